@@ -1,0 +1,20 @@
+find_package(Boost REQUIRED COMPONENTS context)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+# What the command needs at run time. The build tree has the layout of an installed copy.
+set(WARPSAN_HOME ${PROJECT_BINARY_DIR}/lib/warpsan)
+
+# One folder of emu/ as a library. Includes are written from emu/: "model/finding.h".
+function(warpsan_library name)
+  add_library(warpsan_${name} STATIC ${ARGN})
+  target_include_directories(warpsan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/emu)
+  target_compile_options(warpsan_${name} PRIVATE -Wall -Wextra)
+endfunction()
+
+foreach(folder include abi model ptx compiler memory exec streams check report runtime driver)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,24 @@
+// What instrumented host code calls and reads.
+#pragma once
+
+#include <cstdint>
+
+#include "abi/module.h"
+
+extern "C" {
+
+// The user's call that led to the running CUDA runtime function; null in code that warpsan did not compile.
+extern thread_local const warpsan::abi::SourceLocation* __warpsan_call_site;
+
+// Host code calls __warpsan_host_access before it touches an address with `address - begin < size`.
+// Range 0 is the device arena. Range 1 spans all memory given to cudaHostRegister.
+struct WarpsanAddressRange {
+  std::uintptr_t begin;
+  std::uintptr_t size;
+};
+extern WarpsanAddressRange __warpsan_watched[2];
+
+// `flags` are from abi::access: reads, writes, is_atomic, is_volatile.
+void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_t flags,
+                           const warpsan::abi::SourceLocation* where);
+}

@@ -1,0 +1,150 @@
+// The tables that the compiler emits for one translation unit, and that the runtime reads.
+//
+// Every field is eight bytes wide or packed into eight, so that compiler/tables builds these layouts without
+// knowing the C++ ABI. Fields marked "runtime" are zero in the object file and set at registration.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace warpsan::abi {
+
+// Raised whenever compiled code and the runtime would disagree.
+inline constexpr std::uint64_t version = 1;
+
+// A place in the user's code. `file` is null where the code has no caller in a user's file.
+struct SourceLocation {
+  const char* file;
+  std::uint32_t line;
+  std::uint32_t column;
+};
+
+template <class T>
+struct Table {
+  T* first;
+  std::uint64_t count;
+
+  [[nodiscard]] T* begin() const { return first; }
+  [[nodiscard]] T* end() const { return first + count; }
+};
+
+// What an access does, as far as races are concerned.
+namespace access {
+inline constexpr std::uint32_t writes = 1U << 0;
+inline constexpr std::uint32_t reads = 1U << 1;
+inline constexpr std::uint32_t is_atomic = 1U << 2;
+inline constexpr std::uint32_t is_volatile = 1U << 3;
+inline constexpr std::uint32_t polls = 1U << 4;     // Spun on, or the start of an acquire pattern.
+inline constexpr std::uint32_t observes = 1U << 5;  // A strong read whose value is used.
+inline constexpr std::uint32_t acquires = 1U << 6;
+inline constexpr std::uint32_t releases = 1U << 7;
+inline constexpr std::uint32_t block_scope = 1U << 8;
+inline constexpr std::uint32_t in_library = 1U << 9;  // Inside CCCL.
+inline constexpr std::uint32_t is_async = 1U << 10;
+inline constexpr std::uint32_t strong = is_atomic | is_volatile;
+}  // namespace access
+
+// One instruction that a finding can name.
+struct Site {
+  SourceLocation where;
+  const char* operation;  // The CUDA function that the user called here ("atomicExch"), or null.
+  const char* variable;   // The pointer or array that is accessed, or null.
+  const Site* caller;     // The user's call that `where` was inlined into, or null.
+  std::uint32_t flags;    // From `access`.
+  std::uint32_t size;     // Bytes accessed; 0 if that varies.
+};
+
+// The extents of an array, outermost first and 0 after the last, to print an offset as indices.
+struct Shape {
+  std::uint64_t element_size;
+  std::uint64_t extents[3];
+};
+
+struct SharedVariable {
+  const char* name;
+  std::uint64_t size;  // 0 for `extern __shared__`.
+  std::uint64_t alignment;
+  std::uint64_t offset;  // In the block's window. Runtime, for those in Module::common_shared.
+  Shape shape;
+};
+
+enum class VariableKind : std::uint64_t { device, constant, managed };
+
+// A __device__, __constant__ or __managed__ variable. It lives in device memory, initialised from `image`.
+struct Variable {
+  void* address;  // Runtime.
+  const char* symbol;
+  const char* name;
+  const void* image;
+  std::uint64_t size;
+  std::uint64_t alignment;
+  VariableKind kind;
+  Table<const std::uint64_t> pointer_offsets;  // Where `image` may hold the address of another image.
+  Shape shape;
+};
+
+// Constant data that stays in the program: string literals, vtables and constexpr tables.
+struct Literal {
+  const void* address;
+  std::uint64_t size;
+};
+
+// What a kernel and everything that it can call may do.
+namespace trait {
+inline constexpr std::uint64_t waits = 1U << 0;            // A thread can be suspended.
+inline constexpr std::uint64_t communicates = 1U << 1;     // Blocks can observe one another.
+inline constexpr std::uint64_t ordered_atomics = 1U << 2;  // Unobserved global atomics that do not commute.
+inline constexpr std::uint64_t barriers = 1U << 3;
+inline constexpr std::uint64_t syncs_warps = 1U << 4;      // __syncwarp with the full mask.
+inline constexpr std::uint64_t syncs_threads = 1U << 5;    // Can order any two threads of a block.
+inline constexpr std::uint64_t syncs_blocks = 1U << 6;     // Can order threads of different blocks.
+inline constexpr std::uint64_t observes = 1U << 7;         // Has accesses with access::observes.
+inline constexpr std::uint64_t writes_anywhere = 1U << 8;  // Writes through pointers not in Kernel::pointers.
+inline constexpr std::uint64_t deep_stack = 1U << 9;       // Makes calls that were not inlined.
+inline constexpr std::uint64_t spins = 1U << 10;           // Has a loop that can wait for another thread.
+inline constexpr std::uint64_t all = (1U << 11) - 1;
+}  // namespace trait
+
+struct Parameter {
+  std::uint64_t offset;
+  std::uint64_t size;
+};
+
+// A pointer among a kernel's parameters. Its allocation is looked up once for each launch.
+struct PointerParameter {
+  std::uint64_t offset;
+  std::uint64_t written;  // Nonzero if the kernel may write through it.
+};
+
+struct Thread;
+struct Module;
+
+struct Kernel {
+  void (*entry)(Thread* thread, const std::byte* parameters);
+  const Module* module;
+  const char* symbol;
+  const char* name;  // Demangled, without parameters.
+  SourceLocation where;
+  Table<const Parameter> parameters;
+  std::uint64_t parameter_bytes;
+  Table<const PointerParameter> pointers;
+  Table<const SharedVariable> shared;  // Those that only this kernel's own body uses.
+  std::uint64_t static_shared_bytes;   // As the GPU counts them, without our gaps.
+  std::uint64_t dynamic_shared_offset;
+  std::uint64_t local_bytes;
+  std::uint64_t max_threads;  // From __launch_bounds__, or 0.
+  std::uint64_t traits;
+};
+
+struct Module {
+  std::uint64_t abi_version;
+  std::uint64_t arch;       // 80 for sm_80.
+  std::uint64_t site_base;  // Runtime: the program-wide number of sites[0].
+  Table<const Site> sites;
+  Table<const Kernel> kernels;
+  Table<Variable* const> variables;
+  Table<SharedVariable* const> common_shared;  // Used by functions that several kernels may call.
+  Table<const Literal> literals;
+};
+
+}  // namespace warpsan::abi

@@ -1,0 +1,64 @@
+// One piece of memory that kernels can address, with the record of which bytes were ever written.
+//
+// Invariant: a byte is uninitialised when it holds the poison value and is not marked as written. So code
+// that warpsan cannot see initialises memory just by writing it, and only writes of the poison value itself
+// need marking. Device memory gets its poison when it is first used.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "abi/module.h"
+
+namespace warpsan {
+
+enum class MemoryKind : std::uint8_t {
+  device,
+  managed,
+  pinned,
+  registered,  // The host's own memory, given to cudaHostRegister.
+  constant,
+  heap  // From malloc in device code.
+};
+
+struct Allocation {
+  std::byte* data = nullptr;
+  std::size_t size = 0;
+  MemoryKind kind = MemoryKind::device;
+  int device = 0;
+  std::uint64_t serial = 0;                 // Counts the program's allocations.
+  const abi::Variable* variable = nullptr;  // Set for a __device__, __constant__ or __managed__ variable.
+  const abi::SourceLocation* allocated_at = nullptr;
+  const abi::SourceLocation* freed_at = nullptr;
+  std::atomic<bool> freed = false;
+
+  // Side tables, committed by the page when they are touched.
+  std::uint64_t* cells = nullptr;         // One for every four bytes.
+  std::uint64_t* second_cells = nullptr;  // The same again, for words with two accesses to remember.
+  std::uint8_t* written_bits = nullptr;   // One for every byte.
+  std::atomic<bool> has_contents = false;
+  std::atomic<bool> wholly_written = false;
+
+  [[nodiscard]] std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(data); }
+  [[nodiscard]] bool contains(std::uintptr_t first, std::size_t bytes) const {
+    return first - address() <= size && bytes <= size - (first - address());
+  }
+  [[nodiscard]] bool host_visible() const {
+    return kind == MemoryKind::managed || kind == MemoryKind::pinned || kind == MemoryKind::registered;
+  }
+
+  // Call before reading `data`: fills a fresh allocation with poison.
+  void prepare_to_read();
+  // Call before writing this range of `data`: it counts as initialised from now on.
+  void prepare_to_write(std::size_t offset, std::size_t bytes);
+  // Copies within device-visible memory. What was uninitialised in the source is so in the target.
+  void copy_from(std::size_t offset, Allocation& source, std::size_t source_offset, std::size_t bytes);
+  [[nodiscard]] bool is_initialized(std::size_t offset) const;
+
+  // For reports: "`partial`" or "the 256-byte device allocation from sum.cu:12".
+  [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace warpsan

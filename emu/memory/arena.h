@@ -1,0 +1,48 @@
+// All memory that kernels can address, in one reserved range of addresses.
+//
+// Invariant: every allocation sits inside a slot with unused addresses on both sides, and a freed slot is
+// reused only after a long quarantine. So a stray address still leads to the allocation that it came from.
+//
+// Every member may be called from any thread; `find` takes no lock for addresses in the arena.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "memory/allocation.h"
+
+namespace warpsan {
+
+class Arena {
+ public:
+  Arena();
+  ~Arena();
+
+  // Aligned to 512 bytes. Null if the machine cannot back it and its shadow.
+  Allocation* allocate(std::size_t size, MemoryKind kind, const abi::SourceLocation* where);
+  // Makes host memory addressable by kernels. Null if it overlaps memory that is so already.
+  Allocation* adopt(void* data, std::size_t size, const abi::SourceLocation* where);
+  void release(Allocation& allocation, const abi::SourceLocation* where);
+
+  // The allocation whose slot holds this address, even if it is freed or the address is outside its bounds.
+  [[nodiscard]] Allocation* find(std::uintptr_t address) const;
+  // Those not freed, oldest first.
+  [[nodiscard]] std::vector<Allocation*> live() const;
+
+  [[nodiscard]] std::uintptr_t begin() const;
+  [[nodiscard]] std::size_t reserved_bytes() const;
+  // What allocations may add up to, given the machine's memory, and how much of that is left.
+  [[nodiscard]] std::size_t total_bytes() const;
+  [[nodiscard]] std::size_t free_bytes() const;
+
+  // Zeroes the race cells of every allocation.
+  void clear_cells();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace warpsan

@@ -1,0 +1,59 @@
+#include "model/finding.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace warpsan {
+namespace {
+
+struct KindInfo {
+  std::string_view name;
+  Severity severity;
+};
+
+// In the order of Kind.
+constexpr std::array<KindInfo, kind_count> kinds{{
+    {"data-race", Severity::error},
+    {"same-value-race", Severity::warning},
+    {"volatile-race", Severity::warning},
+    {"barrier-divergence", Severity::error},
+    {"barrier-after-exit", Severity::warning},
+    {"warp-mask", Severity::error},
+    {"deadlock", Severity::error},
+    {"dispatch-order", Severity::warning},
+    {"order-dependence", Severity::error},
+    {"float-order", Severity::warning},
+    {"stream-race", Severity::error},
+    {"out-of-bounds", Severity::error},
+    {"misaligned", Severity::error},
+    {"use-after-free", Severity::error},
+    {"invalid-pointer", Severity::error},
+    {"uninitialized-read", Severity::error},
+    {"assertion", Severity::error},
+    {"stack-overflow", Severity::error},
+    {"api-error", Severity::warning},
+    {"type-mismatch", Severity::error},
+    {"leak", Severity::warning},
+    {"unsupported", Severity::error},
+}};
+
+}  // namespace
+
+std::string_view name_of(Kind kind) { return kinds[static_cast<std::size_t>(kind)].name; }
+
+std::optional<Kind> kind_named(std::string_view name) {
+  const auto* found = std::ranges::find(kinds, name, &KindInfo::name);
+  if (found == kinds.end()) return std::nullopt;
+  return static_cast<Kind>(found - kinds.begin());
+}
+
+Severity severity_of(Kind kind) { return kinds[static_cast<std::size_t>(kind)].severity; }
+
+Finding& Finding::at(const abi::SourceLocation* where, std::string role, std::string note) {
+  if (where != nullptr && where->file != nullptr)
+    locations.push_back({where->file, where->line, where->column, std::move(role), std::move(note)});
+  return *this;
+}
+
+}  // namespace warpsan

@@ -1,0 +1,76 @@
+// One cause of trouble in the user's program. Checkers build these; every report format renders them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "abi/module.h"
+
+namespace warpsan {
+
+enum class Kind : std::uint8_t {
+  data_race,
+  same_value_race,
+  volatile_race,
+  barrier_divergence,
+  barrier_after_exit,
+  warp_mask,
+  deadlock,
+  dispatch_order,
+  order_dependence,
+  float_order,
+  stream_race,
+  out_of_bounds,
+  misaligned,
+  use_after_free,
+  invalid_pointer,
+  uninitialized_read,
+  assertion,
+  stack_overflow,
+  api_error,
+  type_mismatch,
+  leak,
+  unsupported
+};
+inline constexpr std::size_t kind_count = static_cast<std::size_t>(Kind::unsupported) + 1;
+
+enum class Severity : std::uint8_t { warning, error };
+
+std::string_view name_of(Kind kind);  // "data-race"
+std::optional<Kind> kind_named(std::string_view name);
+Severity severity_of(Kind kind);
+
+struct Location {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::string role;  // One word for JSON: "read", "write", "barrier", "return", "launch", "free", "call".
+  std::string note;  // Beside the caret: "read by thread (0,0,0), warp 0".
+};
+
+struct Finding {
+  Kind kind{};
+  std::string message{};
+  std::string kernel{};
+  std::uint64_t count = 1;
+  std::vector<Location> locations{};
+  // The labelled lines of a text report. An empty one is left out.
+  std::string context{};  // "mirror<<<1, 64>>>, block (0,0,0), launched at mirror.cu:15"
+  std::string why{};
+  std::string fix{};
+
+  // Adds a location, unless `where` is null or has no file.
+  Finding& at(const abi::SourceLocation* where, std::string role, std::string note = {});
+};
+
+// Where findings go. Implementations may be called from any thread.
+class FindingSink {
+ public:
+  virtual ~FindingSink() = default;
+  virtual void report(Finding finding) = 0;
+};
+
+}  // namespace warpsan

@@ -1,0 +1,48 @@
+// One kernel launch, after the runtime has accepted it, and what it touched.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "abi/module.h"
+
+namespace warpsan {
+
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  [[nodiscard]] constexpr std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+
+  // The coordinates of the element with this linear index.
+  [[nodiscard]] constexpr Dim3 at(std::uint64_t index) const {
+    return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
+            static_cast<std::uint32_t>(index / x / y)};
+  }
+};
+
+struct LaunchConfig {
+  const abi::Kernel* kernel = nullptr;
+  Dim3 grid{};
+  Dim3 block{};
+  std::size_t dynamic_shared_bytes = 0;
+  std::vector<std::byte> parameters{};  // Laid out as kernel->parameters says.
+  const abi::SourceLocation* site = nullptr;
+  std::uint64_t serial = 0;  // Counts the program's launches from 0, in the order of the calls.
+  bool cooperative = false;
+  std::uint32_t multiprocessors = 1;
+  std::uint32_t resident_blocks = 1;  // How many the whole modelled GPU holds at once.
+  std::size_t stack_limit = 1024;     // cudaLimitStackSize.
+};
+
+// A run of bytes of global memory that one site accessed.
+struct Touch {
+  std::uintptr_t address;
+  std::size_t size;
+  std::uint32_t flags;  // From abi::access.
+  const abi::SourceLocation* where;
+};
+
+}  // namespace warpsan

@@ -1,0 +1,24 @@
+// The kernels, variables and sites of every compiled file, registered before main() runs.
+#pragma once
+
+#include <cstdint>
+
+#include "abi/module.h"
+#include "memory/arena.h"
+
+namespace warpsan {
+
+// The process's device memory. Never destroyed, because static destructors may still free into it.
+Arena& arena();
+
+// By the address that host code knows them by; null if there is none.
+const abi::Kernel* find_kernel(const void* host_function);
+Allocation* find_symbol(const void* host_variable);
+
+// The -arch that the program was compiled for: 80 for sm_80, and also if it has no device code.
+unsigned compiled_arch();
+
+// Gives every device variable its initial value again, as cudaDeviceReset does.
+void reset_variables();
+
+}  // namespace warpsan

@@ -1,0 +1,21 @@
+// The run as a whole: its options, its findings, and its exit status.
+#pragma once
+
+#include <functional>
+
+#include "model/finding.h"
+#include "model/options.h"
+
+namespace warpsan {
+
+// From WARPSAN_OPTIONS, read once.
+const Options& options();
+
+// Drops kinds that are switched off, prints the first finding of each cause at once, and adds up the counts
+// of the rest. A cause is a kind with the set of its first two locations.
+FindingSink& findings();
+
+// Runs `work` when the program exits normally, before the summary and the report files are written.
+void before_summary(std::function<void()> work);
+
+}  // namespace warpsan
