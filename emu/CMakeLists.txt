@@ -1,12 +1,12 @@
+# The tests link these too.
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
 find_package(Boost REQUIRED COMPONENTS context)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
-
-# What the command needs at run time. The build tree has the layout of an installed copy.
-set(WARPSAN_HOME ${PROJECT_BINARY_DIR}/lib/warpsan)
+find_package(Threads REQUIRED)
 
 # One folder of emu/ as a library. Includes are written from emu/: "model/finding.h".
 function(warpsan_library name)

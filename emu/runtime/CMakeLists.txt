@@ -1,0 +1,10 @@
+# The one library that a checked program links.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(warpsan_runtime SHARED ${sources})
+set_target_properties(warpsan_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPSAN_HOME}/lib)
+target_include_directories(warpsan_runtime PUBLIC ${PROJECT_SOURCE_DIR}/emu)
+target_compile_options(warpsan_runtime PRIVATE -Wall -Wextra)
+target_link_libraries(warpsan_runtime PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+foreach(folder model memory exec streams check report)
+  target_link_libraries(warpsan_runtime PRIVATE $<TARGET_NAME_IF_EXISTS:warpsan_${folder}>)
+endforeach()
