@@ -41,6 +41,11 @@ inline constexpr std::uint32_t releases = 1U << 7;
 inline constexpr std::uint32_t block_scope = 1U << 8;
 inline constexpr std::uint32_t in_library = 1U << 9;  // Inside CCCL.
 inline constexpr std::uint32_t is_async = 1U << 10;
+inline constexpr std::uint32_t compares = 1U << 11;     // A compare-and-swap.
+inline constexpr std::uint32_t floating = 1U << 12;     // An atomic on floating-point values.
+inline constexpr std::uint32_t copies = 1U << 13;       // Part of a memcpy, whose value is passed by address.
+inline constexpr std::uint32_t overwrites = 1U << 14;   // Reads only to write back: it may be uninitialised.
+inline constexpr std::uint32_t takes_turns = 1U << 15;  // An atomic whose place in the schedule matters.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 
@@ -52,6 +57,7 @@ struct Site {
   const Site* caller;     // The user's call that `where` was inlined into, or null.
   std::uint32_t flags;    // From `access`.
   std::uint32_t size;     // Bytes accessed; 0 if that varies.
+  std::uint64_t fields;   // In the copy of a struct, bit n is set if a member starts at byte n.
 };
 
 // The extents of an array, outermost first and 0 after the last, to print an offset as indices.
@@ -62,9 +68,10 @@ struct Shape {
 
 struct SharedVariable {
   const char* name;
-  std::uint64_t size;  // 0 for `extern __shared__`.
+  std::uint64_t size;
   std::uint64_t alignment;
-  std::uint64_t offset;  // In the block's window. Runtime, for those in Module::common_shared.
+  std::uint64_t
+      offset;  // From Block::shared; for those in Module::common_shared, runtime, from Block::common_shared.
   Shape shape;
 };
 
@@ -131,6 +138,7 @@ struct Kernel {
   Table<const SharedVariable> shared;  // Those that only this kernel's own body uses.
   std::uint64_t static_shared_bytes;   // As the GPU counts them, without our gaps.
   std::uint64_t dynamic_shared_offset;
+  const SharedVariable* dynamic_shared;  // Names the `extern __shared__` array, if there is one.
   std::uint64_t local_bytes;
   std::uint64_t max_threads;  // From __launch_bounds__, or 0.
   std::uint64_t traits;
@@ -139,12 +147,14 @@ struct Kernel {
 struct Module {
   std::uint64_t abi_version;
   std::uint64_t arch;       // 80 for sm_80.
+  std::uint64_t checked;    // 0 if compiled without checks.
   std::uint64_t site_base;  // Runtime: the program-wide number of sites[0].
   Table<const Site> sites;
   Table<const Kernel> kernels;
   Table<Variable* const> variables;
   Table<SharedVariable* const> common_shared;  // Used by functions that several kernels may call.
   Table<const Literal> literals;
+  Table<const void* const> functions;  // Those whose address is taken.
 };
 
 }  // namespace warpsan::abi

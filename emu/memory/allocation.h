@@ -1,8 +1,8 @@
 // One piece of memory that kernels can address, with the record of which bytes were ever written.
 //
-// Invariant: a byte is uninitialised when it holds the poison value and is not marked as written. So code
-// that warpsan cannot see initialises memory just by writing it, and only writes of the poison value itself
-// need marking. Device memory gets its poison when it is first used.
+// Invariant: a byte is uninitialised when it holds the poison value and is not marked as written, so only
+// writes of that value need marking. Device memory gets its poison when it is first used. The host writes
+// managed and pinned memory without marking, so there the poison is a pattern too long to occur by chance.
 #pragma once
 
 #include <atomic>
@@ -11,6 +11,7 @@
 #include <string>
 
 #include "abi/module.h"
+#include "abi/thread.h"
 
 namespace warpsan {
 
@@ -24,6 +25,9 @@ enum class MemoryKind : std::uint8_t {
 };
 
 struct Allocation {
+  abi::Region region{};  // What compiled code sees of it. Each launch renews this when it first needs it.
+  std::atomic<std::uint64_t> region_renewed_by = 0;
+
   std::byte* data = nullptr;
   std::size_t size = 0;
   MemoryKind kind = MemoryKind::device;
@@ -55,6 +59,8 @@ struct Allocation {
   void prepare_to_write(std::size_t offset, std::size_t bytes);
   // Copies within device-visible memory. What was uninitialised in the source is so in the target.
   void copy_from(std::size_t offset, Allocation& source, std::size_t source_offset, std::size_t bytes);
+  // Marks bytes of prepared memory. Workers may call this at the same time.
+  void mark_written(std::size_t offset, std::size_t bytes) const;
   [[nodiscard]] bool is_initialized(std::size_t offset) const;
 
   // For reports: "`partial`" or "the 256-byte device allocation from sum.cu:12".

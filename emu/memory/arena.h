@@ -37,6 +37,9 @@ class Arena {
   [[nodiscard]] std::size_t total_bytes() const;
   [[nodiscard]] std::size_t free_bytes() const;
 
+  // For programs with unchecked device code, which writes without preparing: all memory counts as written.
+  void stop_poisoning();
+
   // Zeroes the race cells of every allocation.
   void clear_cells();
 

@@ -1,0 +1,56 @@
+// The common cases of the race check, which compiled code runs inline.
+//
+// Invariant: whenever a function here returns true, check/race_detector would have found no race and would
+// have left a history that answers every later access the same way.
+#pragma once
+
+#include <cstdint>
+
+#include "abi/cell.h"
+#include "abi/thread.h"
+
+namespace warpsan::abi {
+
+constexpr CellState state_for(std::uint32_t flags) {
+  if ((flags & access::strong) != 0) return CellState::other;
+  return (flags & access::writes) != 0 ? CellState::write : CellState::read;
+}
+
+// Plain accesses, and atomics that tell their thread nothing.
+constexpr bool has_quick_check(std::uint32_t flags) {
+  return (flags & (access::is_volatile | access::observes | access::acquires | access::releases |
+                   access::is_async)) == 0;
+}
+
+// Checks one word of shared memory. Returns false if the race detector must look at it.
+[[gnu::always_inline]] inline bool check_shared_word(const Thread& thread, std::uint64_t word,
+                                                     std::uint32_t flags, std::uint32_t site) {
+  const Block& block = *thread.block;
+  const CellState state = state_for(flags);
+  if (state == CellState::other && !block.two_atomics_suffice) return false;
+
+  const Cell mine = make_cell(block.tick + thread.ticks_ahead, thread.linear, site, state);
+  const Cell cell = block.shared_cells[word];
+  const CellState many = state == CellState::read ? CellState::block_reads : CellState::block_atomics;
+  const Cell ignored = make_cell(0, max_block_threads - 1, state == CellState::read ? max_sites - 1 : 0, {});
+  if (state != CellState::write && ((cell ^ with_state(mine, many)) & ~ignored) == 0) return true;
+
+  if (epoch_of(cell) - block.settled_from < block.settled_ticks && state_of(cell) < CellState::pair) {
+    block.shared_cells[word] = mine;
+    return true;
+  }
+  if (same_thread_and_epoch(cell, mine)) {
+    if (cell == mine || state_of(cell) == CellState::write) return state != CellState::other || cell == mine;
+    if (state_of(cell) != CellState::read || state == CellState::other) return false;
+    block.shared_cells[word] = mine;
+    return true;
+  }
+  if (state != CellState::write && ((cell ^ mine) & ~ignored) == 0 && block.two_reads_suffice) {
+    block.second_shared_cells[word] = cell;
+    block.shared_cells[word] = with_state(mine, many);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace warpsan::abi

@@ -1,0 +1,75 @@
+// The state of a running GPU thread and its block, as far as compiled code reads it.
+//
+// Invariant: a Thread keeps its address from its first instruction to its last, so compiled code holds the
+// pointer in a register and never needs thread-local storage.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "abi/module.h"
+
+namespace warpsan::abi {
+
+inline constexpr unsigned warp_size = 32;
+inline constexpr unsigned max_block_threads = 1024;
+inline constexpr unsigned max_block_warps = max_block_threads / warp_size;
+
+// Unused bytes around each shared variable, which catch overruns through pointers of unknown origin.
+inline constexpr std::uint64_t shared_gap = 128;
+
+// The object that a pointer was derived from. A pointer of unknown origin has a region of size 0.
+struct Region {
+  std::uintptr_t begin;
+  std::uint64_t size;
+  std::uint64_t* cells;  // Null if accesses need no race check, as when the launch cannot write here.
+  std::uint64_t* second_cells;
+  void* allocation;  // A warpsan::Allocation; null for a shared variable.
+  bool may_be_uninitialized;
+  bool read_only;
+};
+
+struct Block {
+  std::uint32_t index[3];
+  std::uint32_t dim[3];
+  std::uint32_t grid_dim[3];
+
+  // The block's logical time, which starts at 1 and rises at each barrier. Accesses made in the
+  // `settled_ticks` ticks from `settled_from` are ordered before everything that is still to come.
+  std::uint32_t tick;
+  std::uint32_t settled_from;
+  std::uint32_t settled_ticks;
+  // Whether two readers, or two like atomics, of one barrier interval can stand for all others.
+  bool two_reads_suffice;
+  bool two_atomics_suffice;
+
+  std::byte* shared;
+  std::byte* dynamic_shared;
+  std::byte* common_shared;
+  std::uint64_t dynamic_shared_bytes;
+  std::uint64_t* shared_cells;
+  std::uint64_t* second_shared_cells;
+
+  const Region* const* parameter_regions;  // In the order of Kernel::pointers.
+  void* engine;                            // The exec::Block that runs it.
+  void* checks;                            // The runtime's checkers for it.
+};
+
+// What one thread remembers of a loop that may be waiting for another thread.
+struct LoopWatch {
+  std::uint64_t state;  // A hash of all that steered the previous iteration.
+  std::uint64_t passes;
+};
+
+struct Thread {
+  Block* block;
+  std::uint32_t index[3];
+  std::uint32_t linear;
+  std::uint32_t ticks_ahead;  // Its fences and warp barriers since the block's last barrier.
+  std::uint32_t site;         // Where it waits, or where it returned.
+  std::uint64_t call_path;    // A hash of the calls in progress that were not inlined.
+  std::uintptr_t stack_limit;
+  const LoopWatch* stuck_in;  // The loop that it repeats without change, if any.
+};
+
+}  // namespace warpsan::abi

@@ -1,0 +1,255 @@
+#include "memory/arena.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <deque>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <shared_mutex>
+
+#include "memory/pages.h"
+#include "model/sanitizers.h"
+
+namespace warpsan {
+namespace {
+
+// ThreadSanitizer leaves a program little address space.
+constexpr std::size_t arena_size = std::size_t{1} << (WARPSAN_THREAD_SANITIZER ? 34 : 40);
+// The same in every run, so that programs which print or hash their pointers repeat.
+constexpr std::uintptr_t arena_address = std::uintptr_t{1} << 45;
+
+// A slot has a power-of-two size, and its allocation starts a quarter of the way in. Small slots of one size
+// share a zone in the arena's lower half. Larger ones take whole zones of the upper half, on huge pages.
+constexpr unsigned zone_shift = 24;
+constexpr unsigned smallest_slot_shift = 11;
+constexpr std::size_t zone_size = std::size_t{1} << zone_shift;
+constexpr std::size_t zone_count = arena_size >> zone_shift;
+constexpr std::size_t largest_small_allocation = std::size_t{2} << 20;
+
+// A checked byte needs itself, two bytes of cells and an eighth for its mark; the host needs room as well.
+constexpr std::size_t memory_per_byte = 4;
+
+unsigned slot_shift_for(std::size_t size) {
+  const unsigned fitting = std::bit_width(std::max<std::size_t>(size, 1) - 1) + 1;
+  return std::max(fitting, size > largest_small_allocation ? zone_shift : smallest_slot_shift);
+}
+
+std::size_t quarantine_length(unsigned slot_shift) {
+  return std::max<std::size_t>(32, 2 * zone_size >> slot_shift);
+}
+
+std::size_t machine_memory() {
+  const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  std::size_t container_limit = 0;  // Stays 0 where the file is missing or says "max".
+  std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit;
+  return container_limit == 0 ? physical : std::min(physical, container_limit);
+}
+
+// The cells, second cells and marks of `size` bytes, one table after another.
+constexpr std::size_t side_table_bytes(std::size_t size) { return 4 * size + size / 8; }
+
+void attach_side_tables(Allocation& allocation, std::byte* tables, std::size_t size, std::size_t offset) {
+  allocation.cells = reinterpret_cast<std::uint64_t*>(tables + 2 * offset);
+  allocation.second_cells = reinterpret_cast<std::uint64_t*>(tables + 2 * size + 2 * offset);
+  allocation.written_bits = reinterpret_cast<std::uint8_t*>(tables + 4 * size + offset / 8);
+}
+
+// Adopted memory may start inside a word, which makes one cell more.
+std::size_t cell_bytes(const Allocation& allocation) { return 2 * round_up(allocation.size, 4) + 8; }
+
+}  // namespace
+
+struct Arena::State {
+  struct Zone {
+    std::atomic<Allocation*> slots = nullptr;  // Published last.
+    unsigned slot_shift = 0;
+  };
+  struct SizeClass {
+    std::vector<Allocation*> unused;
+    std::deque<Allocation*> quarantine;
+  };
+  struct Adopted {
+    Allocation allocation;
+    Pages side_tables;
+  };
+
+  Pages pages{arena_size + side_table_bytes(arena_size) + zone_size, arena_address};
+  std::byte* base = pages.data() + (-reinterpret_cast<std::uintptr_t>(pages.data()) & (zone_size - 1));
+  std::size_t capacity = std::min(machine_memory() / memory_per_byte, arena_size / 8);
+  Pages zone_table{zone_count * sizeof(Zone)};
+  Zone* zones = reinterpret_cast<Zone*>(zone_table.data());
+
+  mutable std::shared_mutex mutex;
+  std::size_t next_small_zone = 0;
+  std::size_t next_large_zone = zone_count / 2;
+  std::array<SizeClass, 64> classes;
+  std::deque<std::vector<Allocation>> slot_tables;
+  std::deque<Adopted> adopted;
+  std::map<std::uintptr_t, Allocation*> adopted_by_address;
+  std::atomic<bool> any_adopted = false;
+  std::map<std::uint64_t, Allocation*> live;
+  std::uint64_t next_serial = 0;
+  std::size_t used = 0;
+  bool poisoning = true;
+
+  bool add_slots(unsigned slot_shift) {
+    const bool small = slot_shift < zone_shift;
+    std::size_t& next = small ? next_small_zone : next_large_zone;
+    const std::size_t zones_needed = small ? 1 : std::size_t{1} << (slot_shift - zone_shift);
+    if (next + zones_needed > (small ? zone_count / 2 : zone_count)) return false;
+
+    auto& slots = slot_tables.emplace_back(small ? zone_size >> slot_shift : 1);
+    for (std::size_t slot = slots.size(); slot-- > 0;) {
+      const std::size_t offset =
+          next * zone_size + (slot << slot_shift) + (std::size_t{1} << (slot_shift - 2));
+      slots[slot].data = base + offset;
+      attach_side_tables(slots[slot], base + arena_size, arena_size, offset);
+      classes[slot_shift].unused.push_back(&slots[slot]);
+    }
+    for (const std::size_t end = next + zones_needed; next < end; ++next) {
+      zones[next].slot_shift = slot_shift;
+      zones[next].slots.store(slots.data(), std::memory_order_release);
+    }
+    return true;
+  }
+
+  Allocation* take_slot(unsigned slot_shift) {
+    auto& [unused, quarantine] = classes[slot_shift];
+    Allocation* slot = nullptr;
+    if (quarantine.size() < quarantine_length(slot_shift) && (!unused.empty() || add_slots(slot_shift))) {
+      slot = unused.back();
+      unused.pop_back();
+    } else if (!quarantine.empty()) {
+      slot = quarantine.front();
+      quarantine.pop_front();
+    }
+    return slot;
+  }
+
+  void enrol(Allocation& allocation, std::size_t size, MemoryKind kind, const abi::SourceLocation* where) {
+    allocation.size = size;
+    allocation.kind = kind;
+    allocation.device = 0;
+    allocation.variable = nullptr;
+    allocation.allocated_at = where;
+    allocation.freed_at = nullptr;
+    allocation.freed = false;
+    allocation.region_renewed_by = 0;
+    allocation.has_contents = allocation.wholly_written = !poisoning || kind == MemoryKind::registered;
+    allocation.serial = ++next_serial;
+    live.emplace(allocation.serial, &allocation);
+  }
+};
+
+Arena::Arena() : state_(std::make_unique<State>()) {
+  std::byte* large_data = state_->base + arena_size / 2;
+  std::byte* large_cells = state_->base + 2 * arena_size;
+  madvise(large_data, arena_size / 2, MADV_HUGEPAGE);
+  madvise(large_cells, arena_size, MADV_HUGEPAGE);
+}
+
+Arena::~Arena() = default;
+
+Allocation* Arena::allocate(std::size_t size, MemoryKind kind, const abi::SourceLocation* where) {
+  std::unique_lock lock(state_->mutex);
+  if (size > state_->capacity - state_->used) return nullptr;
+  Allocation* allocation = state_->take_slot(slot_shift_for(size));
+  if (allocation == nullptr) return nullptr;
+  state_->enrol(*allocation, size, kind, where);
+  state_->used += size;
+  lock.unlock();
+  if (allocation->host_visible()) allocation->prepare_to_read();
+  return allocation;
+}
+
+Allocation* Arena::adopt(void* data, std::size_t size, const abi::SourceLocation* where) {
+  const std::scoped_lock lock(state_->mutex);
+  const auto address = reinterpret_cast<std::uintptr_t>(data);
+  if (address < begin() + arena_size && begin() < address + size) return nullptr;
+  const auto after = state_->adopted_by_address.lower_bound(address + size);
+  if (after != state_->adopted_by_address.begin()) {
+    const Allocation& before = *std::prev(after)->second;
+    if (before.address() + before.size > address) return nullptr;
+  }
+
+  auto& [allocation, side_tables] = state_->adopted.emplace_back();
+  const std::size_t padded = round_up(size + 8, 8);
+  side_tables = Pages(side_table_bytes(padded));
+  allocation.data = static_cast<std::byte*>(data);
+  attach_side_tables(allocation, side_tables.data(), padded, 0);
+  state_->enrol(allocation, size, MemoryKind::registered, where);
+  state_->adopted_by_address.emplace(address, &allocation);
+  state_->any_adopted = true;
+  return &allocation;
+}
+
+void Arena::release(Allocation& allocation, const abi::SourceLocation* where) {
+  const std::scoped_lock lock(state_->mutex);
+  allocation.freed_at = where;
+  allocation.freed = true;
+  allocation.region.size = 0;
+  state_->live.erase(allocation.serial);
+  if (allocation.region_renewed_by != 0) {
+    discard(allocation.cells, cell_bytes(allocation));
+    if (allocation.size > largest_small_allocation) discard(allocation.second_cells, cell_bytes(allocation));
+  }
+  if (allocation.kind == MemoryKind::registered) {
+    state_->adopted_by_address.erase(allocation.address());
+    return;
+  }
+  discard(allocation.data, allocation.size);
+  discard(allocation.written_bits, round_up(allocation.size, 8) / 8);
+  state_->used -= allocation.size;
+  state_->classes[slot_shift_for(allocation.size)].quarantine.push_back(&allocation);
+}
+
+Allocation* Arena::find(std::uintptr_t address) const {
+  if (const std::size_t offset = address - begin(); offset < arena_size) {
+    const State::Zone& zone = state_->zones[offset >> zone_shift];
+    Allocation* slots = zone.slots.load(std::memory_order_acquire);
+    if (slots == nullptr) return nullptr;
+    Allocation* slot = slots + (offset % zone_size >> zone.slot_shift);
+    return slot->serial != 0 ? slot : nullptr;
+  }
+  if (!state_->any_adopted) return nullptr;
+  const std::shared_lock lock(state_->mutex);
+  const auto after = state_->adopted_by_address.upper_bound(address);
+  if (after == state_->adopted_by_address.begin()) return nullptr;
+  Allocation* before = std::prev(after)->second;
+  return before->contains(address, 1) ? before : nullptr;
+}
+
+std::vector<Allocation*> Arena::live() const {
+  const std::shared_lock lock(state_->mutex);
+  std::vector<Allocation*> allocations;
+  allocations.reserve(state_->live.size());
+  for (const auto& [serial, allocation] : state_->live) allocations.push_back(allocation);
+  return allocations;
+}
+
+std::uintptr_t Arena::begin() const { return reinterpret_cast<std::uintptr_t>(state_->base); }
+std::size_t Arena::reserved_bytes() const { return arena_size; }
+std::size_t Arena::total_bytes() const { return state_->capacity; }
+
+std::size_t Arena::free_bytes() const {
+  const std::shared_lock lock(state_->mutex);
+  return state_->capacity - state_->used;
+}
+
+void Arena::stop_poisoning() {
+  const std::scoped_lock lock(state_->mutex);
+  state_->poisoning = false;
+  for (const auto& [serial, allocation] : state_->live) allocation->prepare_to_write(0, allocation->size);
+}
+
+void Arena::clear_cells() {
+  for (const Allocation* allocation : live())
+    if (allocation->region_renewed_by != 0) discard(allocation->cells, cell_bytes(*allocation));
+}
+
+}  // namespace warpsan
