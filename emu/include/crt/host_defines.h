@@ -1,0 +1,2 @@
+/* Where the toolkit keeps host_defines.h since CUDA 10. */
+#include "../host_defines.h"

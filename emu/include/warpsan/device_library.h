@@ -1,0 +1,66 @@
+// The C and C++ library in device code: math and intrinsics from clang's headers, printf, assert and the
+// heap.
+//
+// The order of the includes matters. Device overloads must be declared before the host's constexpr ones, and
+// before a standard header copies a name into `std`.
+#pragma once
+
+#include "../host_defines.h"
+
+// clang-format off
+#include <__clang_cuda_math_forward_declares.h>
+
+#include <climits>
+#include <cmath>
+#include <cstdlib>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+// Clang's headers want the version, but under nvcc only cuda.h defines it. Their clock() returns an int.
+#pragma push_macro("CUDA_VERSION")
+#undef CUDA_VERSION
+#define CUDA_VERSION 13000
+#define clock __warpsan_narrow_clock
+#include <__clang_cuda_libdevice_declares.h>
+#include <__clang_cuda_device_functions.h>
+#include <__clang_cuda_math.h>
+#undef clock
+#pragma pop_macro("CUDA_VERSION")
+
+#include <assert.h>
+#include <stdio.h>
+// clang-format on
+
+static WARPSAN_DEVICE clock_t clock() { return clock64(); }
+
+extern "C" {
+__device__ int printf(const char* format, ...);  // Clang turns it into vprintf.
+__device__ int vprintf(const char* format, const char* arguments);
+__device__ void* malloc(size_t bytes) __attribute__((nothrow, malloc));
+__device__ void free(void* address) __attribute__((nothrow));
+__device__ void __assertfail(const char* message, const char* file, unsigned line, const char* function,
+                             size_t char_size) __attribute__((noreturn));
+
+// What glibc's assert() calls.
+__attribute__((noreturn)) static WARPSAN_DEVICE void __assert_fail(const char* message, const char* file,
+                                                                   unsigned line, const char* function) {
+  __assertfail(message, file, line, function, sizeof(char));
+}
+}
+
+namespace std {
+using ::free;
+using ::labs;
+using ::llabs;
+using ::malloc;
+}  // namespace std
+
+// clang-format off
+#include "math_overloads.h"
+#include <__clang_cuda_cmath.h>
+#include <__clang_cuda_complex_builtins.h>
+
+#include <math.h>
+#include <new>
+// clang-format on
