@@ -1,15 +1,30 @@
 // The options of one run, as the command line or WARPSAN_OPTIONS gives them.
+//
+// Invariant: parse_options(to_words(options)).options == options.
 #pragma once
 
 #include <bitset>
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "model/finding.h"
+#include "model/words.h"
 
 namespace warpsan {
 
 // Seed 0 is index order and this seed is its mirror image. Every other seed draws a schedule.
 inline constexpr std::uint64_t reverse_order_seed = UINT64_MAX;
+
+// One launch starts these blocks first, in this order, and the rest in index order. No block is listed twice,
+// but one may lie outside the grid.
+struct BlockOrder {
+  std::uint64_t launch = 0;
+  std::vector<std::uint64_t> first{};
+
+  bool operator==(const BlockOrder&) const = default;
+};
 
 struct Options {
   std::uint64_t seed = 1;
@@ -17,8 +32,39 @@ struct Options {
   std::bitset<kind_count> checks =
       std::bitset<kind_count>().set().reset(static_cast<std::size_t>(Kind::leak));
   bool strict = false;
+  bool quiet = false;
+  double timeout_seconds = 0;  // 0: none.
+  std::string json_file{};
+  std::optional<unsigned> schedules{};
+
+  // What `explore` uses to explain a difference between two schedules.
+  std::string trace_file{};
+  std::optional<BlockOrder> order{};
+  std::uint64_t first_seeded_launch = 0;  // Launches outside this range run in index order.
+  std::uint64_t end_seeded_launch = UINT64_MAX;
 
   [[nodiscard]] bool enabled(Kind kind) const { return checks[static_cast<std::size_t>(kind)]; }
+  bool operator==(const Options&) const = default;
 };
+
+struct ParsedOptions {
+  Options options;
+  Words rest;  // The words that are not ours, in their order.
+};
+
+// Of an option that is given twice the last counts, but --checks adds up. Throws UsageError.
+ParsedOptions parse_options(const Words& words);
+
+// The words of WARPSAN_OPTIONS. Throws UsageError if they are not all options of a single run.
+Words environment_options();
+
+// The seed, and every other option that differs from its default.
+Words to_words(const Options& options);
+
+// Only those that decide what a run finds.
+Words replay_words(const Options& options);
+
+// One line for each option.
+std::string options_help();
 
 }  // namespace warpsan

@@ -1,7 +1,9 @@
 # The one library that a checked program links.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpsan_runtime SHARED ${sources})
-set_target_properties(warpsan_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPSAN_HOME}/lib)
+# Without a soname, a program records the full path of the library, and so runs without an rpath.
+set_target_properties(warpsan_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPSAN_HOME}/lib NO_SONAME ON)
+target_link_options(warpsan_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 target_include_directories(warpsan_runtime PUBLIC ${PROJECT_SOURCE_DIR}/emu)
 target_compile_options(warpsan_runtime PRIVATE -Wall -Wextra)
 target_link_libraries(warpsan_runtime PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,1 +1,212 @@
 #include "runtime/session.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "report/report_files.h"
+#include "report/text.h"
+#include "runtime/launch.h"
+#include "runtime/session_watch.h"
+
+namespace warpsan {
+namespace {
+
+constexpr double seconds_before_progress = 2;
+constexpr std::chrono::seconds time_to_stop_launch{5};
+constexpr std::size_t findings_saved_at_once = 100;  // Each rewrites the whole file.
+
+// What follows the options in a replay line. The command knows the sources; a program only knows itself.
+std::string replay_operands() {
+  if (const char* given = std::getenv("WARPSAN_REPLAY")) {
+    std::string operands = given;
+    unsetenv("WARPSAN_REPLAY");
+    return operands;
+  }
+  Words words;
+  std::ifstream arguments("/proc/self/cmdline");
+  for (std::string word; std::getline(arguments, word, '\0');) words.push_back(word);
+  if (words.size() > 1) words.insert(words.begin() + 1, "--");
+  return join_words(words);
+}
+
+// A launch that will not stop must not keep the process alive.
+std::string stop_launches() {
+  std::packaged_task<Words()> task(interrupt_launches);
+  std::future<Words> lines = task.get_future();
+  std::thread(std::move(task)).detach();
+  if (lines.wait_for(time_to_stop_launch) != std::future_status::ready)
+    return "  the running launch did not stop\n";
+  std::string text;
+  for (const std::string& line : lines.get()) text += fmt::format("  {}\n", line);
+  return text.empty() ? "  no kernel was running\n" : text;
+}
+
+void flush_programs_output() {
+  if (ftrylockfile(stdout) != 0) return;
+  std::fflush(stdout);
+  funlockfile(stdout);
+}
+
+class Session final : public FindingSink {
+ public:
+  const Options options = parse_options(environment_options()).options;
+
+  Session() {
+    report_.seed = options.seed;
+    report_.strict = options.strict;
+    save();
+    WatchCallbacks callbacks{[this](Ending ending, int signal) { return end_abruptly(ending, signal); }, {}};
+    if (on_terminal_) callbacks.tick = [this] { show_progress(); };
+    start_watch(options.timeout_seconds, std::move(callbacks));
+  }
+
+  void report(Finding finding) override {
+    if (!options.enabled(finding.kind) && finding.kind != Kind::unsupported) return;
+    const std::scoped_lock lock(mutex_);
+    if (!report_.add({std::move(finding), {replay_}})) return;
+    const Entry& entry = report_.entries().back();
+    if (getpid() != process_ && report_.severity(entry) == Severity::error) failed_child_ = getpid();
+    if (!options.quiet) print(render_text(entry, report_.severity(entry), style_) + "\n");
+    if (report_.entries().size() <= findings_saved_at_once || report_.ending != Ending::running) save();
+  }
+
+  void before_summary(std::function<void()> work) {
+    const std::scoped_lock lock(mutex_);
+    last_work_.push_back(std::move(work));
+  }
+
+  // Returns the exit status that replaces the program's own, or 0.
+  int end_normally() {
+    if (getpid() != process_) return getpid() == failed_child_ ? found_error_status : 0;
+    std::unique_lock lock(mutex_);
+    const std::vector<std::function<void()>> last_work = std::exchange(last_work_, {});
+    lock.unlock();
+    for (const auto& work : last_work) work();
+    flush_programs_output();
+    return conclude(Ending::exited, "");
+  }
+
+ private:
+  int end_abruptly(Ending ending, int signal) {
+    std::string account;
+    if (ending == Ending::crashed) {
+      account = fmt::format("warpsan: the program crashed: {}\n", strsignal(signal));
+    } else if (ending != Ending::exited) {
+      // The program wakes up to a failed launch, and its exit must not pass for the end of a whole run.
+      set_cut_short(ending);
+      account = ending == Ending::timed_out
+                    ? fmt::format("warpsan: timed out after {:g} s\n", options.timeout_seconds)
+                    : "warpsan: interrupted\n";
+      account += stop_launches();
+      flush_programs_output();
+    }
+    return conclude(ending, account);
+  }
+
+  void set_cut_short(Ending ending) {
+    const std::scoped_lock lock(mutex_);
+    cut_short_ = ending;
+  }
+
+  int conclude(Ending ending, const std::string& account) {
+    std::unique_lock lock(mutex_);
+    if (cut_short_ && ending != cut_short_) {
+      lock.unlock();
+      for (;;) pause();  // The watch thread is about to end the process.
+    }
+    print(account);
+    if (report_.ending == Ending::running) {
+      report_.ending = ending;
+      if (!options.quiet && (on_terminal_ || !report_.entries().empty() || ending != Ending::exited))
+        print(render_summary(report_, style_));
+      save();
+    }
+    return report_.exit_status(saved_ ? 0 : UsageError::status);
+  }
+
+  void show_progress() {
+    const std::string launch = describe_running_launch(seconds_before_progress);
+    const std::scoped_lock lock(mutex_);
+    if (report_.ending != Ending::running) return;
+    // No wrapping, and the cursor goes back to the margin, where the program's own output overwrites the
+    // line.
+    print(launch.empty() ? "" : fmt::format("\033[?7lwarpsan: {}\033[K\033[?7h\r", launch));
+    shows_progress_ = !launch.empty();
+  }
+
+  // Not through stdio: a crashed thread may hold its lock.
+  void print(const std::string& text) {
+    const std::string whole = std::exchange(shows_progress_, false) ? "\033[K" + text : text;
+    for (std::string_view rest = whole; !rest.empty();) {
+      const ssize_t written = write(STDERR_FILENO, rest.data(), rest.size());
+      if (written < 0 && errno != EINTR) return;
+      rest.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+  }
+
+  void save() {
+    if (getpid() == process_) saved_ = files_.write(report_);
+  }
+
+  const ReportFiles files_{options};
+  const TextStyle style_ = TextStyle::for_stderr();
+  const bool on_terminal_ = stderr_is_terminal() && !options.quiet;
+  const std::string replay_ =
+      fmt::format("warpsan run {} {}", join_words(replay_words(options)), replay_operands());
+  const pid_t process_ = getpid();
+
+  std::mutex mutex_;
+  Report report_;
+  std::vector<std::function<void()>> last_work_;
+  std::optional<Ending> cut_short_;
+  bool shows_progress_ = false;
+  bool saved_ = true;
+  pid_t failed_child_ = 0;  // A forked child answers for its own findings, but writes no files.
+};
+
+// Never destroyed: findings can arrive until the process is gone.
+Session& session() {
+  static Session* const instance = [] {
+    try {
+      return new Session;
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "warpsan: error: %s\n", error.what());
+      _exit(UsageError::status);
+    }
+  }();
+  return *instance;
+}
+
+// This library starts before the program's static objects and ends after them. The exit handler is older than
+// the loader's own and so runs last of all, when only the status is left to change; the C library lets a
+// handler call exit() again for that.
+[[gnu::constructor]] void start_session() {
+  session();
+  on_exit(
+      [](int, void*) {
+        if (const int status = session().end_normally(); status != 0) std::exit(status);
+      },
+      nullptr);
+}
+
+[[gnu::destructor]] void end_session() { session().end_normally(); }
+
+}  // namespace
+
+const Options& options() { return session().options; }
+
+FindingSink& findings() { return session(); }
+
+void before_summary(std::function<void()> work) { session().before_summary(std::move(work)); }
+
+}  // namespace warpsan

@@ -1,0 +1,242 @@
+#include "model/options.h"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <cstdlib>
+#include <functional>
+#include <set>
+
+namespace warpsan {
+namespace {
+
+constexpr unsigned max_jobs = 1024;
+constexpr unsigned max_schedules = 100'000;
+constexpr double max_timeout_seconds = 1e9;
+constexpr std::size_t max_ordered_blocks = 1 << 20;
+
+// Thrown by the reader of a value, with what the option takes.
+struct Expected {
+  std::string what;
+};
+
+template <class T>
+T number(std::string_view text, T least, T most, std::string what) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !(value >= least && value <= most))
+    throw Expected{std::move(what)};
+  return value;
+}
+
+std::uint64_t index(std::string_view text, std::string what) {
+  return number<std::uint64_t>(text, 0, UINT64_MAX, std::move(what));
+}
+
+unsigned count(std::string_view text, unsigned least, unsigned most) {
+  return number(text, least, most, fmt::format("a number from {} to {}", least, most));
+}
+
+std::string file_name(const std::string& text) {
+  if (text.empty() || text.starts_with('-')) throw Expected{"a file name"};
+  return text;
+}
+
+// Without the separator, both halves are the whole text.
+std::pair<std::string_view, std::string_view> halves(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, text};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+void read_checks(std::string_view list, std::bitset<kind_count>& checks) {
+  const auto wrong = [] {
+    Words names;
+    for (std::size_t i = 0; i < kind_count; ++i)
+      if (static_cast<Kind>(i) != Kind::unsupported) names.emplace_back(name_of(static_cast<Kind>(i)));
+    return Expected{
+        fmt::format("default, none, KIND or no-KIND, where KIND is one of {}", fmt::join(names, ", "))};
+  };
+  const Words items = split_at(list, ',');
+  if (items.empty()) throw wrong();
+  for (const std::string_view item : items) {
+    const bool drops = item.starts_with("no-");
+    const std::optional<Kind> kind = kind_named(drops ? item.substr(3) : item);
+    if (item == "default")
+      checks = Options().checks;
+    else if (item == "none")
+      checks.reset();
+    else if (kind && !(drops && kind == Kind::unsupported))
+      checks.set(static_cast<std::size_t>(*kind), !drops);
+    else
+      throw wrong();
+  }
+}
+
+std::string checks_text(const Options& options) {
+  const Options base = options.enabled(Kind::unsupported) ? Options() : Options{.checks = {}};
+  std::string text = base.checks.none() ? "none" : "default";
+  for (std::size_t i = 0; i < kind_count; ++i)
+    if (options.checks[i] != base.checks[i])
+      text += fmt::format(",{}{}", options.checks[i] ? "" : "no-", name_of(static_cast<Kind>(i)));
+  return text;
+}
+
+BlockOrder read_order(std::string_view text) {
+  const std::string form = "LAUNCH:BLOCKS with no block twice, such as 0:5,2-4";
+  if (text.find(':') == std::string_view::npos) throw Expected{form};
+  const auto [launch, blocks] = halves(text, ':');
+  BlockOrder order{index(launch, form)};
+  std::set<std::uint64_t> listed;
+  for (const std::string& range : split_at(blocks, ',')) {
+    const auto [from, to] = halves(range, '-');
+    const std::uint64_t last = index(to, form);
+    for (std::uint64_t block = index(from, form);; block = block < last ? block + 1 : block - 1) {
+      if (!listed.insert(block).second) throw Expected{form};
+      if (listed.size() > max_ordered_blocks)
+        throw Expected{fmt::format("at most {} blocks", max_ordered_blocks)};
+      order.first.push_back(block);
+      if (block == last) break;
+    }
+  }
+  return order;
+}
+
+std::string order_text(const BlockOrder& order) {
+  const auto& blocks = order.first;
+  Words ranges;
+  for (std::size_t first = 0, last = 0; first < blocks.size(); first = ++last) {
+    // No block is listed twice, so a run of neighbours cannot turn round.
+    while (last + 1 < blocks.size() &&
+           std::max(blocks[last], blocks[last + 1]) - std::min(blocks[last], blocks[last + 1]) == 1)
+      ++last;
+    ranges.push_back(first == last ? std::to_string(blocks[first])
+                                   : fmt::format("{}-{}", blocks[first], blocks[last]));
+  }
+  return fmt::format("{}:{}", order.launch, fmt::join(ranges, ","));
+}
+
+void read_seeded_launches(std::string_view text, Options& options) {
+  const std::string form = "FIRST:END with FIRST <= END, such as 3:4";
+  if (text.find(':') == std::string_view::npos) throw Expected{form};
+  const auto [first, end] = halves(text, ':');
+  options.first_seeded_launch = index(first, form);
+  options.end_seeded_launch = number<std::uint64_t>(end, options.first_seeded_launch, UINT64_MAX, form);
+}
+
+// The one definition of the options. `app` writes into `o` as it parses.
+void define(CLI::App& app, Options& o) {
+  using Text = const std::string&;
+  const auto option = [&](Text name, Text value, Text help, const std::function<void(Text)>& read) {
+    const auto read_all = [name, read](const CLI::results_t& values) {
+      for (Text text : values) {
+        try {
+          read(text);
+        } catch (const Expected& expected) {
+          throw UsageError(fmt::format("{} takes {}; got '{}'", name, expected.what, text));
+        }
+      }
+      return true;
+    };
+    return app.add_option(name, CLI::callback_t(read_all), help)->type_name(value)->take_all();
+  };
+  app.set_help_flag();
+  app.allow_extras();
+  option("--seed", "N", "the schedule: 0 is index order, 'reverse' its mirror image (default 1)",
+         [&](Text t) {
+           o.seed = t == "reverse" ? reverse_order_seed : index(t, "a whole number from 0, or 'reverse'");
+         });
+  option("--jobs", "N", "worker threads (default: all cores)",
+         [&](Text t) { o.jobs = count(t, 1, max_jobs); });
+  option("--checks", "LIST", "default, none, kinds to add and no-KIND to drop",
+         [&](Text t) { read_checks(t, o.checks); });
+  app.add_flag("--strict", o.strict, "warnings count as errors");
+  option("--json", "FILE", "also write the findings there", [&](Text t) { o.json_file = file_name(t); });
+  app.add_flag("--quiet", o.quiet, "print no findings");
+  option("--timeout", "SECONDS", "end a run after this long, and show where its threads are", [&](Text t) {
+    o.timeout_seconds = number(t, 1e-3, max_timeout_seconds, "a positive number of seconds");
+  });
+  option("--schedules", "N", "how many schedules 'explore' compares (default 8)",
+         [&](Text t) { o.schedules = count(t, 2, max_schedules); });
+  option("--order", "L:BLOCKS", "launch L starts these blocks first: 0:5,2-4",
+         [&](Text t) { o.order = read_order(t); });
+  option("--seeded-launches", "A:B", "only launches A to B-1 follow the seed; the rest run in index order",
+         [&](Text t) { read_seeded_launches(t, o); });
+  option("--trace", "FILE", "write what each launch did there, one JSON object a line",
+         [&](Text t) { o.trace_file = file_name(t); });
+  for (const std::string name : {"--sarif", "--html", "--suppress", "--ranks"})
+    option(name, "", "", [name](Text) {
+      throw UsageError(name + " is not supported by this version");
+    })->group("");
+}
+
+}  // namespace
+
+ParsedOptions parse_options(const Words& words) {
+  ParsedOptions parsed;
+  CLI::App app;
+  define(app, parsed.options);
+  try {
+    app.parse(Words(words.rbegin(), words.rend()));
+  } catch (const CLI::Error& error) {
+    throw UsageError(error.what());
+  }
+  parsed.rest = app.remaining();
+  return parsed;
+}
+
+Words environment_options() {
+  const char* text = std::getenv("WARPSAN_OPTIONS");
+  if (text == nullptr) return {};
+  try {
+    Words words = split_words(text);
+    const ParsedOptions parsed = parse_options(words);
+    if (!parsed.rest.empty()) throw UsageError(fmt::format("unknown option '{}'", parsed.rest.front()));
+    if (parsed.options.schedules) throw UsageError("--schedules is only for 'warpsan explore'");
+    return words;
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("in WARPSAN_OPTIONS: {}", error.what()));
+  }
+}
+
+Words replay_words(const Options& options) {
+  const Options defaults;
+  Words words{"--seed", options.seed == reverse_order_seed ? "reverse" : std::to_string(options.seed)};
+  if (options.first_seeded_launch != defaults.first_seeded_launch ||
+      options.end_seeded_launch != defaults.end_seeded_launch)
+    append(words, {"--seeded-launches",
+                   fmt::format("{}:{}", options.first_seeded_launch, options.end_seeded_launch)});
+  if (options.order) append(words, {"--order", order_text(*options.order)});
+  if (options.checks != defaults.checks) append(words, {"--checks", checks_text(options)});
+  if (options.strict) words.emplace_back("--strict");
+  return words;
+}
+
+Words to_words(const Options& options) {
+  Words words = replay_words(options);
+  if (options.jobs != 0) append(words, {"--jobs", std::to_string(options.jobs)});
+  if (options.quiet) words.emplace_back("--quiet");
+  if (options.timeout_seconds > 0) append(words, {"--timeout", fmt::to_string(options.timeout_seconds)});
+  if (!options.json_file.empty()) append(words, {"--json", options.json_file});
+  if (options.schedules) append(words, {"--schedules", std::to_string(*options.schedules)});
+  if (!options.trace_file.empty()) append(words, {"--trace", options.trace_file});
+  return words;
+}
+
+std::string options_help() {
+  Options unused;
+  CLI::App app;
+  define(app, unused);
+  std::string help;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;
+    const std::string value = option->get_items_expected_max() == 0 ? "" : option->get_type_name();
+    help += fmt::format("  {:<23}{}\n", option->get_name() + " " + value, option->get_description());
+  }
+  return help;
+}
+
+}  // namespace warpsan

@@ -1,0 +1,68 @@
+#include "report/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace warpsan {
+
+using Json = nlohmann::ordered_json;
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::warning, "warning"}, {Severity::error, "error"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Ending, {{Ending::running, "running"},
+                                      {Ending::exited, "exited"},
+                                      {Ending::crashed, "crashed"},
+                                      {Ending::interrupted, "interrupted"},
+                                      {Ending::timed_out, "timed-out"}})
+
+std::string render_json(const Report& report) {
+  Json findings = Json::array();
+  for (const Entry& entry : report.entries()) {
+    const Finding& finding = entry.finding;
+    Json locations = Json::array();
+    for (const Location& at : finding.locations)
+      locations.push_back({{"file", at.file},
+                           {"line", at.line},
+                           {"column", at.column},
+                           {"role", at.role},
+                           {"note", at.note}});
+    findings.push_back({{"kind", name_of(finding.kind)},
+                        {"severity", report.severity(entry)},
+                        {"message", finding.message},
+                        {"kernel", finding.kernel},
+                        {"count", finding.count},
+                        {"locations", std::move(locations)},
+                        {"context", finding.context},
+                        {"why", finding.why},
+                        {"fix", finding.fix},
+                        {"replay", entry.replays}});
+  }
+  const Json json{
+      {"version", 1}, {"seed", report.seed}, {"ending", report.ending}, {"findings", std::move(findings)}};
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::optional<Report> read_json(std::string_view text) try {
+  const Json json = Json::parse(text);
+  Report report;
+  report.seed = json.at("seed");
+  report.ending = json.at("ending");
+  for (const Json& item : json.at("findings")) {
+    const std::optional<Kind> kind = kind_named(item.at("kind").get<std::string>());
+    if (!kind) return std::nullopt;
+    Finding finding{.kind = *kind,
+                    .message = item.at("message"),
+                    .kernel = item.at("kernel"),
+                    .count = item.at("count"),
+                    .context = item.at("context"),
+                    .why = item.at("why"),
+                    .fix = item.at("fix")};
+    for (const Json& at : item.at("locations"))
+      finding.locations.push_back(
+          {at.at("file"), at.at("line"), at.at("column"), at.at("role"), at.at("note")});
+    report.add({std::move(finding), item.at("replay").get<std::vector<std::string>>()});
+  }
+  return report;
+} catch (const Json::exception&) {
+  return std::nullopt;
+}
+
+}  // namespace warpsan

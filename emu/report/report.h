@@ -1,0 +1,57 @@
+// The findings of a run, one for each cause, in the order in which they were first seen.
+//
+// Invariant: no two entries have the same cause. A cause is a kind with the set of its first two locations,
+// or with its message if it has no location.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "model/finding.h"
+
+namespace warpsan {
+
+inline constexpr int found_error_status = 66;
+inline constexpr int timeout_status = 124;
+
+// How far the program got. Only after `exited` do no findings mean that the whole run was clean.
+enum class Ending : std::uint8_t { running, exited, crashed, interrupted, timed_out };
+
+struct Entry {
+  Finding finding;
+  std::vector<std::string> replays{};  // Commands that show it; one for each outcome, if order decides.
+};
+
+class Report {
+ public:
+  std::uint64_t seed = 0;
+  bool strict = false;
+  Ending ending = Ending::running;
+
+  // True if the cause is new. Otherwise only the count of its entry grows.
+  bool add(Entry entry);
+
+  // The same for an entry of another run of the program: the count is that of the run that saw it most.
+  bool merge(Entry entry);
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] Severity severity(const Entry& entry) const;
+  [[nodiscard]] std::size_t count(Severity severity) const;
+  [[nodiscard]] int exit_status(int programs_own) const;
+
+ private:
+  using Place = std::tuple<std::string, std::uint32_t, std::uint32_t>;
+  using Cause = std::pair<Kind, std::set<Place>>;
+
+  // The finding that already stands for this cause, or null after taking `entry` as the first.
+  Finding* find_or_insert(Entry& entry);
+
+  std::vector<Entry> entries_;
+  std::map<Cause, std::size_t> index_;
+};
+
+}  // namespace warpsan
