@@ -31,6 +31,11 @@ WARPSAN_DEVICE Value atomic(const volatile Value* address, Value operand, Value 
                                            AtomicTypeOf<Value>::value, Ordering, Within));
 }
 
+template <Scope Within, Order Ordering = Order::relaxed, class Value>
+WARPSAN_DEVICE Value atomic_load(const volatile Value* address) {
+  return atomic<AtomicOp::load, Within, Ordering>(address, Value());
+}
+
 }  // namespace warpsan
 
 // Calls X(name, scope, ...) for the three spellings of one atomic function.

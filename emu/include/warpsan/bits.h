@@ -1,4 +1,4 @@
-// Small tools for the other headers, which cannot afford to include <type_traits> or <bit>.
+// Small tools for the other headers, in C++11 for host and device.
 #pragma once
 
 #include "../host_defines.h"

@@ -93,7 +93,7 @@ WARPSAN_HOST_DEVICE float widen(Binary16, unsigned short bits) {
 
 template <class Format, class Integer>
 WARPSAN_HOST_DEVICE typename Format::Bits from_integer(Integer value, Rounding rounding) {
-  const bool negative = value <= 0 && value != 0;
+  const bool negative = value < Integer();
   const auto bits = static_cast<unsigned long long>(value);
   return Format::encode(negative, negative ? 0 - bits : bits, 0, rounding);
 }
@@ -132,7 +132,23 @@ WARPSAN_HOST_DEVICE Real maximum_number(Real a, Real b) {
 }
 
 // Clamps to [+0, 1]. NaN gives +0.
-WARPSAN_HOST_DEVICE float clamp_to_unit(float value) { return value > 0 ? lesser(value, 1.0F) : 0.0F; }
+template <class Real>
+WARPSAN_HOST_DEVICE Real clamp_to_unit(Real value) {
+  return value > 0 ? lesser<Real>(value, 1) : 0;
+}
+
+// NaN stays NaN.
+WARPSAN_HOST_DEVICE double clamp_to_positive(double value) { return value <= 0 ? 0 : value; }
+
+// x * y + z, with the last bit set if that is inexact. Rounding it to a narrower format rounds only once.
+WARPSAN_HOST_DEVICE double multiply_add_to_odd(float x, float y, float z) {
+  const double product = static_cast<double>(x) * y;  // Exact, so contraction changes nothing.
+  const double sum = product + z;
+  const double from_z = sum - product;
+  const double error = (product - (sum - from_z)) + (z - from_z);
+  if (!(error < 0 || error > 0)) return sum;
+  return from_bits<double>((to_bits(sum) - ((error < 0) != (sum < 0))) | 1);
+}
 
 }  // namespace warpsan
 
