@@ -1,0 +1,5 @@
+/* All types of the runtime API, without its functions. */
+#include "driver_types.h"
+#include "surface_types.h"
+#include "texture_types.h"
+#include "vector_types.h"

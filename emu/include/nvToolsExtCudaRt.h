@@ -1,0 +1,2 @@
+/* Where the toolkit kept this header before CUDA 12.9. */
+#include "nvtx3/nvToolsExtCudaRt.h"
