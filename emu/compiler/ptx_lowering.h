@@ -17,7 +17,8 @@ struct PtxError {
 };
 
 // Replaces inline PTX by portable IR and calls of abi/primitives.h, at the statement's debug location.
-// PTX registers become allocas. Returns the statements that are malformed.
+// Functions whose statements share a register or the carry flag are inlined first. Returns the first
+// malformed statement of each function that has one.
 std::vector<PtxError> lower_inline_ptx(llvm::Module& module);
 
 // Does the same for `llvm.nvvm.*` intrinsics, and for LLVM's atomic instructions and fences.

@@ -1,0 +1,1 @@
+warpsan_library(ptx lexer.cpp parser.cpp syntax.cpp type.cpp)
