@@ -3,7 +3,7 @@
 #ifndef _CUDA_PIPELINE_PRIMITIVES_H_
 #define _CUDA_PIPELINE_PRIMITIVES_H_
 
-#include "device_functions.h"
+#include "cuda_awbarrier_primitives.h"
 
 #if defined(__CUDA__)
 
@@ -18,6 +18,11 @@ static WARPSAN_DEVICE void __pipeline_commit() { __warpsan_async_commit(); }
 
 static WARPSAN_DEVICE void __pipeline_wait_prior(size_t newest_to_keep) {
   __warpsan_async_wait(static_cast<unsigned>(newest_to_keep));
+}
+
+// The barrier's current phase does not end before this thread's copies so far have.
+static WARPSAN_DEVICE void __pipeline_arrive_on(__mbarrier_t* barrier) {
+  asm volatile("cp.async.mbarrier.arrive.b64 [%0];" : : "l"(barrier) : "memory");
 }
 
 #endif

@@ -6,6 +6,7 @@
 /* First, because it must come before the standard headers. */
 #include "device_functions.h"
 
+#include "cuda_device_runtime_api.h"
 #include "cuda_runtime_api.h"
 #include "driver_types.h"
 #include "vector_functions.h"

@@ -10,6 +10,7 @@
 #include "device_launch_parameters.h"
 #include "warpsan/atomics.h"
 #include "warpsan/intrinsics.h"
+#include "warpsan/ordered_atomics.h"
 #include "warpsan/warp.h"
 #endif
 
