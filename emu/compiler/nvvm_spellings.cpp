@@ -21,6 +21,7 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"(barrier.cta.red.*).count", R"(\1.pred d, %0, %1, %2;)"},
       {"(membar.(cta|gl|sys)|fence.sc.cluster|exit|griddepcontrol.wait)", R"(\1;)"},
       {"griddepcontrol.launch.dependents", "griddepcontrol.launch_dependents;"},
+      {"fence.proxy.(alias|async).*", R"(fence.proxy.\1;)"},
       {"nanosleep", "nanosleep.u32 %0;"},
 
       // Warps.
@@ -65,6 +66,7 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"mbarrier.pending.count", "mbarrier.pending_count.b64 d, %0;"},
 
       // Integers.
+      {"prmt(.rc8|.rc16|.ecl|.ecr)", R"(prmt.b32\1 d, %0, 0, %1;)"},
       {"prmt(.*)", R"(prmt.b32\1 d, %0, %1, %2;)"},
       {"fns", "fns.b32 d, %0, %1, %2;"},
       {"bmsk.(clamp|wrap)", R"(bmsk.\1.b32 d, %0, %1;)"},
@@ -83,13 +85,15 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"((add|mul|div)[.].*)[.]f", R"(\1.f32 d, %0, %1;)"},
       {"((add|mul|div)[.].*)[.]d", R"(\1.f64 d, %0, %1;)"},
       {"(div.full.*)", R"(\1.f32 d, %0, %1;)"},
-      {"(fma.*)[.]f", R"(\1.f32 d, %0, %1, %2;)"},
-      {"(fma.*)[.]d", R"(\1.f64 d, %0, %1, %2;)"},
-      {"(fma.*f16(x2)?)", R"(\1 d, %0, %1, %2;)"},
-      {"f(min|max)(.ftz)?.nan.f", R"(\1\2.NaN.f32 d, %0, %1;)"},
-      {"f(min|max)(.ftz)?.f", R"(\1\2.f32 d, %0, %1;)"},
+      {"(fma[.].*)[.]f", R"(\1.f32 d, %0, %1, %2;)"},
+      {"(fma[.].*)[.]d", R"(\1.f64 d, %0, %1, %2;)"},
+      {"(fma[.].*f16(x2)?)", R"(\1 d, %0, %1, %2;)"},
+      {"f(min|max)(.*).nan(.*)[.]f", R"(\1\2.NaN\3.f32 d, %0, %1;)"},
+      {"f(min|max)(.*).nan(.*)", R"(\1\2.NaN\3 d, %0, %1;)"},
+      {"f(min|max)(.*)[.]f", R"(\1\2.f32 d, %0, %1;)"},
       {"f(min|max).d", R"(\1.f64 d, %0, %1;)"},
-      {"f(min|max)((.ftz)?.b?f16(x2)?)", R"(\1\2 d, %0, %1;)"},
+      {"f(min|max)(.*)", R"(\1\2 d, %0, %1;)"},
+      {"(neg.bf16.*)", R"(\1 d, %0;)"},
       {"sqrt.f", "sqrt.rn.f32 d, %0;"},
       {"((rcp|sqrt|rsqrt|sin|cos|lg2)[.].*)[.]f", R"(\1.f32 d, %0;)"},
       {"((rcp|sqrt|rsqrt)[.].*)[.]d", R"(\1.f64 d, %0;)"},

@@ -198,6 +198,8 @@ void Emitter::place(Label label) {
   llvm::BranchInst::Create(rest, label)->setDebugLoc(state_->anchor->getDebugLoc());
 }
 
+void Emitter::jump(Label label) { state_->split()->setSuccessor(0, label); }
+
 void Emitter::jump_if(const Value& condition, Label label) {
   llvm::BranchInst* joint = state_->split();
   llvm::IRBuilder<>(joint).CreateCondBr(condition.ir(), label, joint->getSuccessor(0));
@@ -209,6 +211,15 @@ void Emitter::when(const Value& condition, const std::function<void()>& body) {
   jump_if(~condition, after);
   body();
   place(after);
+}
+
+void Emitter::loop_while(const std::function<Value()>& condition, const std::function<void()>& body) {
+  Label start = new_label();
+  place(start);
+  when(condition(), [&] {
+    body();
+    jump(start);
+  });
 }
 
 void Emitter::attempt(const std::function<std::optional<std::string>()>& body) {

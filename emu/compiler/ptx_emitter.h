@@ -57,8 +57,10 @@ class Emitter {
 
   Label new_label();
   void place(Label label);
+  void jump(Label label);
   void jump_if(const Value& condition, Label label);
   void when(const Value& condition, const std::function<void()>& body);
+  void loop_while(const std::function<Value()>& condition, const std::function<void()>& body);
   // Runs `body`. If that returns the name of a construct, `unsupported` comes before all that it emitted.
   void attempt(const std::function<std::optional<std::string>()>& body);
 

@@ -41,15 +41,15 @@ Value update(Emitter& emit, const Value& address, const Value& change, Order ord
   const Value before = access(emit, AtomicOp::add, address, change, order);
   const Variable word = emit.declare(u64);
   emit.set(word, before + change);
-  emit.when(~is_complete(before) & is_complete(emit.get(word)), [&] {
-    // Other threads may arrive between the two additions, and even finish the next phase.
-    const Emitter::Label again = emit.new_label();
-    emit.place(again);
-    const Value expected = count_in(emit.get(word), Counter::expected);
-    const Value restart = step(Counter::pending, expected) + (std::uint64_t{1} << phase_shift);
-    emit.set(word, access(emit, AtomicOp::add, address, restart, Order::relaxed) + restart);
-    emit.jump_if(is_complete(emit.get(word)) & (expected > 0), again);
-  });
+  // Other threads may arrive before the next phase starts, and even finish it: hence the loop.
+  emit.loop_while([&] { return ~is_complete(before) & is_complete(emit.get(word)); },
+                  [&] {
+                    // A barrier that every thread has dropped out of completes once.
+                    const Value expected = max(count_in(emit.get(word), Counter::expected), 1);
+                    const Value restart =
+                        step(Counter::pending, expected) + (std::uint64_t{1} << phase_shift);
+                    emit.set(word, access(emit, AtomicOp::add, address, restart, Order::relaxed) + restart);
+                  });
   return before;
 }
 
@@ -85,8 +85,12 @@ void test_phase(Operation& op, std::optional<Space> space, bool relaxed) {
 
 }  // namespace
 
-Value arrive_at_mbarrier(Emitter& emit, const Value& address, const Value& count) {
-  return update(emit, address, -step(Counter::pending, count), Order::release);
+void arrive_at_mbarrier(Emitter& emit, const Value& address, const Value& count) {
+  update(emit, address, -step(Counter::pending, count), Order::release);
+}
+
+void complete_at_mbarrier(Emitter& emit, const Value& address, const Value& bytes) {
+  update(emit, address, -step(Counter::transactions, bytes), Order::release);
 }
 
 void translate_mbarrier(Operation& op) {

@@ -175,16 +175,40 @@ void start_copy(Operation& op) {
 // The copies complete at once, and the barrier publishes them. Without `.noinc` the arrival is not counted.
 void arrive_after_copies(Operation& op) {
   const bool counts = op.take("noinc");
-  const auto space = op.take_space();
+  op.take_space();  // libcu++ leaves it out even when it passes a shared-space address.
   op.take_integer_type();
-  const Value address = op.address(0, space);
+  const Value address = op.address(0, Space::shared);
   complete_copies(op.emit());
   arrive_at_mbarrier(op.emit(), address, op.emit().constant(u32, counts ? 1 : 0));
 }
 
+// From global to shared memory. Like the copies that an mbarrier tracks, it completes at once.
+void copy_in_bulk(Operation& op) {
+  constexpr unsigned chunk_bytes = 16;
+  Emitter& emit = op.emit();
+  if (!op.take("mbarrier::complete_tx::bytes") || !op.take("global")) throw UnsupportedPtx{};
+  const auto space = op.take_space();
+  op.take_cache_hints();
+  const Value target = op.address(0, space);
+  const Value source = op.address(1, Space::global);
+  const Value size = op.read(2, u32);
+  const Value barrier = op.address(3, space);
+  const Variable done = emit.declare(u32);
+  emit.set(done, emit.constant(u32, 0));
+  emit.loop_while([&] { return emit.get(done) < size; },
+                  [&] {
+                    const Value offset = emit.get(done);
+                    emit.store(target + offset, emit.load(source + offset, u64, chunk_bytes / 8));
+                    emit.set(done, offset + chunk_bytes);
+                  });
+  complete_at_mbarrier(emit, barrier, size);
+}
+
 void copy_asynchronously(Operation& op) {
   if (!op.take("async")) throw UnsupportedPtx{};
-  if (op.take("commit_group")) {
+  if (op.take("bulk")) {
+    copy_in_bulk(op);
+  } else if (op.take("commit_group")) {
     op.emit().async_commit();
   } else if (op.take("wait_group")) {
     op.emit().async_wait(op.read(0, u32));

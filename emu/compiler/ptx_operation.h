@@ -107,9 +107,10 @@ const Rules& memory_rules();      // Accesses, atomics, fences and asynchronous 
 const Rules& collective_rules();  // Barriers, warp operations and the control of a thread.
 const Rules& matrix_rules();      // The tensor cores.
 
-// The rule for `mbarrier`, and the arrival that `cp.async.mbarrier.arrive` makes.
+// The rule for `mbarrier`, and what asynchronous copies do to one.
 void translate_mbarrier(Operation& op);
-Value arrive_at_mbarrier(Emitter& emit, const Value& address, const Value& count);
+void arrive_at_mbarrier(Emitter& emit, const Value& address, const Value& count);
+void complete_at_mbarrier(Emitter& emit, const Value& address, const Value& bytes);
 
 // `value`, limited to the range of the integer type `range`. Its own type must be wider and signed.
 Value saturate(const Value& value, ptx::Type range);

@@ -113,7 +113,7 @@ std::optional<std::string> Translator::apply_rule(const ptx::Instruction& instru
     if (op.opcode() == "bra") {
       op.take("uni");
       if (op.operand(0).form != ptx::Operand::Form::name) op.malformed("needs a label");
-      emit_.jump_if(emit_.constant(ptx::pred, 1), labels.find(op.operand(0).name));
+      emit_.jump(labels.find(op.operand(0).name));
     } else {
       find_rule(op)(op);
     }
