@@ -18,6 +18,11 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((annotate("warpsan.cluster")))
 
+/* nvcc swaps a device lambda for a stand-in on the host, and libraries ask whether it did. Clang never does. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 #else
 
 /* Libraries that also build without CUDA define some of these themselves. */

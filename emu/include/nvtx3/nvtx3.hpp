@@ -26,8 +26,9 @@ struct domain {
 
 // The destructor keeps compilers from calling a range unused.
 template <class Domain = domain::global>
-struct scoped_range_in : annotation {
-  using annotation::annotation;
+struct scoped_range_in {
+  template <class... Attributes>
+  explicit scoped_range_in(const Attributes&...) noexcept {}
   ~scoped_range_in() {}
 };
 using scoped_range = scoped_range_in<>;
