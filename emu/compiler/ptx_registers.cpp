@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace warpsan::compiler {
 namespace {
@@ -75,10 +76,10 @@ void Registers::close_scope() {
 
 const Register* Registers::find(const std::string& name) {
   if (const auto operand = operands_.find(name); operand != operands_.end()) return &operand->second;
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-    const auto found = std::find_if(scope->rbegin(), scope->rend(),
+  for (auto& scope : std::views::reverse(scopes_)) {
+    const auto found = std::find_if(scope.rbegin(), scope.rend(),
                                     [&](const Declared& entry) { return entry.declaration.declares(name); });
-    if (found == scope->rend()) continue;
+    if (found == scope.rend()) continue;
     const ptx::Declaration& declaration = found->declaration;
     const ptx::Type type = declaration.type == ptx::pred ? ptx::pred : ptx::untyped(declaration.type.width());
     Register& result = found->used[name];

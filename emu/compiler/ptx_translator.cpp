@@ -1,6 +1,7 @@
 #include "compiler/ptx_translator.h"
 
 #include <map>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -40,8 +41,8 @@ class Translator::Labels {
   }
 
   [[nodiscard]] Emitter::Label find(const std::string& name) const {
-    for (auto scope = open_.rbegin(); scope != open_.rend(); ++scope) {
-      if (const auto found = labels_.find({*scope, name}); found != labels_.end()) return found->second;
+    for (const int scope : std::views::reverse(open_)) {
+      if (const auto found = labels_.find({scope, name}); found != labels_.end()) return found->second;
     }
     throw Undeclared(name);
   }
