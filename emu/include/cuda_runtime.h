@@ -9,6 +9,8 @@
 #include "cuda_device_runtime_api.h"
 #include "cuda_runtime_api.h"
 #include "driver_types.h"
+#include "surface_indirect_functions.h"
+#include "texture_indirect_functions.h"
 #include "vector_functions.h"
 
 #if defined(__cplusplus)

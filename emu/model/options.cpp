@@ -14,6 +14,7 @@ namespace warpsan {
 namespace {
 
 constexpr unsigned max_jobs = 1024;
+constexpr unsigned max_devices = 16;
 constexpr unsigned max_schedules = 100'000;
 constexpr double max_timeout_seconds = 1e9;
 constexpr std::size_t max_ordered_blocks = 1 << 20;
@@ -154,6 +155,8 @@ void define(CLI::App& app, Options& o) {
   option("--checks", "LIST", "default, none, kinds to add and no-KIND to drop",
          [&](Text t) { read_checks(t, o.checks); });
   app.add_flag("--strict", o.strict, "warnings count as errors");
+  option("--devices", "N", "how many GPUs the program finds (default 1)",
+         [&](Text t) { o.devices = count(t, 1, max_devices); });
   option("--json", "FILE", "also write the findings there", [&](Text t) { o.json_file = file_name(t); });
   app.add_flag("--quiet", o.quiet, "print no findings");
   option("--timeout", "SECONDS", "end a run after this long, and show where its threads are", [&](Text t) {
@@ -211,6 +214,7 @@ Words replay_words(const Options& options) {
                    fmt::format("{}:{}", options.first_seeded_launch, options.end_seeded_launch)});
   if (options.order) append(words, {"--order", order_text(*options.order)});
   if (options.checks != defaults.checks) append(words, {"--checks", checks_text(options)});
+  if (options.devices != defaults.devices) append(words, {"--devices", std::to_string(options.devices)});
   if (options.strict) words.emplace_back("--strict");
   return words;
 }

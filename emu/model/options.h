@@ -32,6 +32,7 @@ struct Options {
   std::bitset<kind_count> checks =
       std::bitset<kind_count>().set().reset(static_cast<std::size_t>(Kind::leak));
   bool strict = false;
+  unsigned devices = 1;
   bool quiet = false;
   double timeout_seconds = 0;  // 0: none.
   std::string json_file{};

@@ -13,6 +13,8 @@
 #include <ctime>
 #include <thread>
 
+#include "streams/host_threads.h"
+
 namespace warpsan {
 namespace {
 
@@ -104,6 +106,7 @@ bool woken_before(Clock::time_point deadline) {
 }
 
 void watch(Clock::time_point deadline, const WatchCallbacks& callbacks) {
+  mark_as_own_thread();
   while (!woken_before(callbacks.tick ? std::min(deadline, Clock::now() + tick_period) : deadline)) {
     if (Clock::now() >= deadline)
       post(Ending::timed_out, 0);

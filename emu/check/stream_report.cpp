@@ -1,0 +1,113 @@
+#include "check/stream_report.h"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+
+namespace warpsan {
+namespace {
+
+using StreamType = StreamName::Type;
+
+// " at sum.cu:12", or nothing where the place is unknown.
+std::string place(std::string_view preposition, const abi::SourceLocation* where) {
+  if (!where || !where->file) return {};
+  const std::string_view path = where->file;
+  return fmt::format(" {} {}:{}", preposition, path.substr(path.rfind('/') + 1), where->line);
+}
+
+std::string name_of(const StreamName& stream) {
+  const std::string device = stream.device == 0 ? "" : fmt::format(" of device {}", stream.device);
+  switch (stream.type) {
+    case StreamType::legacy:
+      return "the default stream" + device;
+    case StreamType::per_thread:
+      return "a per-thread default stream" + device;
+    case StreamType::blocking:
+      return fmt::format("stream {}{}", stream.id, device);
+    case StreamType::non_blocking:
+      return fmt::format("non-blocking stream {}{}", stream.id, device);
+    case StreamType::graph:
+      return "the graph launched" + place("at", stream.created_at);
+    case StreamType::none:
+      break;
+  }
+  return "no stream";
+}
+
+bool is_host(const Actor& actor) { return actor.type == Actor::Type::host; }
+
+// "`produce` in stream 2"
+std::string name_of(const Actor& actor) {
+  if (is_host(actor)) return actor.name;
+  const std::string name = actor.type == Actor::Type::launch ? fmt::format("`{}`", actor.name) : actor.name;
+  return actor.stream.type == StreamType::none ? name : name + " in " + name_of(actor.stream);
+}
+
+struct Wording {
+  const char* noun;
+  const char* participle;
+};
+
+Wording wording_of(const RacingAccess& access) {
+  if (access.actor.type == Actor::Type::free) return {"free", "freed"};
+  if (access.actor.type == Actor::Type::allocation) return {"allocation", "allocated"};
+  return (access.touch.flags & abi::access::writes) != 0 ? Wording{"write", "written"}
+                                                         : Wording{"read", "read"};
+}
+
+std::string describe_memory(std::uintptr_t address, const Arena& arena) {
+  const Allocation* allocation = arena.find(address);
+  if (!allocation) return "host memory";
+  return fmt::format("byte {} of {}", address - allocation->address(), allocation->describe());
+}
+
+void explain(Finding& finding, const Actor& earlier, const RacingAccess& later_access) {
+  const Actor& later = later_access.actor;
+  const StreamName& from = earlier.stream;
+  const StreamName& to = later.stream;
+  if (is_host(later) || to.type == StreamType::none) {
+    finding.why = fmt::format("the host has not waited for {}", name_of(earlier));
+    finding.fix =
+        "call cudaStreamSynchronize or cudaDeviceSynchronize" + place("before", later_access.touch.where);
+  } else if (from.type == StreamType::graph && to.type == StreamType::graph && from.id == to.id) {
+    finding.why = "no path in the graph leads from one of these nodes to the other";
+    finding.fix = "add a dependency between them; in a capture, use cudaEventRecord and cudaStreamWaitEvent";
+  } else {
+    const bool mixes_default_and_non_blocking =
+        std::minmax(from.type, to.type) ==
+        std::minmax<StreamType>(StreamType::legacy, StreamType::non_blocking);
+    finding.why = mixes_default_and_non_blocking && from.device == to.device
+                      ? "a non-blocking stream and the default stream do not wait for each other"
+                      : fmt::format("no event or synchronise orders {} after {}", name_of(to), name_of(from));
+    const auto call_of = [](const Actor& actor) {
+      return actor.stream.type == StreamType::graph ? actor.stream.created_at : actor.site;
+    };
+    finding.fix = fmt::format("record an event{}, and wait for it with cudaStreamWaitEvent{}",
+                              place("after", call_of(earlier)), place("before", call_of(later)));
+  }
+}
+
+}  // namespace
+
+Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
+  Finding finding{Kind::stream_race};
+  finding.message = fmt::format("{} by {} races with the {} by {}", wording_of(later).noun,
+                                name_of(later.actor), wording_of(earlier).noun, name_of(earlier.actor));
+  finding.context = describe_memory(std::max(earlier.touch.address, later.touch.address), arena);
+  for (const RacingAccess* side : {&later, &earlier}) {
+    const Wording wording = wording_of(*side);
+    finding.at(side->touch.where, wording.noun,
+               fmt::format("{} by {}", wording.participle, name_of(side->actor)));
+  }
+  for (const RacingAccess* side : {&later, &earlier}) {
+    if (side->actor.type != Actor::Type::launch) continue;
+    if (finding.kernel.empty()) finding.kernel = side->actor.name;
+    finding.at(side->actor.site, "launch", fmt::format("`{}` launched here", side->actor.name));
+  }
+  explain(finding, earlier.actor, later);
+  return finding;
+}
+
+}  // namespace warpsan

@@ -1,0 +1,18 @@
+// The words of a stream-race finding.
+#pragma once
+
+#include "memory/arena.h"
+#include "model/finding.h"
+#include "model/stream_order.h"
+
+namespace warpsan {
+
+struct RacingAccess {
+  Actor actor;
+  Touch touch;
+};
+
+// `earlier` is the side that the program asked for first, whichever ran first.
+Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena);
+
+}  // namespace warpsan

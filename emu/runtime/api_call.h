@@ -1,0 +1,82 @@
+// The frame around every function of the CUDA runtime: the lock, error codes and `api-error` findings.
+//
+// Invariant: a call checks its arguments before it changes anything, and one that fails throws ApiError. The
+// frame turns that into a finding at the user's line, the thread's last error and the return value.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "include/cuda_runtime_api.h"
+#include "model/stream_order.h"
+
+namespace warpsan::api {
+
+struct ApiError {
+  cudaError_t code;
+  std::string message;  // Empty if there is nothing to report.
+};
+
+[[noreturn]] void fail_with(cudaError_t code, fmt::string_view format, fmt::format_args arguments);
+
+template <class... Arguments>
+[[noreturn]] void fail(cudaError_t code, fmt::string_view format, const Arguments&... arguments) {
+  fail_with(code, format, fmt::make_format_args(arguments...));
+}
+
+template <class... Arguments>
+void require(bool condition, cudaError_t code, fmt::string_view format, const Arguments&... arguments) {
+  if (!condition) fail(code, format, arguments...);
+}
+
+// With cudaErrorInvalidValue.
+template <class... Arguments>
+void require(bool condition, fmt::string_view format, const Arguments&... arguments) {
+  if (!condition) fail(cudaErrorInvalidValue, format, arguments...);
+}
+
+void require_flags(unsigned long long flags, unsigned long long known);
+
+// For an enum whose values run from 0 to `last`.
+void require_enumerator(int value, int last, const char* type);
+
+// What a pointer argument points to.
+template <class T>
+T& deref(T* pointer, const char* name = "the pointer for the result") {
+  require(pointer != nullptr, "{} is null", name);
+  return *pointer;
+}
+
+// Reports `what`, or the whole function if it is empty, as `unsupported`, and fails.
+[[noreturn]] void unsupported(const std::string& what = {});
+
+// Fails with cudaErrorNotReady, which is no error, unless `is_ready`.
+void require_ready(bool is_ready);
+
+// The running call.
+const char* call_name();
+const abi::SourceLocation* call_site();
+Actor call_actor(Actor::Type type = Actor::Type::call);
+
+enum class Needs : bool { nothing, working_device };
+cudaError_t run_call(const char* name, Needs needs, void (*invoke)(const void*), const void* body);
+
+template <class Body>
+void invoke_body(const void* body) {
+  (*static_cast<const Body*>(body))();
+}
+
+// For a function that only reads or changes the runtime's own tables.
+template <class Body>
+cudaError_t call(const Body& body, const char* name = __builtin_FUNCTION()) {
+  return run_call(name, Needs::nothing, invoke_body<Body>, &body);
+}
+
+// For one that uses the device. It returns the sticky error, and may not be called from a host function.
+template <class Body>
+cudaError_t device_call(const Body& body, const char* name = __builtin_FUNCTION()) {
+  return run_call(name, Needs::working_device, invoke_body<Body>, &body);
+}
+
+}  // namespace warpsan::api

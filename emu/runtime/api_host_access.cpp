@@ -1,0 +1,115 @@
+// The checks of the host's own accesses to memory that kernels can address.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "abi/host.h"
+#include "runtime/api_memory.h"
+#include "runtime/modules.h"
+#include "runtime/session.h"
+
+WarpsanAddressRange __warpsan_watched[2];
+
+namespace warpsan::api {
+namespace {
+
+[[gnu::constructor]] void watch_arena() {
+  __warpsan_watched[0] = {arena().begin(), arena().reserved_bytes()};
+}
+
+Finding describe_bad_access(const Touch& touch, const Allocation* allocation) {
+  const char* access = (touch.flags & abi::access::writes) != 0 ? "write" : "read";
+  Finding finding{Kind::invalid_pointer};
+  finding.at(touch.where, access, "on the host");
+  if (!allocation) {
+    finding.message = fmt::format("host {} of a device address that no allocation holds", access);
+    return finding;
+  }
+  if (!allocation->host_visible()) {
+    finding.message = fmt::format("host {} of device memory, in {}", access, allocation->describe());
+    finding.why = "the host cannot address device memory";
+    finding.fix = "copy it with cudaMemcpy, or allocate it with cudaMallocManaged";
+  } else if (allocation->freed) {
+    finding.kind = Kind::use_after_free;
+    finding.message = fmt::format("host {} of {} after it was freed", access, allocation->describe());
+    finding.at(allocation->freed_at, "free", "freed here");
+  } else {
+    finding.kind = Kind::out_of_bounds;
+    finding.message = fmt::format("host {} of {} bytes at offset {} is outside {}", access, touch.size,
+                                  static_cast<std::intptr_t>(touch.address - allocation->address()),
+                                  allocation->describe());
+  }
+  finding.at(allocation->allocated_at, "allocation", "allocated here");
+  return finding;
+}
+
+// The access must not happen, and compiled code cannot skip it, so the program ends here.
+[[gnu::cold]] void reject(const Touch& touch, const Allocation* allocation) {
+  Finding finding = describe_bad_access(touch, allocation);
+  if (!options().enabled(finding.kind)) return;
+  findings().report(std::move(finding));
+  std::fflush(nullptr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+// The allocations that this thread has lately found no work to be concerned with. A loop over them takes no
+// lock.
+class QuietAllocations {
+ public:
+  [[nodiscard]] bool holds(const Allocation& allocation, std::uint64_t submitted) const {
+    return entries_[allocation.serial % entries_.size()] == Entry{allocation.serial, submitted};
+  }
+  void add(const Allocation& allocation, std::uint64_t submitted) {
+    entries_[allocation.serial % entries_.size()] = {allocation.serial, submitted};
+  }
+
+ private:
+  using Entry = std::pair<std::uint64_t, std::uint64_t>;
+  std::array<Entry, 16> entries_{};
+};
+
+void check_against_streams(const Touch& touch, const Allocation& allocation) {
+  thread_local QuietAllocations quiet;
+  Scheduler& scheduler = state().scheduler;
+  if (quiet.holds(allocation, scheduler.submitted_count())) return;
+  const std::lock_guard lock(scheduler.mutex());
+  if (scheduler.concerns_host(allocation.address(), allocation.address() + allocation.size)) {
+    scheduler.expect_unseen_waits();
+    scheduler.host_access(touch);
+  } else {
+    quiet.add(allocation, scheduler.submitted_count());
+  }
+}
+
+}  // namespace
+
+// Other threads read the range without a lock. It only grows, and its start moves last.
+void watch_registered(const Allocation& allocation) {
+  WarpsanAddressRange& range = __warpsan_watched[1];
+  const std::uintptr_t begin =
+      range.size == 0 ? allocation.address() : std::min(range.begin, allocation.address());
+  const std::uintptr_t end = std::max(range.begin + range.size, allocation.address() + allocation.size);
+  __atomic_store_n(&range.size, end - begin, __ATOMIC_RELAXED);
+  __atomic_store_n(&range.begin, begin, __ATOMIC_RELEASE);
+}
+
+}  // namespace warpsan::api
+
+void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_t flags,
+                           const warpsan::abi::SourceLocation* where) {
+  using namespace warpsan;
+  if (size == 0) return;
+  Touch touch{reinterpret_cast<std::uintptr_t>(address), size, flags, where};
+  Allocation* allocation = arena().find(touch.address);
+  if (touch.address - __warpsan_watched[0].begin >= __warpsan_watched[0].size) {
+    if (!allocation) return;
+    // The host's own memory goes on beyond the part that it registered.
+    touch.size = std::min(touch.size, allocation->address() + allocation->size - touch.address);
+  } else if (!allocation || !allocation->host_visible() || allocation->freed ||
+             !allocation->contains(touch.address, size)) {
+    return api::reject(touch, allocation);
+  }
+  api::check_against_streams(touch, *allocation);
+  if ((flags & abi::access::writes) != 0)
+    allocation->prepare_to_write(touch.address - allocation->address(), touch.size);
+}

@@ -1,0 +1,23 @@
+// The functions that cuda_runtime_api.h declares and warpsan does not model.
+#include "runtime/api_call.h"
+
+#define WARPSAN_UNSUPPORTED(name, ...)                              \
+  cudaError_t name(__VA_ARGS__) {                                   \
+    return warpsan::api::call([] { warpsan::api::unsupported(); }); \
+  }
+
+// clang-format off
+WARPSAN_UNSUPPORTED(cudaMemRangeGetAttribute, void*, size_t, cudaMemRangeAttribute, const void*, size_t)
+WARPSAN_UNSUPPORTED(cudaIpcGetMemHandle, cudaIpcMemHandle_t*, void*)
+WARPSAN_UNSUPPORTED(cudaIpcOpenMemHandle, void**, cudaIpcMemHandle_t, unsigned)
+WARPSAN_UNSUPPORTED(cudaIpcCloseMemHandle, void*)
+WARPSAN_UNSUPPORTED(cudaIpcGetEventHandle, cudaIpcEventHandle_t*, cudaEvent_t)
+WARPSAN_UNSUPPORTED(cudaIpcOpenEventHandle, cudaEvent_t*, cudaIpcEventHandle_t)
+WARPSAN_UNSUPPORTED(cudaMallocMipmappedArray, cudaMipmappedArray_t*, const cudaChannelFormatDesc*, cudaExtent,
+                    unsigned, unsigned)
+WARPSAN_UNSUPPORTED(cudaGetMipmappedArrayLevel, cudaArray_t*, cudaMipmappedArray_const_t, unsigned)
+WARPSAN_UNSUPPORTED(cudaFreeMipmappedArray, cudaMipmappedArray_t)
+WARPSAN_UNSUPPORTED(cudaGraphConditionalHandleCreate, cudaGraphConditionalHandle*, cudaGraph_t, unsigned,
+                    unsigned)
+WARPSAN_UNSUPPORTED(cudaGraphDebugDotPrint, cudaGraph_t, const char*, unsigned)
+// clang-format on

@@ -1,0 +1,135 @@
+// Runs queued work lazily, in an order drawn from the seed, on the host thread that waits or polls for it.
+//
+// Invariant: an operation starts only when everything that its clock covers has finished, and it keeps a
+// footprint unless it is ordered with every other operation and with the host.
+//
+// The scheduler is a monitor. Callers hold mutex(); the members that say so release it while work runs.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "model/random.h"
+#include "streams/touch_buffer.h"
+#include "streams/work.h"
+
+namespace warpsan {
+
+// The end of a sequence of operations.
+struct Position {
+  StreamClock clock{};
+  std::size_t timeline = host_timeline;  // Of the last operation. The next one stays there if it can.
+};
+
+class Scheduler {
+ public:
+  // Without an observer, footprints are not kept.
+  Scheduler(std::uint64_t seed, StreamObserver* observer);
+  ~Scheduler();
+
+  std::mutex& mutex() { return mutex_; }
+
+  // Queues `work` after `position` and after all that the host has waited for, and advances `position`.
+  void submit(Work work, Position& position);
+
+  // These release the lock.
+
+  // Runs work until `target` has finished, and orders the host after `acquired`, which it covers.
+  void wait(const StreamClock& target, const StreamClock& acquired);
+  void wait(const StreamClock& target) { wait(target, target); }
+  // Whether `target` has finished, in which case the host is ordered after it. Work that has not run is
+  // unfinished at the first poll; later polls run it.
+  bool poll(const StreamClock& target);
+  // Waits for old operations if too many are queued, as a launch does on a GPU.
+  void limit_backlog();
+  // Call before the host touches memory that concerns_host(). A strong read lets the work that it may be
+  // waiting for run.
+  void host_access(Touch touch);
+  // Runs what is left when the program exits. Host functions are dropped: their data may be gone.
+  void finish();
+
+  // Whether a host access in [begin, end) could be unordered with an operation.
+  [[nodiscard]] bool concerns_host(std::uintptr_t begin, std::uintptr_t end) const;
+  // A "no" from concerns_host() holds until this changes. It needs no lock.
+  [[nodiscard]] std::uint64_t submitted_count() const { return submitted_.load(std::memory_order_relaxed); }
+
+  // From now on, code that warpsan cannot see might be waiting for work through memory.
+  void expect_unseen_waits() { unseen_waits_ = true; }
+
+  [[nodiscard]] const StreamClock& all_submitted() const { return issued_; }
+  [[nodiscard]] int sticky_error() const { return sticky_error_; }
+  void clear_sticky_error() { sticky_error_ = 0; }
+
+ private:
+  struct Operation {
+    Work work;
+    StreamClock after;
+    StreamEpoch epoch;
+    std::uint64_t launch_serial = 0;
+    std::uint64_t host_reports_at_start = 0;
+    bool ready = false;
+    bool started = false;
+    bool keeps_footprint = false;
+  };
+  class Turn;
+  enum class HostFunctions : bool { leave, run };
+
+  std::size_t timeline_for(const Position& position);
+  Operation* ready_head(std::deque<Operation>& timeline);
+  bool run_round(const StreamClock* target, HostFunctions host_functions);
+  Operation* choose(const StreamClock* target, HostFunctions host_functions,
+                    const std::vector<StreamEpoch>& yielded);
+  Progress step(Operation& operation, bool give_up);
+  void start(Operation& operation);
+  void retire(Operation& operation);
+  void run_instant_work();
+  [[nodiscard]] bool may_overlap(const Operation& operation) const;
+  bool is_host_stuck();
+  void abandon_stalled(const StreamClock& target);
+  void acquire(const StreamClock& clock);
+  void report_host_accesses();
+  void advance_host();
+  void run_neglected_work();
+
+  const std::uint64_t seed_;
+  Random random_;
+  StreamObserver* const observer_;
+
+  std::mutex mutex_;
+  std::condition_variable_any turn_passed_;
+  std::uint64_t turn_ = 0;
+  std::uint64_t next_turn_ = 0;
+
+  std::deque<std::deque<Operation>> timelines_;  // The unfinished operations. The host's stays empty.
+  StreamClock issued_;
+  StreamClock finished_;
+  StreamClock host_;      // What the host is ordered after.
+  StreamClock promised_;  // What it will be, before any waiting thread goes on.
+  StreamClock polled_;
+  TouchBuffer host_touches_;
+
+  std::atomic<std::uint64_t> submitted_ = 0;
+  std::uint64_t submitted_at_host_access_ = 0;
+  std::uint64_t launches_ = 0;
+  std::uint64_t advances_ = 0;  // Steps that did not stall.
+  std::uint64_t host_rounds_ = 0;
+  std::uint64_t host_reports_ = 0;
+  std::size_t unfinished_ = 0;
+  std::size_t unfinished_that_may_wait_ = 0;
+  std::size_t unfinished_host_functions_ = 0;
+  unsigned waiting_threads_ = 0;
+  int sticky_error_ = 0;
+  bool unseen_waits_ = false;
+  bool exiting_ = false;
+
+  std::condition_variable_any stop_requested_;
+  bool stopping_ = false;
+  std::thread background_;
+};
+
+}  // namespace warpsan
