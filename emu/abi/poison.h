@@ -7,7 +7,7 @@ namespace warpsan::abi {
 
 // As a float this is -2.2e24, as a pointer it is invalid, and as an index it is out of any bounds.
 inline constexpr std::uint8_t poison = 0xe7;
-inline constexpr std::uint64_t poison_word = poison * 0x0101010101010101;
+inline constexpr std::uint64_t poison_word = poison * 0x0101010101010101U;
 
 // Whether any byte of `bits` is poison.
 template <class Word>
