@@ -1,20 +1,36 @@
 warpsan_library(
   driver
   cache.cpp cc.cpp cccl.cpp diagnostics.cpp files.cpp host_flags.cpp installation.cpp make_rules.cpp
-  nvcc_flags.cpp process.cpp program.cpp toolchain.cpp)
-target_link_libraries(warpsan_driver PUBLIC warpsan_report Threads::Threads)
+  nvcc_flags.cpp process.cpp program.cpp toolchain.cpp
+  explore/evidence.cpp explore/explanation.cpp explore/explore.cpp explore/runner.cpp explore/shared_input.cpp
+  explore/trace.cpp)
+target_link_libraries(warpsan_driver PUBLIC warpsan_report Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(
   warpsan_driver
   PUBLIC WARPSAN_VERSION="${PROJECT_VERSION}"
   PRIVATE WARPSAN_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}" WARPSAN_LLVM_MAJOR="${LLVM_VERSION_MAJOR}"
           WARPSAN_PTX_VERSION="90")
 
+add_library(warpsan_sandbox MODULE sandbox/interpose.cpp sandbox/overlay.cpp)
+target_include_directories(warpsan_sandbox PRIVATE ${PROJECT_SOURCE_DIR}/emu)
+# It is loaded into programs that carry no sanitizer's runtime.
+target_compile_options(warpsan_sandbox PRIVATE -Wall -Wextra -fno-sanitize=all)
+target_link_options(warpsan_sandbox PRIVATE -fno-sanitize=all)
+target_link_libraries(warpsan_sandbox PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(warpsan_sandbox PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPSAN_HOME}/lib CXX_VISIBILITY_PRESET hidden)
+
 add_executable(warpsan main.cpp)
 target_compile_options(warpsan PRIVATE -Wall -Wextra)
 target_link_libraries(warpsan PRIVATE warpsan_driver)
 set_target_properties(warpsan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Building the command builds all that it needs at run time.
+foreach(part warpsan-lower warpsan_lower warpsan_include warpsan_math_bitcode warpsan_hooks_bitcode warpsan_runtime warpsan_sandbox)
+  if(TARGET ${part})
+    add_dependencies(warpsan ${part})
+  endif()
+endforeach()
 install(TARGETS warpsan DESTINATION bin)
-install(TARGETS warpsan_runtime DESTINATION lib/warpsan/lib)
+install(TARGETS warpsan_runtime warpsan_sandbox DESTINATION lib/warpsan/lib)
 
 # What makes ${WARPSAN_HOME} pass for a CUDA toolkit.
 configure_file(toolkit/nvcc ${WARPSAN_HOME}/bin/nvcc COPYONLY)

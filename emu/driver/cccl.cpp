@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "driver/cache.h"
@@ -47,13 +48,13 @@ std::optional<Cccl> under(const fs::path& root) {
   return std::nullopt;
 }
 
-bool needs_cxx17(const Cccl& cccl) {
-  return !cccl.include_folders.empty() && read_file(cccl.include_folders.back() / "thrust/version.h")
-                                                  .value_or("")
-                                                  .find("define THRUST_VERSION 3") != std::string::npos;
-}
-
 }  // namespace
+
+bool Cccl::is_version_3() const {
+  return std::ranges::any_of(code_folders, [](const fs::path& folder) {
+    return read_file(folder / "version.h").value_or("").find("define THRUST_VERSION 3") != std::string::npos;
+  });
+}
 
 Cccl find_cccl(bool before_cxx17) {
   if (const auto named = environment("WARPSAN_CCCL")) {
@@ -68,7 +69,7 @@ Cccl find_cccl(bool before_cxx17) {
   if (const auto nvcc = find_on_path("nvcc")) roots.push_back(nvcc->parent_path().parent_path());
   roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda"});
   for (const fs::path& root : roots)
-    if (const auto cccl = under(root); cccl && !(before_cxx17 && needs_cxx17(*cccl))) return *cccl;
+    if (const auto cccl = under(root); cccl && !(before_cxx17 && cccl->is_version_3())) return *cccl;
   return systems_own();
 }
 

@@ -12,6 +12,9 @@ namespace warpsan {
 struct Cccl {
   std::vector<fs::path> include_folders;  // None for the system's copy, which the compiler finds by itself.
   std::vector<fs::path> code_folders;     // What counts as CCCL's code in findings.
+
+  // That one needs C++17.
+  [[nodiscard]] bool is_version_3() const;
 };
 
 // WARPSAN_CCCL names a folder, or is "system". Otherwise: that of a conda environment or a CUDA toolkit, if

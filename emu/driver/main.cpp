@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "driver/cc.h"
+#include "driver/explore/explore.h"
 #include "driver/installation.h"
 #include "driver/program.h"
 #include "driver/toolchain.h"
@@ -47,6 +48,7 @@ int dispatch(const std::string& name, const Words& words) {
     return 0;
   }
   if (name == "run") run(Invocation::read(words));
+  if (name == "explore") return explore(Invocation::read(words));
   if (name == "debug") throw UsageError("'warpsan debug' is not supported by this version");
   if (name != "toolkit" && name != "--version")
     throw UsageError(

@@ -106,20 +106,6 @@ BlockOrder read_order(std::string_view text) {
   return order;
 }
 
-std::string order_text(const BlockOrder& order) {
-  const auto& blocks = order.first;
-  Words ranges;
-  for (std::size_t first = 0, last = 0; first < blocks.size(); first = ++last) {
-    // No block is listed twice, so a run of neighbours cannot turn round.
-    while (last + 1 < blocks.size() &&
-           std::max(blocks[last], blocks[last + 1]) - std::min(blocks[last], blocks[last + 1]) == 1)
-      ++last;
-    ranges.push_back(first == last ? std::to_string(blocks[first])
-                                   : fmt::format("{}-{}", blocks[first], blocks[last]));
-  }
-  return fmt::format("{}:{}", order.launch, fmt::join(ranges, ","));
-}
-
 void read_seeded_launches(std::string_view text, Options& options) {
   const std::string form = "FIRST:END with FIRST <= END, such as 3:4";
   if (text.find(':') == std::string_view::npos) throw Expected{form};
@@ -205,6 +191,19 @@ Words environment_options() {
   }
 }
 
+std::string block_list(const std::vector<std::uint64_t>& blocks) {
+  Words ranges;
+  for (std::size_t first = 0, last = 0; first < blocks.size(); first = ++last) {
+    // No block is listed twice, so a run of neighbours cannot turn round.
+    while (last + 1 < blocks.size() &&
+           std::max(blocks[last], blocks[last + 1]) - std::min(blocks[last], blocks[last + 1]) == 1)
+      ++last;
+    ranges.push_back(first == last ? std::to_string(blocks[first])
+                                   : fmt::format("{}-{}", blocks[first], blocks[last]));
+  }
+  return fmt::to_string(fmt::join(ranges, ","));
+}
+
 Words replay_words(const Options& options) {
   const Options defaults;
   Words words{"--seed", options.seed == reverse_order_seed ? "reverse" : std::to_string(options.seed)};
@@ -212,7 +211,8 @@ Words replay_words(const Options& options) {
       options.end_seeded_launch != defaults.end_seeded_launch)
     append(words, {"--seeded-launches",
                    fmt::format("{}:{}", options.first_seeded_launch, options.end_seeded_launch)});
-  if (options.order) append(words, {"--order", order_text(*options.order)});
+  if (options.order)
+    append(words, {"--order", fmt::format("{}:{}", options.order->launch, block_list(options.order->first))});
   if (options.checks != defaults.checks) append(words, {"--checks", checks_text(options)});
   if (options.devices != defaults.devices) append(words, {"--devices", std::to_string(options.devices)});
   if (options.strict) words.emplace_back("--strict");

@@ -65,6 +65,9 @@ Words to_words(const Options& options);
 // Only those that decide what a run finds.
 Words replay_words(const Options& options);
 
+// "5,2-4", as --order takes them.
+std::string block_list(const std::vector<std::uint64_t>& blocks);
+
 // One line for each option.
 std::string options_help();
 

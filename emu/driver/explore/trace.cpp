@@ -1,0 +1,52 @@
+#include "driver/explore/trace.h"
+
+#include <nlohmann/json.hpp>
+
+#include "model/words.h"
+#include "report/text.h"
+
+namespace warpsan {
+namespace {
+
+using Json = nlohmann::json;
+
+template <class T>
+T field(const Json& object, const char* name) {
+  const auto found = object.find(name);
+  return found == object.end() || found->is_null() ? T() : found->get<T>();
+}
+
+Location location(const Json& object, const char* role) {
+  return {field<std::string>(object, "file"),
+          field<std::uint32_t>(object, "line"),
+          field<std::uint32_t>(object, "column"),
+          role,
+          {}};
+}
+
+}  // namespace
+
+Trace read_trace(std::string_view lines) {
+  using Numbers = std::vector<std::uint64_t>;
+  Trace trace;
+  for (const std::string& line : split_at(lines, '\n')) {
+    const Json json = Json::parse(printable(line), nullptr, false);
+    if (json.is_discarded()) continue;
+    TracedLaunch& launch = trace[json.at("launch")];
+    launch = {json.at("kernel"),
+              json.at("blocks"),
+              location(field<Json>(json, "site"), "launch"),
+              {},
+              {},
+              field<Numbers>(json, "order")};
+    for (const Json& memory : field<Json>(json, "memory"))
+      launch.memory.push_back(
+          {memory.at("allocation"), memory.at("serial"), memory.at("hash"), memory.at("unordered_hash")});
+    for (const Json& atomic : field<Json>(json, "atomics"))
+      launch.atomics.push_back({location(atomic, "atomic"), field<std::string>(atomic, "operation"),
+                                atomic.at("float"), field<Numbers>(atomic, "allocations")});
+  }
+  return trace;
+}
+
+}  // namespace warpsan

@@ -1,0 +1,44 @@
+// What each launch of a run did, as --trace records it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/finding.h"
+
+namespace warpsan {
+
+// An allocation that the launch may have written, as the launch left it.
+struct TracedMemory {
+  std::string description;
+  std::uint64_t serial = 0;
+  std::uint64_t hash = 0;
+  std::uint64_t unordered_hash = 0;  // The same for any order of its words.
+};
+
+// An atomic whose effect or result depends on who comes first.
+struct TracedAtomic {
+  Location where;
+  std::string operation;
+  bool is_float = false;
+  std::vector<std::uint64_t> allocations;
+};
+
+struct TracedLaunch {
+  std::string kernel;
+  std::uint64_t blocks = 0;
+  Location site;
+  std::vector<TracedMemory> memory;
+  std::vector<TracedAtomic> atomics;
+  std::vector<std::uint64_t> order;  // Empty unless its blocks communicate.
+};
+
+using Trace = std::map<std::uint64_t, TracedLaunch>;  // By serial.
+
+// Skips a line that a crash has cut short.
+Trace read_trace(std::string_view lines);
+
+}  // namespace warpsan

@@ -1,0 +1,13 @@
+add_executable(check_program check_program.cpp expectation.cpp)
+target_compile_options(check_program PRIVATE -Wall -Wextra)
+target_link_libraries(check_program PRIVATE warpsan_driver)
+
+# Each CUDA file is one test, but for those in a folder named `parts`, which other tests compile.
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/tests/programs/*.cu ${PROJECT_SOURCE_DIR}/kernels/*.cu)
+list(FILTER programs EXCLUDE REGEX "/parts/")
+foreach(program IN LISTS programs)
+  string(REGEX REPLACE "^tests/|\\.cu$" "" name ${program})
+  add_test(NAME ${name} COMMAND check_program $<TARGET_FILE:warpsan> ${PROJECT_SOURCE_DIR}/${program})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
+endforeach()
