@@ -1,6 +1,6 @@
 # The programs of kernels/, built by NVIDIA's nvcc where it is installed: `cmake --build build --target gpu_kernels`.
-find_program(WARPSAN_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
-if(NOT WARPSAN_NVCC)
+find_program(NVIDIA_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
+if(NOT NVIDIA_NVCC)
   return()
 endif()
 set(WARPSAN_GPU_ARCH sm_80 CACHE STRING "The GPU that nvcc builds kernels/ for")
@@ -12,7 +12,7 @@ foreach(source IN LISTS sources)
   set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
   add_custom_command(
     OUTPUT ${program}
-    COMMAND ${WARPSAN_NVCC} -O2 -lineinfo -arch=${WARPSAN_GPU_ARCH} -MD -MF ${program}.d -o ${program} ${source}
+    COMMAND ${NVIDIA_NVCC} -O2 -lineinfo -arch=${WARPSAN_GPU_ARCH} -MD -MF ${program}.d -o ${program} ${source}
     DEPENDS ${source}
     DEPFILE ${program}.d
     COMMENT "Building ${name} with nvcc"

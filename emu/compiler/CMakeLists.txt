@@ -1,3 +1,4 @@
+add_subdirectory(dialect)
 add_subdirectory(library)
 
 warpsan_library(ptx_lowering

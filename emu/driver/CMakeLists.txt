@@ -20,11 +20,13 @@ target_link_libraries(warpsan_sandbox PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(warpsan_sandbox PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPSAN_HOME}/lib CXX_VISIBILITY_PRESET hidden)
 
 add_executable(warpsan main.cpp)
+add_executable(warpsan::warpsan ALIAS warpsan)
 target_compile_options(warpsan PRIVATE -Wall -Wextra)
 target_link_libraries(warpsan PRIVATE warpsan_driver)
 set_target_properties(warpsan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Building the command builds all that it needs at run time.
-foreach(part warpsan-lower warpsan_lower warpsan_include warpsan_math_bitcode warpsan_hooks_bitcode warpsan_runtime warpsan_sandbox)
+foreach(part warpsan-lower warpsan_lower warpsan_dialect warpsan_include
+             warpsan_math_bitcode warpsan_hooks_bitcode warpsan_runtime warpsan_sandbox)
   if(TARGET ${part})
     add_dependencies(warpsan ${part})
   endif()
@@ -44,3 +46,8 @@ file(MAKE_DIRECTORY ${WARPSAN_HOME}/nvvm/libdevice)
 file(CREATE_LINK lib ${WARPSAN_HOME}/lib64 SYMBOLIC)
 install(DIRECTORY ${WARPSAN_HOME}/nvvm DESTINATION lib/warpsan)
 install(FILES ${WARPSAN_HOME}/lib64 DESTINATION lib/warpsan)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(warpsanConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES toolkit/warpsanConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/warpsanConfigVersion.cmake
+        DESTINATION lib/cmake/warpsan)

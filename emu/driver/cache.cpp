@@ -127,7 +127,7 @@ fs::path Cache::get(const Recipe& recipe) const {
   }
 
   timespec start{};
-  clock_gettime(CLOCK_REALTIME_COARSE, &start);
+  clock_gettime(CLOCK_REALTIME, &start);
   const TemporaryFolder work(entries_);
   Words inputs = recipe.build(work / "product");
   // Other products are in the recipe by their names.

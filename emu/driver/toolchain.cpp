@@ -89,7 +89,7 @@ Words Toolchain::source_flags(const Input& source) const {
     if (build_.relocatable) words.emplace_back("-D__CUDACC_RDC__");
   }
   append(words, build_.source_flags);
-  append(words, {"-isystem", installation().include});
+  append(words, {"-Wno-unknown-pragmas", "-Wno-cuda-compat", "-isystem", installation().include});
   for (const fs::path& folder : cccl_.include_folders) append(words, {"-isystem", folder});
   return words;
 }
@@ -103,6 +103,7 @@ Words Toolchain::front_end(const Input& source, Side side) const {
            {"-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/dev/null", "--no-offload-new-driver",
             fmt::format("--cuda-gpu-arch=sm_{}", build_.arch), "-Xclang", "-target-sdk-version=12.0",
             "-cuid=" + Digest().add(absolute(source.file).native()).add(build_.source_flags).text()});
+    words.push_back("-fplugin=" + (installation().libraries / "libwarpsan_dialect.so").string());
     if (build_.relocatable) words.emplace_back("-fgpu-rdc");
   } else {
     append(words, {"-x", source.language == Language::c ? "c" : "c++"});

@@ -11,7 +11,11 @@
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
+#if __has_attribute(warpsan_shared)
+#define __shared__ __attribute__((shared, warpsan_shared)) /* Also for objects with constructors. */
+#else
 #define __shared__ __attribute__((shared))
+#endif
 #define __constant__ __attribute__((constant))
 /* Clang ignores its own `managed` attribute in CUDA; an annotation reaches the IR. */
 #define __managed__ __attribute__((device, annotate("warpsan.managed")))

@@ -50,10 +50,10 @@ class Comparison {
 
   void against(std::deque<Outcome> others) {
     // A race explains any difference, and its own finding says more.
-    for (;
-         !others.empty() && !has_any(findings_, {Kind::data_race, Kind::stream_race, Kind::order_dependence});
-         others.pop_front()) {
+    while (!others.empty() &&
+           !has_any(findings_, {Kind::data_race, Kind::stream_race, Kind::order_dependence})) {
       std::vector<Outcome> other{std::move(others.front())};
+      others.pop_front();
       const std::optional<Evidence> evidence = confirm(other);
       if (!evidence) continue;
       const std::optional<Entry> entry = explain({base_[1], base_[2], other.back(), *evidence}, runner_);
@@ -62,7 +62,7 @@ class Comparison {
       if (entry->finding.kind != Kind::float_order) continue;
 
       // Rounding differs in every schedule, and would hide the rest. Those are tried one launch at a time.
-      others.resize(1);
+      std::erase_if(others, [](const Outcome& run) { return run.schedule.end_seeded_launch == UINT64_MAX; });
       for (Outcome& outcome : runner_.run(launches_not_yet_tried(other.back()), Tracing::off))
         others.push_back(std::move(outcome));
     }

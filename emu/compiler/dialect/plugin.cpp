@@ -1,0 +1,151 @@
+// Makes clang accept the CUDA that nvcc accepts, in every file that a translation unit reads.
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
+#include <clang/Sema/SemaConsumer.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include "compiler/dialect/spellings.h"
+
+namespace warpsan::dialect {
+namespace {
+
+using namespace clang;
+
+// Replaces the text of each file before the preprocessor enters it.
+class FileRespeller final : public PPCallbacks {
+ public:
+  explicit FileRespeller(CompilerInstance& compiler)
+      : sources_(compiler.getSourceManager()), language_(compiler.getLangOpts()) {
+    prepare(sources_.getFileEntryRefForID(sources_.getMainFileID()));
+  }
+
+  void InclusionDirective(SourceLocation, const Token&, StringRef, bool, CharSourceRange,
+                          OptionalFileEntryRef file, StringRef, StringRef, const Module*, bool,
+                          SrcMgr::CharacteristicKind) override {
+    prepare(file);
+  }
+
+ private:
+  void prepare(OptionalFileEntryRef file) {
+    // The C++ library is most of what a small program reads, and has no CUDA in it.
+    if (!file || !seen_.insert(&file->getFileEntry()).second || file->getName().contains("/include/c++/"))
+      return;
+    const std::optional<llvm::MemoryBufferRef> buffer = sources_.getMemoryBufferForFileOrNone(*file);
+    if (!buffer) return;
+    if (const std::optional<std::string> text = respell(buffer->getBuffer(), language_))
+      sources_.overrideFileContents(*file, llvm::MemoryBuffer::getMemBufferCopy(*text, file->getName()));
+  }
+
+  SourceManager& sources_;
+  const LangOptions& language_;
+  llvm::DenseSet<const FileEntry*> seen_;
+};
+
+// nvcc skips the constructor of a __shared__ object, where clang refuses the object. So while clang checks
+// it, it poses as a __device__ variable, for which an option allows constructors, and carries this mark.
+constexpr StringRef disguise = "warpsan.shared";
+
+class SharedAttribute final : public ParsedAttrInfo {
+ public:
+  SharedAttribute() {
+    static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, "warpsan_shared"}};
+    Spellings = spellings;
+  }
+
+  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration,
+                                   const ParsedAttr& attribute) const override {
+    auto* variable = dyn_cast<VarDecl>(declaration);
+    if (variable == nullptr || !variable->hasAttr<CUDASharedAttr>() || variable->hasExternalStorage())
+      return AttributeApplied;
+    const QualType element = sema.Context.getBaseElementType(variable->getType());
+    if (element->isDependentType() ||
+        (sema.isCompleteType(attribute.getLoc(), element) && !element.isTrivialType(sema.Context))) {
+      if (variable->isLocalVarDecl()) variable->setStorageClass(SC_Static);
+      variable->dropAttr<CUDASharedAttr>();
+      variable->addAttr(CUDADeviceAttr::CreateImplicit(sema.Context));
+      variable->addAttr(AnnotateAttr::Create(sema.Context, disguise, nullptr, 0, attribute.getRange()));
+    }
+    return AttributeApplied;
+  }
+};
+
+// Sees each declaration after clang has checked it and before code is made for it.
+class Finisher final : public SemaConsumer {
+ public:
+  explicit Finisher(LangOptions& language) : language_(language) { language_.GPUAllowDeviceInit = true; }
+
+  void InitializeSema(Sema& sema) override { sema_ = &sema; }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* declaration : group) visit(*declaration);
+    return true;
+  }
+
+  void HandleCXXStaticMemberVarInstantiation(VarDecl* variable) override { visit(*variable); }
+
+ private:
+  // A template keeps its disguise, for its instantiations to inherit.
+  void visit(Decl& declaration) {
+    if (declaration.isTemplated() || declaration.isInvalidDecl()) return;
+    if (auto* variable = dyn_cast<VarDecl>(&declaration); variable != nullptr && variable->hasGlobalStorage())
+      finish(*variable);
+    if (auto* function = dyn_cast<FunctionDecl>(&declaration)) allow_host_calls(*function);
+    if (auto* context = dyn_cast<DeclContext>(&declaration))
+      for (Decl* inner : context->noload_decls()) visit(*inner);
+  }
+
+  void finish(VarDecl& variable) {
+    const auto* mark = variable.getAttr<AnnotateAttr>();
+    if (mark != nullptr && mark->getAnnotation() == disguise) {
+      variable.dropAttrs<AnnotateAttr, CUDADeviceAttr>();
+      variable.addAttr(CUDASharedAttr::CreateImplicit(sema_->Context));
+      const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
+      if (construction != nullptr && variable.isDirectInit() &&
+          construction->getParenOrBraceRange().isInvalid())
+        return;
+    } else if (!variable.hasAttr<CUDADeviceAttr>() && !variable.hasAttr<CUDAConstantAttr>()) {
+      return;
+    }
+    // All other initialisers get the check that the option has switched off.
+    language_.GPUAllowDeviceInit = false;
+    sema_->CUDA().checkAllowedInitializer(&variable);
+    language_.GPUAllowDeviceInit = true;
+  }
+
+  // For nvcc it is only a warning that a __host__ __device__ template calls a host function.
+  void allow_host_calls(FunctionDecl& function) {
+    const auto deferred = sema_->DeviceDeferredDiags.find(&function);
+    if (!language_.CUDAIsDevice || !function.isTemplateInstantiation() ||
+        deferred == sema_->DeviceDeferredDiags.end() || !function.hasAttr<CUDAHostAttr>() ||
+        !function.hasAttr<CUDADeviceAttr>())
+      return;
+    std::erase_if(deferred->second, [](const PartialDiagnosticAt& diagnostic) {
+      return diagnostic.second.getDiagID() == diag::err_ref_bad_target ||
+             diagnostic.second.getDiagID() == diag::note_previous_decl;
+    });
+  }
+
+  LangOptions& language_;
+  Sema* sema_ = nullptr;
+};
+
+class Dialect final : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+  bool ParseArgs(const CompilerInstance&, const std::vector<std::string>&) override { return true; }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileRespeller>(compiler));
+    return std::make_unique<Finisher>(compiler.getLangOpts());
+  }
+};
+
+const FrontendPluginRegistry::Add<Dialect> dialect("warpsan-dialect", "accepts the CUDA that nvcc accepts");
+const ParsedAttrInfoRegistry::Add<SharedAttribute> shared_attribute("warpsan_shared", "skips a constructor");
+
+}  // namespace
+}  // namespace warpsan::dialect

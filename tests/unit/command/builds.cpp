@@ -1,0 +1,71 @@
+#include "workspace.h"
+
+using namespace warpsan;
+
+TEST_CASE_METHOD(Workspace, "an untouched Makefile builds with libraries and g++") {
+  write("race.cu", "#include \"race.h\"\n" + std::string(racy_kernel));
+  write("race.h", "void run_race();\n");
+  write("main.cpp",
+        "#include <cuda_runtime.h>\n#include \"race.h\"\nint main() { run_race(); return cudaGetLastError(); "
+        "}\n");
+  write("Makefile",
+        "CUDA := $(dir $(shell which nvcc))..\n"
+        "all: by_nvcc by_gxx\n"
+        "race.o: race.cu\n\tnvcc -O3 -arch=sm_60 -lineinfo -Xcompiler -Wall,-fPIC -MMD -MP -c $<\n"
+        "main.o: main.cpp\n\tg++ -I$(CUDA)/include -c $<\n"
+        "librace.so: race.o\n\tnvcc -shared -o $@ $<\n"
+        "archive.a: race.o\n\tnvcc -lib -o $@ $<\n"
+        "by_nvcc: main.o librace.so\n\tnvcc -o $@ $< -L. -lrace -Xlinker -rpath,$(CURDIR)\n"
+        "by_gxx: main.o archive.a\n\tg++ -o $@ $^ -L$(CUDA)/lib64 -lcudart\n");
+  REQUIRE(shell("PATH=$(warpsan toolkit)/bin:$PATH make").status == 0);
+  CHECK(read("race.d") == "race.o: \\\n  race.cu \\\n  race.h\n\nrace.h:\n");
+  CHECK_THAT(shell("WARPSAN_OPTIONS='--seed 7' ./by_gxx x").err,
+             ContainsSubstring("replay: warpsan run --seed 7 ./by_gxx -- x\n"));
+  CHECK(shell("warpsan run by_nvcc").status == 66);
+  CHECK(shell("warpsan run main.o archive.a").status == 66);
+}
+
+TEST_CASE_METHOD(Workspace, "an untouched CMake project builds with separate compilation") {
+  write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+    project(example LANGUAGES CXX CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    add_executable(example main.cu twice.cu)
+    set_target_properties(example PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "75;90" CUDA_STANDARD 17)
+    target_link_libraries(example PRIVATE CUDA::cudart))");
+  write("twice.cu", "__device__ int factor = 2;\n__device__ int twice(int x) { return factor * x; }\n");
+  write("main.cu", R"(extern __device__ int factor;
+    __device__ int twice(int);
+    __global__ void k(int* p) { *p = twice(20) + factor; }
+    int main() { int* p; cudaMallocManaged(&p, 4); k<<<1, 1>>>(p); cudaDeviceSynchronize(); return *p; })");
+  REQUIRE(shell("cmake -B build -DCMAKE_CUDA_COMPILER=$(warpsan toolkit)/bin/nvcc && cmake --build build")
+              .status == 0);
+  CHECK(shell("build/example").status == 42);
+}
+
+TEST_CASE_METHOD(Workspace, "host code may use OpenMP") {
+  write("a.cu", R"(#include <omp.h>
+    int main() {
+      int sum = 0;
+    #pragma omp parallel num_threads(4) reduction(+ : sum)
+      sum += omp_get_thread_num();
+      return sum;
+    })");
+  CHECK(shell("warpsan run -Xcompiler -fopenmp a.cu -lgomp").status == 6);
+}
+
+TEST_CASE_METHOD(Workspace, "an installed copy works after its prefix has moved") {
+  REQUIRE(shell("cmake --install \"$BUILD\" --prefix first >/dev/null && mv first 'the second'").status == 0);
+  const Reply reply = shell("'the second/bin/warpsan' run -v \"$SOURCE/kernels/histogram_broken.cu\"");
+  CHECK_THAT(reply.err, ContainsSubstring("[data-race]") && !ContainsSubstring(BUILD_DIR));
+  CHECK(reply.status == 66);
+
+  write("user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+    project(user NONE)
+    find_package(warpsan 0.1 REQUIRED)
+    enable_testing()
+    add_test(NAME version COMMAND warpsan::warpsan --version)
+    add_test(NAME nvcc COMMAND ${WARPSAN_NVCC} --version))");
+  CHECK(shell("cmake -S user -B build \"-DCMAKE_PREFIX_PATH=$PWD/the second\" && ctest --test-dir build "
+              "--no-tests=error")
+            .status == 0);
+}
