@@ -27,13 +27,15 @@ void require_working_device() {
   if (sticky_error() != cudaSuccess) throw ApiError{sticky_error(), {}};
 }
 
-cudaError_t record(const ApiError& error) {
+cudaError_t record(const ApiError& error, CallKind kind) {
+  const bool is_runtime = kind != CallKind::library;
   if (!error.message.empty()) {
-    Finding finding{Kind::api_error, fmt::format("{} fails with {}: {}", running_call,
-                                                 cudaGetErrorName(error.code), error.message)};
+    const std::string code = is_runtime ? fmt::format(" with {}", cudaGetErrorName(error.code)) : "";
+
+    Finding finding{Kind::api_error, fmt::format("{} fails{}: {}", running_call, code, error.message)};
     findings().report(std::move(finding.at(call_site(), "call")));
   }
-  if (error.code != cudaErrorNotReady) last_error = error.code;
+  if (is_runtime && error.code != cudaErrorNotReady) last_error = error.code;
   return error.code;
 }
 
@@ -122,22 +124,22 @@ const abi::SourceLocation* call_site() { return __warpsan_call_site; }
 
 Actor call_actor(Actor::Type type) { return {type, call_name(), call_site()}; }
 
-cudaError_t run_call(const char* name, Needs needs, void (*invoke)(const void*), const void* body) {
+cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body) {
   const std::lock_guard lock(state().scheduler.mutex());
   running_call = name;
   try {
-    if (needs == Needs::working_device) {
+    if (kind != CallKind::tables) {
       require(!is_in_host_function(), cudaErrorNotPermitted,
               "a host function in a stream may not use the device");
       require_working_device();
     }
     invoke(body);
-    if (needs == Needs::working_device) require_working_device();
+    if (kind != CallKind::tables) require_working_device();
     return cudaSuccess;
   } catch (const ApiError& error) {
-    return record(error);
+    return record(error, kind);
   } catch (const std::bad_alloc&) {
-    return record({cudaErrorMemoryAllocation, "this machine has no memory left"});
+    return record({cudaErrorMemoryAllocation, "this machine has no memory left"}, kind);
   }
 }
 

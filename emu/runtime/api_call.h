@@ -59,8 +59,8 @@ const char* call_name();
 const abi::SourceLocation* call_site();
 Actor call_actor(Actor::Type type = Actor::Type::call);
 
-enum class Needs : bool { nothing, working_device };
-cudaError_t run_call(const char* name, Needs needs, void (*invoke)(const void*), const void* body);
+enum class CallKind : std::uint8_t { tables, device, library };
+cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body);
 
 template <class Body>
 void invoke_body(const void* body) {
@@ -70,13 +70,19 @@ void invoke_body(const void* body) {
 // For a function that only reads or changes the runtime's own tables.
 template <class Body>
 cudaError_t call(const Body& body, const char* name = __builtin_FUNCTION()) {
-  return run_call(name, Needs::nothing, invoke_body<Body>, &body);
+  return run_call(name, CallKind::tables, invoke_body<Body>, &body);
 }
 
 // For one that uses the device. It returns the sticky error, and may not be called from a host function.
 template <class Body>
 cudaError_t device_call(const Body& body, const char* name = __builtin_FUNCTION()) {
-  return run_call(name, Needs::working_device, invoke_body<Body>, &body);
+  return run_call(name, CallKind::device, invoke_body<Body>, &body);
+}
+
+// The same for a function of a library, which has its own status codes and leaves the last error alone.
+template <class Body>
+cudaError_t library_call(const Body& body, const char* name = __builtin_FUNCTION()) {
+  return run_call(name, CallKind::library, invoke_body<Body>, &body);
 }
 
 }  // namespace warpsan::api

@@ -1,0 +1,107 @@
+#include "check/stream_races.h"
+
+#include <set>
+
+#include "catch.h"
+#include "model/random.h"
+
+using namespace warpsan;
+namespace flag = abi::access;
+
+namespace {
+
+struct Watcher final : FindingSink {
+  void report(Finding finding) override { found.push_back(std::move(finding)); }
+
+  // Each access gets a line of its own, counted from 1.
+  Touch access(std::uintptr_t address, std::size_t size, std::uint32_t flags) {
+    const auto line = static_cast<std::uint32_t>(lines.size() + 1);
+    return {address, size, flags, &lines.emplace_back(abi::SourceLocation{"a.cu", line, 1})};
+  }
+
+  void run(StreamEpoch epoch, const StreamClock& after, std::vector<Touch> touches) {
+    checker.touched({Actor::Type::launch, "kernel"}, epoch, after, std::move(touches));
+  }
+
+  Arena arena;
+  StreamRaceChecker checker{arena, *this};
+  std::deque<abi::SourceLocation> lines;
+  std::vector<Finding> found;
+};
+
+StreamClock clock_at(StreamEpoch epoch) {
+  StreamClock clock;
+  clock.join(epoch);
+  return clock;
+}
+
+}  // namespace
+
+TEST_CASE("stream races are exactly the unordered pairs that share a byte and write") {
+  struct Operation {
+    StreamEpoch epoch;
+    StreamClock after;
+    std::vector<Touch> touches;
+  };
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    Random random(seed);
+    Watcher w;
+    std::vector<Operation> done;
+    std::vector<StreamClock> streams(4);
+    std::set<std::pair<std::uint32_t, std::uint32_t>> expected, reported;
+    for (int i = 0; i < 12; ++i) {
+      const std::size_t stream = 1 + random.below(3);
+      if (random.below(2) == 0) streams[stream].join(streams[1 + random.below(3)]);
+      Operation next{{stream, streams[stream][stream] + 1}, streams[stream], {}};
+      for (int n = 0; n < 3; ++n) {
+        next.touches.push_back(w.access(random.below(64), 1 + random.below(8),
+                                        random.below(3) == 0 ? flag::writes : flag::reads));
+      }
+      for (const Operation& old : done) {
+        for (const Touch& a : old.touches) {
+          for (const Touch& b : next.touches) {
+            const bool overlap = a.address < b.address + b.size && b.address < a.address + a.size;
+            if (overlap && ((a.flags | b.flags) & flag::writes) != 0 && !next.after.covers(old.epoch))
+              expected.emplace(a.where->line, b.where->line);
+          }
+        }
+      }
+      w.run(next.epoch, next.after, next.touches);
+      streams[stream].join(next.epoch);
+      done.push_back(next);
+      StreamClock settled = streams[1];
+      settled.meet(streams[2]);
+      settled.meet(streams[3]);
+      w.checker.settled(settled);
+    }
+    for (const Finding& finding : w.found)
+      reported.emplace(std::minmax(finding.locations[0].line, finding.locations[1].line));
+    REQUIRE(reported == expected);
+  }
+}
+
+TEST_CASE("seeing a strong write orders the reader and what follows it") {
+  const std::uint32_t looks = GENERATE(flag::observes, 0U);
+  Watcher w;
+  w.run({1, 1}, {}, {w.access(0, 4, flag::writes), w.access(8, 4, flag::writes | flag::is_atomic)});
+  w.run({2, 1}, {}, {w.access(8, 4, flag::reads | flag::writes | flag::is_atomic | looks)});
+  w.run({2, 2}, clock_at({2, 1}), {w.access(0, 4, flag::reads)});
+  CHECK(w.found.size() == (looks != 0 ? 0 : 1));
+}
+
+TEST_CASE("a small copy may set a flag that is spun on, but races with a counter") {
+  const std::uint32_t use = GENERATE(flag::polls, flag::writes);
+  Watcher w;
+  w.run({1, 1}, {}, {w.access(0, 4, flag::writes | word_transfer)});
+  w.run({2, 1}, {}, {w.access(0, 4, flag::reads | flag::is_atomic | use)});
+  CHECK(w.found.size() == (use == flag::polls ? 0 : 1));
+}
+
+TEST_CASE("a footprint is forgotten once everything follows it") {
+  Watcher w;
+  w.run({1, 1}, {}, {w.access(16, 4, flag::writes)});
+  CHECK(w.checker.remembers({}, 19, 30));
+  CHECK_FALSE(w.checker.remembers({}, 20, 30));
+  w.checker.settled(clock_at({1, 1}));
+  CHECK_FALSE(w.checker.remembers({}, 0, 30));
+}
