@@ -53,7 +53,11 @@ unsigned optimization_level(const std::string& level) {
 
 void read_flag_with_value(const std::string& flag, const std::string& value, Build& build) {
   if (flag == "-l") {
-    if (!is_nvidia_library(value)) build.link_flags.push_back(flag + value);
+    if (value == "gomp")
+      build.link_flags.emplace_back(
+          "-l:libomp.so.5");  // It has GNU's entry points too, and one runtime must serve all.
+    else if (!is_nvidia_library(value))
+      build.link_flags.push_back(flag + value);
   } else if (flag == "-L" || flag == "-Xlinker") {
     append(build.link_flags, {flag, value});
   } else if (is_one_of(flag, {"-I", "-isystem", "-iquote", "-idirafter"})) {
