@@ -81,7 +81,7 @@ TEST_CASE("stream races are exactly the unordered pairs that share a byte and wr
 }
 
 TEST_CASE("seeing a strong write orders the reader and what follows it") {
-  const std::uint32_t looks = GENERATE(flag::observes, 0U);
+  const std::uint32_t looks = GENERATE(values({flag::observes, 0U}));
   Watcher w;
   w.run({1, 1}, {}, {w.access(0, 4, flag::writes), w.access(8, 4, flag::writes | flag::is_atomic)});
   w.run({2, 1}, {}, {w.access(8, 4, flag::reads | flag::writes | flag::is_atomic | looks)});
@@ -90,7 +90,7 @@ TEST_CASE("seeing a strong write orders the reader and what follows it") {
 }
 
 TEST_CASE("a small copy may set a flag that is spun on, but races with a counter") {
-  const std::uint32_t use = GENERATE(flag::polls, flag::writes);
+  const std::uint32_t use = GENERATE(values({flag::polls, flag::writes}));
   Watcher w;
   w.run({1, 1}, {}, {w.access(0, 4, flag::writes | word_transfer)});
   w.run({2, 1}, {}, {w.access(0, 4, flag::reads | flag::is_atomic | use)});

@@ -1,0 +1,80 @@
+// Addressing, filtering and conversion in textures, and a surface that a texture reads back.
+// expect: clean
+// seeds: 1
+#include "check.h"
+
+cudaResourceDesc resource_for(cudaChannelFormatDesc format, const void* texels, cudaExtent extent,
+                              unsigned flags = 0) {
+  cudaResourceDesc resource = {};
+  OK(cudaMalloc3DArray(&resource.res.array.array, &format, extent, flags));
+  cudaMemcpy3DParms copy = {};
+  copy.extent = {extent.width, extent.height ? extent.height : 1, extent.depth ? extent.depth : 1};
+  const size_t pitch = extent.width * (format.x + format.y + format.z + format.w) / 8;
+  copy.srcPtr = make_cudaPitchedPtr(const_cast<void*>(texels), pitch, extent.width, copy.extent.height);
+  copy.dstArray = resource.res.array.array;
+  copy.kind = cudaMemcpyHostToDevice;
+  OK(cudaMemcpy3D(&copy));
+  return resource;
+}
+
+cudaTextureObject_t texture_for(const cudaResourceDesc& resource, cudaTextureAddressMode mode, bool filters,
+                                bool is_normalized, cudaTextureReadMode read = cudaReadModeElementType) {
+  cudaTextureDesc sampling = {{mode, mode, mode}, filters ? cudaFilterModeLinear : cudaFilterModePoint, read};
+  sampling.normalizedCoords = is_normalized;
+  sampling.borderColor[0] = -8;
+  cudaTextureObject_t texture = 0;
+  OK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+  return texture;
+}
+
+struct Objects {
+  cudaTextureObject_t clamped, wrapped, mirrored, bordered, bytes, cube, linear;
+  cudaSurfaceObject_t surface;
+};
+
+__global__ void sample(Objects t, float* out) {
+  *out++ = tex2D<float>(t.clamped, 1, 1);
+  *out++ = tex2D<float>(t.clamped, 0.5f + 1 / 3.f, -7);
+  *out++ = tex2D<float>(t.wrapped, 1.3f, -0.25f);
+  *out++ = tex2D<float>(t.mirrored, 1.3f, -0.25f);
+  *out++ = tex2D<float>(t.bordered, 0, 0.5f);
+  *out++ = tex2Dgather<float4>(t.clamped, 1, 1).y;
+  *out++ = tex1D<float2>(t.bytes, 1).y;
+  *out++ = texCubemap<float>(t.cube, 0.1f, -1, 0.2f);
+  *out++ = tex1Dfetch<short>(t.linear, 1) + tex1Dfetch<short>(t.linear, 2);
+  *out++ = surf2Dread<float>(t.surface, 400, 0, cudaBoundaryModeClamp);
+  surf2Dwrite(9.f, t.surface, 4, 2, cudaBoundaryModeZero);
+  surf2Dwrite(7.f, t.surface, 4, 1);
+  *out++ = tex2D<float>(t.clamped, 1.5f, 1.5f);
+}
+
+int main() {
+  const float values[] = {0, 256, 512, 768, 1024, 1280, 1536, 1792};
+  const unsigned char bytes[] = {0, 0, 1, 255};
+  const auto floats = cudaCreateChannelDesc<float>();
+  const cudaResourceDesc plane = resource_for(floats, values, {4, 2, 0}, cudaArraySurfaceLoadStore);
+  short* shorts = managed<short>(3);
+  shorts[1] = -3, shorts[2] = 100;
+  cudaResourceDesc linear = {cudaResourceTypeLinear};
+  linear.res.linear = {shorts, cudaCreateChannelDesc<short>(), 2 * sizeof(short)};
+
+  Objects t = {texture_for(plane, cudaAddressModeClamp, true, false),
+               texture_for(plane, cudaAddressModeWrap, false, true),
+               texture_for(plane, cudaAddressModeMirror, false, true),
+               texture_for(plane, cudaAddressModeBorder, true, false),
+               texture_for(resource_for(cudaCreateChannelDesc<uchar2>(), bytes, {2, 0, 0}),
+                           cudaAddressModeClamp, true, false, cudaReadModeNormalizedFloat),
+               texture_for(resource_for(floats, values, {1, 1, 6}, cudaArrayCubemap), cudaAddressModeWrap,
+                           false, true),
+               texture_for(linear, cudaAddressModeClamp, false, false)};
+  OK(cudaCreateSurfaceObject(&t.surface, &plane));
+
+  const float expected[] = {640, 85, 1280, 512, -4, 1280, 0.5f, 768, -3, 768, 7};
+  float* out = managed<float>(11);
+  sample<<<1, 1>>>(t, out);
+  OK(cudaDestroyTextureObject(t.clamped));
+  for (int i = 0; i < 11; ++i) {
+    if (CHECK(out[i] == expected[i])) printf("fetch %d gave %g\n", i, out[i]);
+  }
+  return report();
+}
