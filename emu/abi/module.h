@@ -46,6 +46,7 @@ inline constexpr std::uint32_t floating = 1U << 12;     // An atomic on floating
 inline constexpr std::uint32_t copies = 1U << 13;       // Part of a memcpy, whose value is passed by address.
 inline constexpr std::uint32_t overwrites = 1U << 14;   // Reads only to write back: it may be uninitialised.
 inline constexpr std::uint32_t takes_turns = 1U << 15;  // An atomic whose place in the schedule matters.
+inline constexpr std::uint32_t widened = 1U << 16;      // libcu++ touches the word around a smaller atomic.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 
@@ -79,8 +80,8 @@ enum class VariableKind : std::uint64_t { device, constant, managed };
 
 // A __device__, __constant__ or __managed__ variable. It lives in device memory, initialised from `image`.
 struct Variable {
-  void* address;  // Runtime.
-  const char* symbol;
+  void* address;             // Runtime.
+  const void* host_address;  // By which host code names it, or null.
   const char* name;
   const void* image;
   std::uint64_t size;
@@ -105,11 +106,12 @@ inline constexpr std::uint64_t barriers = 1U << 3;
 inline constexpr std::uint64_t syncs_warps = 1U << 4;      // __syncwarp with the full mask.
 inline constexpr std::uint64_t syncs_threads = 1U << 5;    // Can order any two threads of a block.
 inline constexpr std::uint64_t syncs_blocks = 1U << 6;     // Can order threads of different blocks.
-inline constexpr std::uint64_t observes = 1U << 7;         // Has accesses with access::observes.
+inline constexpr std::uint64_t observes_shared = 1U << 7;  // Has access::observes in shared memory.
 inline constexpr std::uint64_t writes_anywhere = 1U << 8;  // Writes through pointers not in Kernel::pointers.
 inline constexpr std::uint64_t deep_stack = 1U << 9;       // Makes calls that were not inlined.
 inline constexpr std::uint64_t spins = 1U << 10;           // Has a loop that can wait for another thread.
-inline constexpr std::uint64_t all = (1U << 11) - 1;
+inline constexpr std::uint64_t observes_global = 1U << 11;
+inline constexpr std::uint64_t all = (1U << 12) - 1;
 }  // namespace trait
 
 struct Parameter {
@@ -129,6 +131,7 @@ struct Module;
 struct Kernel {
   void (*entry)(Thread* thread, const std::byte* parameters);
   const Module* module;
+  const void* host_address;  // By which host code names it, or null.
   const char* symbol;
   const char* name;  // Demangled, without parameters.
   SourceLocation where;
@@ -158,3 +161,6 @@ struct Module {
 };
 
 }  // namespace warpsan::abi
+
+// Each object file calls this before any of the program's constructors.
+extern "C" void __warpsan_register(warpsan::abi::Module* module);

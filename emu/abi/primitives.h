@@ -27,6 +27,13 @@ enum class AtomicOp : int {
 };
 enum class AtomicType : int { u8, u16, u32, s32, u64, s64, f32, f64, f16, f16x2, bf16, bf16x2 };
 
+constexpr unsigned size_of(AtomicType type) {
+  return type == AtomicType::u8                                                           ? 1
+         : type == AtomicType::u16 || type == AtomicType::f16 || type == AtomicType::bf16 ? 2
+         : type == AtomicType::u64 || type == AtomicType::s64 || type == AtomicType::f64  ? 8
+                                                                                          : 4;
+}
+
 // `count`, `all` and `any` are bar.red's popc, and, or.
 enum class BarrierOp : int { sync, arrive, count, all, any };
 

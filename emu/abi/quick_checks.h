@@ -53,4 +53,15 @@ constexpr bool has_quick_check(std::uint32_t flags) {
   return false;
 }
 
+// The same for a whole access. The detector may look again at the words that have passed.
+[[gnu::always_inline]] inline bool check_shared(const Thread& thread, const void* address, std::uint64_t size,
+                                                std::uint32_t flags, std::uint32_t site) {
+  const auto offset =
+      static_cast<std::uint64_t>(static_cast<const std::byte*>(address) - thread.block->shared);
+  if (!has_quick_check(flags) || (offset | size) % 4 != 0) return false;
+  for (std::uint64_t word = 0; word < size / 4; ++word)
+    if (!check_shared_word(thread, offset / 4 + word, flags, site)) return false;
+  return true;
+}
+
 }  // namespace warpsan::abi

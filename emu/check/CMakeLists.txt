@@ -1,2 +1,3 @@
-warpsan_library(check stream_races.cpp stream_report.cpp)
-target_link_libraries(warpsan_check PUBLIC warpsan_model warpsan_memory PRIVATE fmt::fmt)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+warpsan_library(check ${sources})
+target_link_libraries(warpsan_check PUBLIC warpsan_model warpsan_memory Boost::headers PRIVATE fmt::fmt)

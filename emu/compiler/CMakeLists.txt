@@ -7,3 +7,12 @@ warpsan_library(ptx_lowering
   ptx_operation.cpp ptx_registers.cpp ptx_translator.cpp ptx_value.cpp ptx_video.cpp)
 target_include_directories(warpsan_ptx_lowering SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(warpsan_ptx_lowering PUBLIC warpsan_abi warpsan_ptx LLVM)
+
+add_executable(warpsan-lower
+  access_checks.cpp accesses.cpp back_end.cpp convergence.cpp device.cpp effects.cpp flatten.cpp
+  function_context.cpp host.cpp main.cpp origins.cpp primitive_calls.cpp retarget.cpp source_map.cpp
+  spin_loops.cpp tables.cpp variables.cpp warp_values.cpp)
+target_compile_options(warpsan-lower PRIVATE -Wall -Wextra -O1)
+target_precompile_headers(warpsan-lower PRIVATE llvm.h)
+target_link_libraries(warpsan-lower PRIVATE warpsan_ptx_lowering)
+set_target_properties(warpsan-lower PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPSAN_HOME}/bin INSTALL_RPATH_USE_LINK_PATH ON)

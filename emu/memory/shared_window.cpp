@@ -64,8 +64,8 @@ const abi::Region* SharedWindow::region_at(const void* address) {
   if (variable == nullptr || offset_of(address) - variable->offset > variable->size) return nullptr;
   if (regions_.empty())
     for (const abi::SharedVariable& each : layout_->variables)
-      regions_.push_back({reinterpret_cast<std::uintptr_t>(data_ + each.offset), each.size, nullptr, nullptr,
-                          nullptr, true, false});
+      regions_.push_back({reinterpret_cast<std::uintptr_t>(data_ + each.offset), each.size, cells_.data(),
+                          nullptr, nullptr, true, false});
   return &regions_[variable - layout_->variables.data()];
 }
 

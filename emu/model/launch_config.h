@@ -33,8 +33,9 @@ struct LaunchConfig {
   std::uint64_t serial = 0;  // Counts the program's launches from 0, in the order of the calls.
   bool cooperative = false;
   std::uint32_t multiprocessors = 1;
-  std::uint32_t resident_blocks = 1;  // How many the whole modelled GPU holds at once.
-  std::size_t stack_limit = 1024;     // cudaLimitStackSize.
+  std::uint32_t resident_blocks = 1;              // How many the whole modelled GPU holds at once.
+  std::size_t stack_limit = 1024;                 // cudaLimitStackSize.
+  std::size_t heap_limit = std::size_t{8} << 20;  // cudaLimitMallocHeapSize.
 };
 
 // A run of bytes of global memory that one site accessed.

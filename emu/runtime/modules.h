@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "abi/module.h"
 #include "memory/arena.h"
+#include "model/site_table.h"
 
 namespace warpsan {
 
@@ -20,5 +22,12 @@ unsigned compiled_arch();
 
 // Gives every device variable its initial value again, as cudaDeviceReset does.
 void reset_variables();
+
+const SiteTable& site_table();
+// The shared variables of functions that were not inlined, by offset.
+std::vector<const abi::SharedVariable*> common_shared_variables();
+// The string literal or other constant of device code that holds this address; null if there is none.
+const abi::Literal* find_literal(std::uintptr_t address);
+bool is_device_function(const void* function);
 
 }  // namespace warpsan

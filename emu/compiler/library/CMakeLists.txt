@@ -34,3 +34,4 @@ function(warpsan_bitcode name)
 endfunction()
 
 warpsan_bitcode(math math_conversions.cpp math_functions.cpp math_integers.cpp math_rounding.cpp)
+warpsan_bitcode(hooks hooks.cpp)

@@ -1,0 +1,59 @@
+// One remembered access, and PTX's rules for when two accesses conflict.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "abi/module.h"
+#include "model/events.h"
+#include "model/finding.h"
+
+namespace warpsan::check {
+
+struct Record {
+  BlockId block{};
+  // A strong write is the `position`th of a sequence: a store and the read-modify-writes that follow it.
+  // A thread that reads one of them comes after all up to it. Zero where nothing can observe the write.
+  std::uint64_t sequence = 0;
+  std::uint32_t position = 0;
+  std::uint32_t tick = 0;
+  SiteId site{};
+  std::uint32_t flags = 0;  // From abi::access.
+  ThreadId thread{};
+  std::uint8_t size = 0;  // Of a strong access.
+
+  [[nodiscard]] bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }
+  [[nodiscard]] bool writes() const { return has(abi::access::writes); }
+  [[nodiscard]] bool strong() const { return has(abi::access::strong); }
+  [[nodiscard]] bool same_thread(const Record& other) const {
+    return block == other.block && thread == other.thread;
+  }
+
+  // Whether both conflict with the same accesses, if they are made in the same block.
+  [[nodiscard]] bool same_class(const Record& other) const {
+    using namespace abi::access;
+    constexpr std::uint32_t relevant =
+        abi::access::writes | is_atomic | is_volatile | polls | block_scope | is_async;
+    return ((flags ^ other.flags) & relevant) == 0 && size == other.size;
+  }
+};
+
+// For overlapping accesses. Strong ones are aligned, so those of one size overlap completely.
+inline bool morally_strong(const Record& a, const Record& b) {
+  return a.strong() && b.strong() && a.size == b.size &&
+         (a.block == b.block || !(a.has(abi::access::block_scope) || b.has(abi::access::block_scope)));
+}
+
+// What it is if these overlapping accesses are not ordered: a data race, a volatile race, or nothing.
+inline std::optional<Kind> conflict(const Record& a, const Record& b) {
+  if (!a.writes() && !b.writes()) return std::nullopt;
+  if (!morally_strong(a, b)) return Kind::data_race;
+  const auto synchronises = [](const Record& access, const Record& other) {
+    return !access.has(abi::access::is_volatile) ||
+           (access.writes() ? other : access).has(abi::access::polls);
+  };
+  if (synchronises(a, b) && synchronises(b, a)) return std::nullopt;
+  return Kind::volatile_race;
+}
+
+}  // namespace warpsan::check

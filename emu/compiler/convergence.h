@@ -1,0 +1,17 @@
+// Places the points at which the lanes of a warp wait for each other as they would on a GPU.
+//
+// The engine lets the lanes at the lowest position go first. Positions follow the order of the code, with
+// each loop before all that follows it, so lanes that took different branches meet again where the branches
+// do.
+#pragma once
+
+#include "compiler/effects.h"
+#include "compiler/function_context.h"
+
+namespace warpsan::compiler {
+
+// Lowers __warpsan_active_mask. In `lockstep`, volatile accesses are convergence points too.
+void place_convergence_points(const Effects& effects, const LoopInfo& loops, bool lockstep,
+                              FunctionContext& context);
+
+}  // namespace warpsan::compiler

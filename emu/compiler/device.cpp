@@ -1,0 +1,157 @@
+#include "compiler/device.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+
+#include <deque>
+
+#include "compiler/access_checks.h"
+#include "compiler/convergence.h"
+#include "compiler/flatten.h"
+#include "compiler/primitive_calls.h"
+#include "compiler/ptx_lowering.h"
+#include "compiler/spin_loops.h"
+#include "compiler/warp_values.h"
+
+namespace warpsan::compiler {
+namespace {
+
+std::vector<Function*> definitions_of(Module& module) {
+  std::vector<Function*> functions;
+  for (Function& function : module)
+    if (!function.isDeclaration()) functions.push_back(&function);
+  return functions;
+}
+
+std::vector<Function*> functions_of(const std::vector<Kernel>& kernels) {
+  std::vector<Function*> functions;
+  for (const Kernel& kernel : kernels) functions.push_back(kernel.function);
+  return functions;
+}
+
+void lower_ptx(Module& device) {
+  for (Function& function : device)
+    if (function.getCallingConv() == CallingConv::PTX_Kernel && !function.isDeclaration())
+      mark_returns(function);
+  for (Function* function : definitions_of(device)) promote_scalars(*function);
+
+  std::string errors;
+  for (const auto& [statement, message] : lower_inline_ptx(device)) {
+    const DILocation* at = statement->getDebugLoc();
+    if (at != nullptr)
+      errors += (at->getFilename() + ":" + Twine(at->getLine()) + ":" + Twine(at->getColumn()) + ": ").str();
+    errors += "error: " + message + "\n";
+  }
+  if (!errors.empty()) throw CompileError(errors);
+  lower_nvvm_intrinsics(device);
+}
+
+// A vtable may name it, though no correct program calls it.
+void define_pure_virtual(Module& device) {
+  Function* pure = device.getFunction("__cxa_pure_virtual");
+  if (pure == nullptr) return;
+  pure->setName(pure->getName() + device_suffix);
+  pure->setLinkage(GlobalValue::InternalLinkage);
+  new UnreachableInst(device.getContext(), BasicBlock::Create(device.getContext(), "", pure));
+}
+
+// One function, analysed and about to be instrumented.
+struct Unit {
+  Unit(Function& function, bool is_kernel, const Settings& settings, SiteList& sites, SourceMap& sources)
+      : context(function, is_kernel, sites, sources), dominators(function), loops(dominators) {
+    for (Loop* loop : std::vector(loops.getTopLevelLoops()))
+      simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, false);
+    for (Loop* loop : loops.getLoopsInPreorder())
+      if (loop->getLoopLatch()->getTerminator()->getNumSuccessors() > 1)
+        SplitEdge(loop->getLoopLatch(), loop->getHeader(), &dominators, &loops);
+    effects.emplace(function, is_kernel, settings, sources);
+    spins = find_spin_loops(*effects, loops, dominators);
+  }
+
+  FunctionContext context;
+  DominatorTree dominators;
+  LoopInfo loops;
+  std::optional<Effects> effects;
+  std::vector<SpinLoop> spins;
+};
+
+// A call through a pointer may reach any function whose address is taken; one into another file may do
+// anything.
+void include_callees(std::deque<Unit>& units, const Settings& settings) {
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (Unit& unit : units)
+      for (const CallInst* each : unit.effects->device_calls) {
+        const Function* callee = each->getCalledFunction();
+        if (callee != nullptr ? callee->isDeclaration() : settings.relocatable)
+          grew |= unit.effects->include(abi::trait::all, 0);
+        for (const Unit& other : units)
+          if (callee != nullptr ? callee == &other.effects->function
+                                : other.effects->function.hasAddressTaken())
+            grew |= unit.effects->include(other.effects->traits, other.effects->releases);
+      }
+  }
+}
+
+std::uint64_t local_bytes_of(Function& function) {
+  std::uint64_t bytes = 0;
+  for (const AllocaInst* local : instructions_of<AllocaInst>(function))
+    bytes += size_of_object(*local).value_or(0);
+  return bytes;
+}
+
+}  // namespace
+
+DeviceCode compile_device(Module& device, const Module& host, const Settings& settings, SourceMap& sources) {
+  lower_ptx(device);
+  std::vector<Kernel> kernels = retarget(device, host, settings);
+  define_pure_virtual(device);
+  remove_unused_functions(device, functions_of(kernels));
+  for (Function* function : definitions_of(device)) {
+    promote_scalars(*function);
+    define_behaviour(*function, settings);
+    mark_accesses(*function);
+  }
+  for (Kernel& kernel : kernels) give_entry(kernel);
+  const std::vector<Function*> entries = functions_of(kernels);
+  flatten(device, entries);
+
+  DeviceCode code{{}, VariableHomes(device, entries), SiteList(device), {}};
+  std::deque<Unit> units;
+  std::uint64_t largest_callee_frame = 0;
+  for (Function* function : definitions_of(device)) {
+    const bool is_kernel = is_contained(entries, function);
+    if (!is_kernel) largest_callee_frame = std::max(largest_callee_frame, local_bytes_of(*function));
+    if (!is_kernel && (function->hasAddressTaken() || !function->hasLocalLinkage()))
+      code.functions_with_address.push_back(function);
+    settle_values(*function, settings);
+    units.emplace_back(*function, is_kernel, settings, code.sites, sources);
+  }
+  include_callees(units, settings);
+
+  for (Unit& unit : units) {
+    const Effects& effects = *unit.effects;
+    const std::uint64_t own_frame = local_bytes_of(effects.function);
+    for (const SpinLoop& spin : unit.spins) watch_loop(spin, unit.context);
+    place_convergence_points(effects, unit.loops, settings.lockstep(), unit.context);
+    lower_warp_operations(unit.context, settings.checked);
+    const CheckOptions options{settings.checked,
+                               !unit.context.is_kernel() || (effects.traits & abi::trait::spins) != 0};
+    const std::vector<std::uint64_t> offsets = add_access_checks(effects, unit.loops, options, unit.context);
+    lower_primitives(effects, unit.context);
+    KernelLayout layout = code.variables.move_uses(unit.context);
+    if (!unit.context.is_kernel()) continue;
+
+    std::vector<abi::PointerParameter> pointers;
+    for (const std::uint64_t offset : offsets)
+      pointers.push_back({offset, effects.written_parameters.count(offset)});
+    const std::uint64_t traits = effects.kernel_traits() | (layout.uses_common ? abi::trait::deep_stack : 0);
+    code.kernels.push_back(
+        {*find_if(kernels, [&](const Kernel& kernel) { return kernel.function == &effects.function; }),
+         sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
+         own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
+  }
+  return code;
+}
+
+}  // namespace warpsan::compiler

@@ -1,0 +1,144 @@
+// The parts of the checks and atomics that are inlined into device code. The compiler passes constants for
+// sizes, flags and operations, so each call shrinks to the few instructions of its own case.
+#include "abi/hooks.h"
+
+#include <bit>
+#include <cstring>
+
+#include "abi/poison.h"
+#include "abi/quick_checks.h"
+#include "compiler/library/atomic_arithmetic.h"
+
+namespace warpsan {
+
+using abi::Region;
+using abi::Thread;
+
+namespace {
+
+template <class Word>
+[[gnu::always_inline]] inline bool word_has_poison(const volatile void* address) {
+  using Unaligned [[gnu::aligned(1), gnu::may_alias]] = Word;
+  // Volatile, because the bytes may be padding, of which the optimiser would assume what it likes.
+  return abi::has_poison<Word>(*static_cast<const volatile Unaligned*>(address));
+}
+
+[[gnu::always_inline]] inline bool holds_poison(const void* address, std::uint64_t size) {
+  const auto* bytes = static_cast<const std::uint8_t*>(address);
+  if (size == 1) return *bytes == abi::poison;
+  if (size == 2) return bytes[0] == abi::poison || bytes[1] == abi::poison;
+  if (size == 4) return word_has_poison<std::uint32_t>(bytes);
+  if (size == 8) return word_has_poison<std::uint64_t>(bytes);
+  if (size == 16) return word_has_poison<std::uint64_t>(bytes) || word_has_poison<std::uint64_t>(bytes + 8);
+  return std::memchr(address, abi::poison, size) != nullptr;
+}
+
+[[gnu::always_inline]] inline bool meets_poison(const void* address, std::uint64_t size, std::uint64_t value,
+                                                std::uint32_t flags) {
+  if ((flags & abi::access::reads) != 0 && holds_poison(address, size)) return true;
+  if ((flags & abi::access::writes) == 0) return false;
+  if ((flags & abi::access::copies) != 0) return holds_poison(reinterpret_cast<const void*>(value), size);
+  return size <= 4 ? abi::has_poison(static_cast<std::uint32_t>(value)) : abi::has_poison(value);
+}
+
+[[gnu::always_inline]] inline bool fits(const void* address, std::uint64_t size, std::uint64_t alignment,
+                                        std::uintptr_t begin, std::uint64_t limit) {
+  const auto first = reinterpret_cast<std::uintptr_t>(address);
+  return first - begin < limit && first - begin + size <= limit && first % alignment == 0;
+}
+
+template <class Word>
+[[gnu::always_inline]] inline std::uint64_t update(void* address, std::uint64_t operand,
+                                                   std::uint64_t compare, AtomicOp op, AtomicType type,
+                                                   bool contended) {
+  auto* word = static_cast<Word*>(address);
+  if (!contended) {
+    const Word old = *word;
+    if (op != AtomicOp::load) *word = static_cast<Word>(apply_atomic(old, operand, compare, op, type));
+    return old;
+  }
+  if (op == AtomicOp::add && type <= AtomicType::s64 && static_cast<Word>(operand) != 0)
+    return __atomic_fetch_add(word, static_cast<Word>(operand), __ATOMIC_ACQ_REL);
+  Word old = __atomic_load_n(word, __ATOMIC_ACQUIRE);
+  for (;;) {
+    const auto next = static_cast<Word>(apply_atomic(old, operand, compare, op, type));
+    if (next == old ||
+        __atomic_compare_exchange_n(word, &old, next, true, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+      return old;
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+void __warpsan_inline_bounds(Thread* thread, void* address, std::uint64_t size, std::uint64_t alignment,
+                             const void* begin, std::uint64_t limit, std::uint32_t site) {
+  if (size != 0 && (size > limit || !fits(address, size, alignment, reinterpret_cast<std::uintptr_t>(begin),
+                                          limit))) [[unlikely]]
+    __warpsan_bad_access(thread, address, size, alignment, begin, limit, site);
+}
+
+// After the bounds.
+void __warpsan_inline_shared(Thread* thread, void* address, std::uint64_t size, std::uint64_t alignment,
+                             std::uint64_t value, std::uint32_t flags, std::uint32_t site) {
+  if (alignment >= 4) __builtin_assume((static_cast<std::byte*>(address) - thread->block->shared) % 4 == 0);
+  if (meets_poison(address, size, value, flags)) [[unlikely]]
+    __warpsan_met_poison(thread, nullptr, address, size, site);
+  if (!abi::check_shared(*thread, address, size, flags, site)) [[unlikely]]
+    __warpsan_check_shared_races(thread, address, size, value, site);
+}
+
+void __warpsan_inline_region(Thread* thread, const Region* region, void* address, std::uint64_t size,
+                             std::uint64_t alignment, std::uint64_t value, std::uint32_t flags,
+                             std::uint32_t site) {
+  if (!fits(address, size, alignment, region->begin, region->size) ||
+      ((flags & abi::access::writes) != 0 && region->read_only)) [[unlikely]]
+    return __warpsan_check_access(thread, region, address, size, alignment, value, site);
+  if (region->may_be_uninitialized && meets_poison(address, size, value, flags)) [[unlikely]]
+    __warpsan_met_poison(thread, region, address, size, site);
+  if (region->cells != nullptr) __warpsan_check_races(thread, region, address, size, value, site);
+}
+
+// Returns the old value. Only global memory is `contended` by other workers and by the host.
+std::uint64_t __warpsan_inline_atomic(void* address, std::uint64_t operand, std::uint64_t compare,
+                                      AtomicOp op, AtomicType type, std::uint32_t contended) {
+  switch (size_of(type)) {
+    case 1:
+      return update<std::uint8_t>(address, operand, compare, op, type, contended != 0);
+    case 2:
+      return update<std::uint16_t>(address, operand, compare, op, type, contended != 0);
+    case 4:
+      return update<std::uint32_t>(address, operand, compare, op, type, contended != 0);
+    default:
+      return update<std::uint64_t>(address, operand, compare, op, type, contended != 0);
+  }
+}
+
+std::uint64_t __warpsan_inline_apply(std::uint64_t old, std::uint64_t operand, std::uint64_t compare,
+                                     AtomicOp op, AtomicType type) {
+  return apply_atomic(old, operand, compare, op, type) & ~std::uint64_t{0} >> (64 - 8 * size_of(type));
+}
+
+// Tells the engine of a strong write that changes memory, for which another thread may be waiting.
+void __warpsan_inline_note_write(Thread* thread, std::uint64_t old, std::uint64_t value) {
+  if (old != value) __warpsan_changed_memory(thread);
+}
+
+void __warpsan_inline_stack(Thread* thread, const void* frame, std::uint64_t more, std::uint32_t site) {
+  const auto here = reinterpret_cast<std::uintptr_t>(frame);
+  if (here < thread->stack_limit || here - thread->stack_limit < more) [[unlikely]]
+    __warpsan_stack_overflowed(thread, site);
+}
+
+void __warpsan_inline_use(Thread* thread, std::uint32_t taint, std::uint32_t site) {
+  if (taint != 0) [[unlikely]]
+    __warpsan_used_absent_value(thread, taint, site);
+}
+
+void __warpsan_inline_leave_loop(Thread* thread, const abi::LoopWatch* watch) {
+  if (thread->stuck_in == watch) thread->stuck_in = nullptr;
+}
+}
+
+}  // namespace warpsan

@@ -1,0 +1,63 @@
+// The parts of LLVM that most of the compiler uses. This header is precompiled.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpsan::compiler {
+
+using namespace llvm;
+
+// The function's instructions of one class, in a list that stays valid while they are changed.
+template <class T = Instruction>
+std::vector<T*> instructions_of(Function& function) {
+  std::vector<T*> found;
+  for (Instruction& instruction : instructions(function))
+    if (auto* wanted = dyn_cast<T>(&instruction)) found.push_back(wanted);
+  return found;
+}
+
+// The name of the function that this value calls; empty if it is no direct call.
+inline StringRef callee_name(const Value* value) {
+  const auto* call = dyn_cast_or_null<CallBase>(value);
+  return call != nullptr && call->getCalledFunction() != nullptr ? call->getCalledFunction()->getName() : "";
+}
+
+inline std::optional<std::uint64_t> constant_of(const Value* value) {
+  const auto* constant = dyn_cast<ConstantInt>(value);
+  return constant != nullptr ? std::optional(constant->getZExtValue()) : std::nullopt;
+}
+
+// Calls the function of this name, declared with the types of the arguments.
+inline CallInst* call(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  SmallVector<Type*> types;
+  for (const Value* argument : arguments) types.push_back(argument->getType());
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(module.getOrInsertFunction(name, FunctionType::get(result, types, false)),
+                            arguments);
+}
+
+inline CallInst* call(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments) {
+  return call(builder, name, builder.getVoidTy(), arguments);
+}
+
+inline AllocaInst* add_local(Function& function, Type* type) {
+  return IRBuilder<>(&function.getEntryBlock(), function.getEntryBlock().begin()).CreateAlloca(type);
+}
+
+}  // namespace warpsan::compiler

@@ -1,0 +1,50 @@
+// Finds the user's own lines and names in debug information.
+#pragma once
+
+#include "abi/module.h"
+#include "compiler/llvm.h"
+#include "compiler/settings.h"
+
+namespace warpsan::compiler {
+
+struct SourceLine {
+  std::string file;  // Empty if unknown.
+  unsigned line = 0;
+  unsigned column = 0;
+
+  auto operator<=>(const SourceLine&) const = default;
+};
+
+struct SourcePlace {
+  std::vector<SourceLine> frames;  // Those in the user's files, innermost first.
+  std::string operation;           // The library function that the innermost one calls.
+  bool in_cccl = false;
+};
+
+class SourceMap {
+ public:
+  explicit SourceMap(const Settings& settings);
+
+  SourcePlace place_of(const DILocation* location);
+  SourceLine line_of(const DISubprogram* function);
+  bool is_users(const DIScope* scope) {
+    return scope != nullptr && owner_of(scope->getFile()) == Owner::user;
+  }
+  // What the user's code calls this pointer or local array, preferably in the function of `at`.
+  std::string name_of(Value* object, const DILocation* at);
+
+ private:
+  enum class Owner : std::uint8_t { user, library, cccl };
+
+  Owner owner_of(const DIFile* file);
+
+  std::vector<std::pair<std::string, Owner>> folders_;
+  DenseMap<const DIFile*, Owner> owners_;
+};
+
+std::string name_of(const GlobalVariable& variable);
+abi::Shape shape_of(const GlobalVariable& variable);
+// Demangled, without its return type and parameters.
+std::string name_of_kernel(StringRef symbol);
+
+}  // namespace warpsan::compiler

@@ -1,0 +1,11 @@
+// Emits the abi::Module of a translation unit, and the constructor that registers it.
+#pragma once
+
+#include "compiler/device.h"
+
+namespace warpsan::compiler {
+
+// `module` holds the device code and the host code.
+void emit_tables(Module& module, DeviceCode& code, const Settings& settings);
+
+}  // namespace warpsan::compiler

@@ -1,0 +1,31 @@
+#include "exec/grid.h"
+
+#include <algorithm>
+
+#include "exec/interleaved_grid.h"
+#include "exec/parallel_grid.h"
+
+namespace warpsan::exec {
+
+std::unique_ptr<Grid> Grid::create(const LaunchConfig& launch, const Schedule& schedule,
+                                   BlockSource& source) {
+  if ((launch.kernel->traits & abi::trait::communicates) != 0)
+    return std::make_unique<InterleavedGrid>(launch, schedule, source);
+  return std::make_unique<ParallelGrid>(launch, schedule, source);
+}
+
+void add_places(Block& block, Standstill& standstill) {
+  constexpr std::size_t most_places = 8;
+  ++standstill.waiting_blocks;
+  for (const abi::Thread& thread : block.threads()) {
+    const ThreadStatus status = block.status(id_of(thread));
+    if (status.activity == Activity::exited || status.activity == Activity::unstarted) continue;
+    const auto same_place = [&](const ThreadStatus& other) {
+      return other.activity == status.activity && other.site == status.site;
+    };
+    if (standstill.threads.size() < most_places && std::ranges::none_of(standstill.threads, same_place))
+      standstill.threads.push_back(status);
+  }
+}
+
+}  // namespace warpsan::exec

@@ -1,0 +1,60 @@
+// Runs all the blocks of one launch.
+//
+// Invariant: the seed alone decides what a race-free program computes. Blocks that cannot observe one another
+// run on all workers; their atomics either commute or wait for the blocks before them. Blocks that
+// communicate are interleaved on one worker.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "exec/block.h"
+#include "model/launch_config.h"
+
+namespace warpsan::exec {
+
+struct Schedule {
+  std::uint64_t seed = 0;
+  std::optional<std::vector<std::uint64_t>> first_blocks{};  // Replaces the seed's order of blocks.
+  unsigned jobs = 1;
+};
+
+// Provides the blocks, with whatever watches them. Workers call it at the same time, each with its own
+// number.
+class BlockSource {
+ public:
+  virtual ~BlockSource() = default;
+  // `position` is the block's place in the order of starts.
+  virtual Block& start_block(unsigned worker, BlockId id, std::uint64_t position, Preemption preemption) = 0;
+  virtual void end_block(unsigned worker, Block& block) = 0;
+};
+
+class Grid {
+ public:
+  enum class Outcome : std::uint8_t {
+    finished,
+    failed,
+    paused,     // Its blocks poll, and something else may deserve a turn.
+    stalled,    // See `standstill`. A write from outside the launch may yet help.
+    deadlocked  // See `standstill`.
+  };
+
+  static std::unique_ptr<Grid> create(const LaunchConfig& launch, const Schedule& schedule,
+                                      BlockSource& source);
+  virtual ~Grid() = default;
+
+  virtual Outcome run() = 0;
+  // Called by a running block before an atomic or volatile access whose place in the schedule matters.
+  virtual void take_turn(unsigned worker, Block& block) = 0;
+
+  [[nodiscard]] virtual Standstill standstill() const = 0;
+  // Where the launch stood still until its blocks were started in index order, if that happened.
+  [[nodiscard]] virtual std::optional<Standstill> needed_index_order() const { return std::nullopt; }
+};
+
+// Adds one thread for each place where threads of this block are, unless enough have been listed.
+void add_places(Block& block, Standstill& standstill);
+
+}  // namespace warpsan::exec
