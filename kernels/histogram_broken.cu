@@ -1,5 +1,7 @@
 // histogram.cu without its second barrier: a thread can read its bin while others still count.
 // expect: data-race
+// says: ^ read by thread
+// says: between line 12 and line 13
 #include "histogram_host.cuh"
 
 __global__ void histogram(const unsigned char* bytes, int count, unsigned* totals) {
@@ -7,8 +9,8 @@ __global__ void histogram(const unsigned char* bytes, int count, unsigned* total
   bins[threadIdx.x] = 0;
   __syncthreads();
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
-    atomicAdd(&bins[bytes[i]], 1);                     // <- here
-  atomicAdd(&totals[threadIdx.x], bins[threadIdx.x]);  // <- here
+    atomicAdd(&bins[bytes[i]], 1);
+  atomicAdd(&totals[threadIdx.x], bins[threadIdx.x]);
 }
 
 int main() {

@@ -25,12 +25,8 @@ target_compile_options(warpsan PRIVATE -Wall -Wextra)
 target_link_libraries(warpsan PRIVATE warpsan_driver)
 set_target_properties(warpsan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Building the command builds all that it needs at run time.
-foreach(part warpsan-lower warpsan_dialect warpsan_include
-             warpsan_math_bitcode warpsan_hooks_bitcode warpsan_runtime warpsan_sandbox)
-  if(TARGET ${part})
-    add_dependencies(warpsan ${part})
-  endif()
-endforeach()
+add_dependencies(warpsan warpsan-lower warpsan_dialect warpsan_include warpsan_math_bitcode warpsan_hooks_bitcode
+                 warpsan_runtime warpsan_sandbox)
 install(TARGETS warpsan DESTINATION bin)
 install(TARGETS warpsan_runtime warpsan_sandbox DESTINATION lib/warpsan/lib)
 

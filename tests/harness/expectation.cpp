@@ -46,7 +46,7 @@ Expectation Expectation::read(const fs::path& source) {
     if (key == "needs") result.needs_cccl3 = value == "cccl3";
   }
   if (!has_verdict) throw UsageError("there is no '// expect:' line");
-  if (!result.kinds.empty() && result.marked_lines.empty())
+  if (!result.kinds.empty() && result.marked_lines.empty() && result.says.empty())
     throw UsageError("no line is marked '// <- here'");
   return result;
 }
