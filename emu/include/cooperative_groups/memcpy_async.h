@@ -17,15 +17,14 @@ WARPSAN_DEVICE void memcpy_async(const Group& group, void* destination, const vo
   __warpsan_async_commit();
 }
 
-// Copies as many elements as both sides have, and returns that number.
+// Copies as many elements as both sides have.
 template <class Group, class Element, class DestinationCount, class SourceCount>
-WARPSAN_DEVICE size_t memcpy_async(const Group& group, Element* destination,
-                                   const DestinationCount& destination_count, const Element* source,
-                                   const SourceCount& source_count) {
+WARPSAN_DEVICE void memcpy_async(const Group& group, Element* destination,
+                                 const DestinationCount& destination_count, const Element* source,
+                                 const SourceCount& source_count) {
   const size_t count =
       warpsan::lesser(static_cast<size_t>(destination_count), static_cast<size_t>(source_count));
   memcpy_async(group, destination, source, count * sizeof(Element));
-  return count;
 }
 
 template <unsigned NewestToKeep, class Group>
