@@ -105,48 +105,44 @@ std::size_t Scheduler::timeline_for(const Position& position) {
   return timelines_.size() - 1;
 }
 
-void Scheduler::wait(const StreamClock& target, const StreamClock& acquired) {
-  // Other threads may move the callers' clocks on while the lock is released.
-  const StreamClock goal = target;
-  const StreamClock gain = acquired;
-  promised_.join(gain);
+void Scheduler::wait(StreamClock target, StreamClock acquired) {
+  promised_.join(acquired);
   ++waiting_threads_;
-  for (int looks = 0; !finished_.covers(goal);) {
-    if (run_round(&goal, HostFunctions::run)) {
+  for (int looks = 0; !finished_.covers(target);) {
+    if (run_round(&target, HostFunctions::run)) {
       looks = 0;
     } else if (looks == looks_before_deadlock) {
-      abandon_stalled(goal);
+      abandon_stalled(target);
       looks = 0;
     } else {
       looks = is_host_stuck() ? looks + 1 : 0;
     }
   }
   --waiting_threads_;
-  acquire(gain);
+  acquire(acquired);
 }
 
-bool Scheduler::poll(const StreamClock& target) {
-  const StreamClock goal = target;
-  if (!finished_.covers(goal)) {
-    if (!polled_.covers(goal)) {
-      polled_.join(goal);
+bool Scheduler::poll(StreamClock target) {
+  if (!finished_.covers(target)) {
+    if (!polled_.covers(target)) {
+      polled_.join(target);
       return false;
     }
     // Work that is sure to finish now needs no footprint on the host's account.
-    if (unfinished_that_may_wait_ == 0) promised_.join(goal);
+    if (unfinished_that_may_wait_ == 0) promised_.join(target);
     ++host_rounds_;
-    run_round(&goal, HostFunctions::run);
-    if (!finished_.covers(goal)) return false;
+    run_round(&target, HostFunctions::run);
+    if (!finished_.covers(target)) return false;
   }
-  acquire(goal);
+  acquire(target);
   return true;
 }
 
 void Scheduler::limit_backlog() {
   if (unfinished_ < longest_backlog) return;
-  for (std::size_t t = 0; t < timelines_.size(); ++t) {
-    if (timelines_[t].size() >= longest_backlog) wait(timelines_[t][longest_backlog / 2].after);
-  }
+  const auto full =
+      std::ranges::find_if(timelines_, [](const auto& t) { return t.size() >= longest_backlog; });
+  if (full != timelines_.end()) wait((*full)[longest_backlog / 2].after);
 }
 
 void Scheduler::host_access(Touch touch) {

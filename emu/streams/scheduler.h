@@ -37,14 +37,14 @@ class Scheduler {
   // Queues `work` after `position` and after all that the host has waited for, and advances `position`.
   void submit(Work work, Position& position);
 
-  // These release the lock.
+  // These release the lock. They take clocks by value, since other threads may move the originals on.
 
   // Runs work until `target` has finished, and orders the host after `acquired`, which it covers.
-  void wait(const StreamClock& target, const StreamClock& acquired);
+  void wait(StreamClock target, StreamClock acquired);
   void wait(const StreamClock& target) { wait(target, target); }
   // Whether `target` has finished, in which case the host is ordered after it. Work that has not run is
   // unfinished at the first poll; later polls run it.
-  bool poll(const StreamClock& target);
+  bool poll(StreamClock target);
   // Waits for old operations if too many are queued, as a launch does on a GPU.
   void limit_backlog();
   // Call before the host touches memory that concerns_host(). A strong read lets the work that it may be
