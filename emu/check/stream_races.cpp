@@ -1,6 +1,7 @@
 #include "check/stream_races.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "check/stream_report.h"
@@ -110,12 +111,12 @@ void StreamRaceChecker::add_handovers(StreamClock& clock) const {
 template <class Visit>
 void StreamRaceChecker::for_each_unordered_overlap(const Footprint& footprint, Visit visit) const {
   for (const auto& timeline : timelines_) {
-    for (auto other = timeline.rbegin(); other != timeline.rend(); ++other) {
-      if (footprint.known.covers(other->epoch)) break;
-      if (other->end <= footprint.touches.front().address || footprint.end <= other->touches.front().address)
+    for (const Footprint& other : std::views::reverse(timeline)) {
+      if (footprint.known.covers(other.epoch)) break;
+      if (other.end <= footprint.touches.front().address || footprint.end <= other.touches.front().address)
         continue;
-      for_each_overlap(footprint.touches, other->touches,
-                       [&](const Touch& ours, const Touch& theirs) { visit(*other, ours, theirs); });
+      for_each_overlap(footprint.touches, other.touches,
+                       [&](const Touch& ours, const Touch& theirs) { visit(other, ours, theirs); });
     }
   }
 }

@@ -56,6 +56,7 @@ InterleavedGrid::Policy InterleavedGrid::policy_for(const Schedule& schedule) {
 
 Grid::Outcome InterleavedGrid::run() {
   sweeps_this_turn_ = 0;
+  changed_this_turn_ = false;
   for (;;) {
     while (active_.size() < policy_.width && start_next_block()) {
     }
@@ -126,6 +127,7 @@ std::optional<Grid::Outcome> InterleavedGrid::sweep() {
   }
   if (failed) return Outcome::failed;
 
+  changed_this_turn_ |= changed_;
   sweeps_without_change_ = std::exchange(changed_, false) ? 0 : sweeps_without_change_ + 1;
   const bool proven = !worked;
   if ((proven || sweeps_without_change_ >= sweeps_that_suggest_waiting) && started_ < blocks_ &&
@@ -139,7 +141,8 @@ std::optional<Grid::Outcome> InterleavedGrid::sweep() {
   }
   if (proven) {
     before_index_order_.reset();  // So the order was not what it lacked.
-    return Outcome::stalled;
+    // What it wrote on the way may let another launch go on, which may answer.
+    return changed_this_turn_ ? Outcome::paused : Outcome::stalled;
   }
   if (sweeps_without_change_ > 0 || ++sweeps_this_turn_ >= sweeps_per_turn) return Outcome::paused;
   return std::nullopt;

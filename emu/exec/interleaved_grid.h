@@ -59,6 +59,7 @@ class InterleavedGrid final : public Grid {
   unsigned sweeps_without_change_ = 0;
   unsigned sweeps_this_turn_ = 0;
   bool changed_ = false;
+  bool changed_this_turn_ = false;
 
   bool in_index_order_ = false;
   std::uint64_t cursor_ = 0;

@@ -189,6 +189,7 @@ LaunchConfig accept(const LaunchRequest& request) {
   config.cooperative = request.cooperative;
   config.multiprocessors = gpu().multiprocessors;
   config.resident_blocks = occupancy(kernel, threads, request.shared_bytes) * config.multiprocessors;
+  config.heap_limit = device().settings.limits[cudaLimitMallocHeapSize];
   config.stack_limit = device().settings.limits[cudaLimitStackSize];
   require(config.resident_blocks > 0, "`{}` has {} bytes of static shared memory, more than a block may have",
           kernel.name, kernel.static_shared_bytes);
