@@ -1,6 +1,7 @@
 #include "compiler/effects.h"
 
 #include "abi/module.h"
+#include "compiler/ptx_lowering.h"
 #include "compiler/retarget.h"
 
 namespace warpsan::compiler {
@@ -81,6 +82,8 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
   const auto is_volatile = [](const auto& entry) { return (entry.second.flags & access::is_volatile) != 0; };
   if (settings.lockstep() && any_of(accesses, is_volatile)) traits |= trait::waits | trait::syncs_threads;
   order_atomics();
+  for (auto& [instruction, each] : accesses)
+    if (instruction->hasMetadata(continues_access)) each.flags &= ~access::takes_turns;
   find_acquire_patterns();
 }
 

@@ -7,6 +7,8 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "compiler/ptx_lowering.h"
+
 namespace warpsan::compiler {
 namespace {
 
@@ -273,11 +275,14 @@ std::optional<Value> Emitter::atomic(AtomicOp op, const Value& address, const Va
   const auto type = atomic_type(operand.type());
   const bool only_moves = op <= AtomicOp::compare_exchange;
   if (!type || (operand.type().is_float() && !only_moves && op != AtomicOp::add)) return std::nullopt;
-  return s
-      .primitive("atomic", ptx::u64,
-                 {s.pointer(address), s.bits(operand), s.bits(compare), s.choice(op), s.choice(*type),
-                  s.choice(ordering.order), s.choice(ordering.scope)})
-      .as(operand.type());
+  const Value old = s.primitive("atomic", ptx::u64,
+                                {s.pointer(address), s.bits(operand), s.bits(compare), s.choice(op),
+                                 s.choice(*type), s.choice(ordering.order), s.choice(ordering.scope)});
+  if (ordering.continues) {
+    llvm::cast<llvm::CallInst>(old.ir())->setMetadata(continues_access,
+                                                      llvm::MDNode::get(s.builder.getContext(), {}));
+  }
+  return old.as(operand.type());
 }
 
 void Emitter::fence(Ordering ordering) {

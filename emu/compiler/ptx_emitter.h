@@ -75,6 +75,7 @@ class Emitter {
   struct Ordering {
     Order order;
     Scope scope;
+    bool continues = false;  // Is one transaction with the atomic before it.
   };
   // The result has the type of `operand`. Empty if there is no such atomic.
   std::optional<Value> atomic(AtomicOp op, const Value& address, const Value& operand, Ordering ordering,

@@ -11,6 +11,10 @@ class Module;
 
 namespace warpsan::compiler {
 
+// Metadata on the __warpsan_atomic calls for all but the first word of a strong access wider than eight
+// bytes. No other thread may run before such a call: CUB reads a status and its value in one access.
+inline constexpr const char* continues_access = "warpsan-continues-access";
+
 struct PtxError {
   const llvm::Instruction* statement;  // Still in the module; its debug location names the line.
   std::string message;

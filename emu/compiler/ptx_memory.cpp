@@ -44,9 +44,12 @@ struct Access {
     if (scope) op.require(order, "`.relaxed`, `.acquire` or `.release`");
   }
 
-  // Libraries rely on a strong vector access being one transaction, so it is cut into as few words as can be.
+  // Libraries rely on a strong vector access being one transaction, so it moves in whole words, back to back.
   [[nodiscard]] Type word() const { return ptx::untyped(std::min(64U, count * type.width())); }
   [[nodiscard]] unsigned words() const { return count * type.width() / word().bits; }
+  [[nodiscard]] Emitter::Ordering ordering_of_word(unsigned index) const {
+    return {ordering->order, ordering->scope, index > 0};
+  }
 
   std::optional<Space> space;
   unsigned count;
@@ -65,7 +68,7 @@ void load(Operation& op) {
   Values words;
   for (unsigned i = 0; i < access.words(); ++i) {
     const Value zero = op.emit().constant(access.word(), 0);
-    words.push_back(atomic(op, AtomicOp::load, address + 8 * i, zero, *access.ordering));
+    words.push_back(atomic(op, AtomicOp::load, address + 8 * i, zero, access.ordering_of_word(i)));
   }
   const Value whole = pack(words);
   Values elements;
@@ -83,7 +86,7 @@ void store(Operation& op) {
   }
   const Value whole = pack(elements);
   for (unsigned i = 0; i < access.words(); ++i) {
-    atomic(op, AtomicOp::store, address + 8 * i, whole.field(i, access.word()), *access.ordering);
+    atomic(op, AtomicOp::store, address + 8 * i, whole.field(i, access.word()), access.ordering_of_word(i));
   }
 }
 

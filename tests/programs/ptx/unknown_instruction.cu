@@ -1,5 +1,6 @@
 // An instruction that warpsan does not model is reported where a thread reaches it, and only there.
 // expect: unsupported
+// says: PTX instruction `barrier.cluster.arrive`
 // flags: -arch=sm_90
 #include <cstdio>
 
