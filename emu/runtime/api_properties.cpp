@@ -48,8 +48,8 @@ cudaDeviceProp properties_of(int device) {
   device_at(device);
   const Gpu& card = gpu();
   cudaDeviceProp p{};
-  fmt::format_to_n(p.name, sizeof p.name - 1, "{} (warpsan)", card.name);
-  fmt::format_to_n(p.uuid.bytes, sizeof p.uuid.bytes, "warpsan-{}", device);
+  std::snprintf(p.name, sizeof p.name, "%s (warpsan)", card.name);
+  std::snprintf(p.uuid.bytes, sizeof p.uuid.bytes, "warpsan-%d", device);
   const auto arch = static_cast<int>(std::max(card.arch, compiled_arch()));
   p.major = arch / 10;
   p.minor = arch % 10;
