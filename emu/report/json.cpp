@@ -1,17 +1,16 @@
 #include "report/json.h"
 
+#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 namespace warpsan {
 
 using Json = nlohmann::ordered_json;
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::warning, "warning"}, {Severity::error, "error"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Ending, {{Ending::running, "running"},
-                                      {Ending::exited, "exited"},
-                                      {Ending::crashed, "crashed"},
-                                      {Ending::interrupted, "interrupted"},
-                                      {Ending::timed_out, "timed-out"}})
+// Plain data, because reports are still written after static destructors have run. In the order of Ending.
+constexpr std::array<std::string_view, 5> ending_names{"running", "exited", "crashed", "interrupted",
+                                                       "timed-out"};
 
 std::string render_json(const Report& report) {
   Json findings = Json::array();
@@ -25,7 +24,7 @@ std::string render_json(const Report& report) {
                            {"role", at.role},
                            {"note", at.note}});
     findings.push_back({{"kind", name_of(finding.kind)},
-                        {"severity", report.severity(entry)},
+                        {"severity", report.severity(entry) == Severity::error ? "error" : "warning"},
                         {"message", finding.message},
                         {"kernel", finding.kernel},
                         {"count", finding.count},
@@ -35,8 +34,10 @@ std::string render_json(const Report& report) {
                         {"fix", finding.fix},
                         {"replay", entry.replays}});
   }
-  const Json json{
-      {"version", 1}, {"seed", report.seed}, {"ending", report.ending}, {"findings", std::move(findings)}};
+  const Json json{{"version", 1},
+                  {"seed", report.seed},
+                  {"ending", ending_names[static_cast<std::size_t>(report.ending)]},
+                  {"findings", std::move(findings)}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -44,7 +45,9 @@ std::optional<Report> read_json(std::string_view text) try {
   const Json json = Json::parse(text);
   Report report;
   report.seed = json.at("seed");
-  report.ending = json.at("ending");
+  const auto ending = std::ranges::find(ending_names, json.at("ending").get<std::string>());
+  if (ending == ending_names.end()) return std::nullopt;
+  report.ending = static_cast<Ending>(ending - ending_names.begin());
   for (const Json& item : json.at("findings")) {
     const std::optional<Kind> kind = kind_named(item.at("kind").get<std::string>());
     if (!kind) return std::nullopt;
