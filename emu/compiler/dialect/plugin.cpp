@@ -1,5 +1,6 @@
 // Makes clang accept the CUDA that nvcc accepts, in every file that a translation unit reads.
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/DeclFriend.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -95,6 +96,9 @@ class Finisher final : public SemaConsumer {
     if (auto* variable = dyn_cast<VarDecl>(&declaration); variable != nullptr && variable->hasGlobalStorage())
       finish(*variable);
     if (auto* function = dyn_cast<FunctionDecl>(&declaration)) allow_host_calls(*function);
+    if (auto* granted = dyn_cast<FriendDecl>(&declaration);
+        granted != nullptr && granted->getFriendDecl() != nullptr)
+      visit(*granted->getFriendDecl());
     if (auto* context = dyn_cast<DeclContext>(&declaration))
       for (Decl* inner : context->noload_decls()) visit(*inner);
   }
@@ -104,6 +108,8 @@ class Finisher final : public SemaConsumer {
     if (mark != nullptr && mark->getAnnotation() == disguise) {
       variable.dropAttrs<AnnotateAttr, CUDADeviceAttr>();
       variable.addAttr(CUDASharedAttr::CreateImplicit(sema_->Context));
+      // A lambda counts as host code too, and clang would emit a second, global copy of what one uses.
+      sema_->Context.CUDADeviceVarODRUsedByHost.erase(&variable);
       const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
       if (construction != nullptr && variable.isDirectInit() &&
           construction->getParenOrBraceRange().isInvalid())
