@@ -29,14 +29,15 @@ std::vector<Function*> functions_of(const std::vector<Kernel>& kernels) {
   return functions;
 }
 
-void lower_ptx(Module& device) {
+void lower_ptx(Module& device, SourceMap& sources) {
   for (Function& function : device)
     if (function.getCallingConv() == CallingConv::PTX_Kernel && !function.isDeclaration())
       mark_returns(function);
   for (Function* function : definitions_of(device)) promote_scalars(*function);
 
+  const auto is_in_cccl = [&](const Instruction& at) { return sources.place_of(at.getDebugLoc()).in_cccl; };
   std::string errors;
-  for (const auto& [statement, message] : lower_inline_ptx(device)) {
+  for (const auto& [statement, message] : lower_inline_ptx(device, is_in_cccl)) {
     const DILocation* at = statement->getDebugLoc();
     if (at != nullptr)
       errors += (at->getFilename() + ":" + Twine(at->getLine()) + ":" + Twine(at->getColumn()) + ": ").str();
@@ -103,7 +104,7 @@ std::uint64_t local_bytes_of(Function& function) {
 }  // namespace
 
 DeviceCode compile_device(Module& device, const Module& host, const Settings& settings, SourceMap& sources) {
-  lower_ptx(device);
+  lower_ptx(device, sources);
   std::vector<Kernel> kernels = retarget(device, host, settings);
   define_pure_virtual(device);
   remove_unused_functions(device, functions_of(kernels));

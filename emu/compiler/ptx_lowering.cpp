@@ -166,9 +166,20 @@ Value initial_value(Emitter& emit, const AsmOperand& operand) {
   return operand.is_immediate() && width > 1 ? bits.as(ptx::s64.with_bits(width)).to(ptx::s64) : bits;
 }
 
+// Before sm_70, and in its older versions everywhere, CUB writes `.cg` for what is now `.relaxed.gpu`.
+void strengthen_uncached_accesses(ptx::Body& body) {
+  for (ptx::Statement& statement : body) {
+    auto* access = std::get_if<ptx::Instruction>(&statement);
+    if (access != nullptr && llvm::is_contained(access->modifiers, "cg") &&
+        (access->opcode == "ld" || access->opcode == "st")) {
+      access->modifiers.insert(access->modifiers.end(), {"relaxed", "gpu"});
+    }
+  }
+}
+
 // Returns the outputs.
-Values translate_statement(llvm::CallBase& statement, Emitter& emit, Translator& translator) {
-  const ptx::Body body = ptx::parse(text_of(statement));
+Values translate_statement(llvm::CallBase& statement, const ptx::Body& body, Emitter& emit,
+                           Translator& translator) {
   emit.move_before(statement);
   std::map<std::string, Register> bindings;
   std::vector<Variable> outputs;
@@ -193,7 +204,8 @@ Values translate_statement(llvm::CallBase& statement, Emitter& emit, Translator&
 }
 
 // Stops at the first error, because later statements may depend on what that one declares.
-std::optional<PtxError> lower_function(llvm::Function& function, const PtxLinkage& own, const Linkages& all) {
+std::optional<PtxError> lower_function(llvm::Function& function, const PtxLinkage& own, const Linkages& all,
+                                       const StatementTest& is_in_cccl) {
   Emitter emit(function);
   Translator translator(
       emit, [&](const std::string& name) { return own.has_label(name) || is_exported(all, name); });
@@ -203,7 +215,9 @@ std::optional<PtxError> lower_function(llvm::Function& function, const PtxLinkag
   for (llvm::CallBase* statement : statements) {
     if (translator.registers().open_scopes() == 0) opener = statement;
     try {
-      results.push_back(translate_statement(*statement, emit, translator));
+      ptx::Body body = ptx::parse(text_of(*statement));
+      if (is_in_cccl(*statement)) strengthen_uncached_accesses(body);
+      results.push_back(translate_statement(*statement, body, emit, translator));
     } catch (const ptx::Malformed& error) {
       return PtxError{statement, std::string("malformed PTX: ") + error.what()};
     }
@@ -219,14 +233,15 @@ std::optional<PtxError> lower_function(llvm::Function& function, const PtxLinkag
 
 }  // namespace
 
-std::vector<PtxError> lower_inline_ptx(llvm::Module& module) {
+std::vector<PtxError> lower_inline_ptx(llvm::Module& module, const StatementTest& is_in_cccl) {
   Linkages linkages = find_linkages(module);
   for (int round = 0; round < max_inlining_rounds && join_fragments(linkages); ++round) {
     linkages = find_linkages(module);
   }
   std::vector<PtxError> errors;
   for (const auto& [function, linkage] : linkages) {
-    if (auto error = lower_function(*function, linkage, linkages)) errors.push_back(std::move(*error));
+    if (auto error = lower_function(*function, linkage, linkages, is_in_cccl))
+      errors.push_back(std::move(*error));
   }
   return errors;
 }

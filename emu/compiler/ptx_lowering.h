@@ -1,6 +1,7 @@
 // Removes everything from device IR that only NVIDIA's back end understands.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,12 @@ struct PtxError {
   std::string message;
 };
 
+using StatementTest = std::function<bool(const llvm::Instruction&)>;
+
 // Replaces inline PTX by portable IR and calls of abi/primitives.h, at the statement's debug location.
 // Functions whose statements share a register or the carry flag are inlined first. Returns the first
 // malformed statement of each function that has one.
-std::vector<PtxError> lower_inline_ptx(llvm::Module& module);
+std::vector<PtxError> lower_inline_ptx(llvm::Module& module, const StatementTest& is_in_cccl);
 
 // Does the same for `llvm.nvvm.*` intrinsics, and for LLVM's atomic instructions and fences.
 void lower_nvvm_intrinsics(llvm::Module& module);
