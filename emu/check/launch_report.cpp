@@ -58,7 +58,10 @@ bool LaunchReport::follows_from(const Entry& entry, const Entry& cause) const {
   const Kind kind = entry.finding.kind;
   const bool same_lines = (same_line(entry.site, cause.site) && same_line(entry.other, cause.other)) ||
                           (same_line(entry.site, cause.other) && same_line(entry.other, cause.site));
-  if (kind == cause.finding.kind) return same_lines && &cause < &entry;
+  // One missing fence makes a write race with the next holder's read and with its write.
+  const bool same_remedy = same_line(entry.other, cause.other) && entry.finding.fix.starts_with("put") &&
+                           entry.finding.fix == cause.finding.fix;
+  if (kind == cause.finding.kind) return (same_lines || same_remedy) && &cause < &entry;
   if (kind == Kind::same_value_race) return same_lines && cause.finding.kind == Kind::data_race;
   // The read ran before the write that it races with.
   return kind == Kind::uninitialized_read &&

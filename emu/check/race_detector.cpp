@@ -174,7 +174,7 @@ class RaceDetector::Update {
       if (!kind || (record_.strong() && order_.precedes_strong_access(earlier, record_.thread))) continue;
       if (kind == Kind::data_race && followed != 0 && earlier.sequence == followed) continue;
       if (stores_same_value(earlier, address, size)) kind = Kind::same_value_race;
-      detector_.sink_.on_race({*kind, earlier, record_, address, order_});
+      detector_.sink_.on_race({*kind, earlier, record_, address, size, order_});
       raced |= earlier.same_class(record_);
       if (--reports_left == 0) break;
     }

@@ -23,7 +23,8 @@ struct Race {
   Kind kind;
   Record earlier;
   Record later;
-  std::uintptr_t address;      // The first byte that both touch.
+  std::uintptr_t address;  // The first byte that both touch.
+  unsigned size;
   const HappensBefore& order;  // Of the later access's block.
 };
 

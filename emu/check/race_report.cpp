@@ -42,7 +42,7 @@ class RaceDescription {
     return same_block() && warp_of(earlier_.thread) == warp_of(later_.thread);
   }
   [[nodiscard]] const char* fence() const {
-    return same_block() ? "__threadfence_block()" : "__threadfence()";
+    return report_.arena().find(race_.address) == nullptr ? "__threadfence_block()" : "__threadfence()";
   }
 
   void locate(const Record& record) {

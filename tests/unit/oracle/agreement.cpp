@@ -1,0 +1,197 @@
+// The product's detector, with its quick checks, against the oracle.
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <sstream>
+
+#include "catch.h"
+#include "check/race_detector.h"
+#include "oracle.h"
+
+namespace warpsan::oracle {
+namespace {
+
+namespace trait = abi::trait;
+
+// As the compiler would find them.
+std::uint64_t traits_of(const Program& program) {
+  std::uint64_t traits = 0;
+  bool releases = false;
+  bool releases_to_device = false;
+  for (const Step& step : program) {
+    if (step.kind == Step::Kind::warp_barrier && step.mask == ~0U) traits |= trait::syncs_warps;
+    // With an exit, two readers cannot stand for a third: docs/races.md lists that among what can be missed.
+    else if (step.kind > Step::Kind::block_barrier)
+      traits |= trait::syncs_threads;
+    if ((step.flags & abi::access::observes) != 0)
+      traits |= step.shared ? trait::observes_shared : trait::observes_global;
+    if (step.kind != Step::Kind::fence && (step.flags & abi::access::releases) == 0) continue;
+    releases = true;
+    releases_to_device |= (step.flags & abi::access::block_scope) == 0;
+  }
+  if (releases && (traits & (trait::observes_shared | trait::observes_global)) != 0)
+    traits |= trait::syncs_threads;
+  if (releases_to_device && (traits & trait::observes_global) != 0) traits |= trait::syncs_blocks;
+  return traits;
+}
+
+struct Memory {
+  alignas(16) std::array<std::byte, memory_bytes> bytes{};
+  std::array<abi::Cell, memory_bytes / 4> cells{};
+  std::array<abi::Cell, memory_bytes / 4> second_cells{};
+  check::HistoryPool pool;
+};
+
+class Replay final : check::RaceSink {
+ public:
+  // With few `tick_bits`, later accesses have no epoch.
+  Replay(const Program& program, unsigned tick_bits)
+      : detector_(table_, traits_of(program), {5, block_count << tick_bits, tick_bits}, false, *this) {
+    // Cells that an earlier launch left behind.
+    global_.cells.fill(abi::make_cell(4, 1, 1, abi::CellState::write));
+    for (unsigned index = 0; index < block_count; ++index) start(blocks_[index], BlockId{index});
+    for (const Step& step : program) run(step);
+  }
+
+  Verdict verdict;
+
+ private:
+  struct Block {
+    abi::Block state{};
+    std::array<abi::Thread, block_threads> threads{};
+    BlockMask live{~0U, ~0U, ~0U};
+    Memory shared;
+    check::HappensBefore order;
+  };
+
+  void start(Block& block, BlockId id) const {
+    for (unsigned linear = 0; linear < block_threads; ++linear) {
+      block.threads[linear].block = &block.state;
+      block.threads[linear].linear = linear;
+    }
+    block.state.shared = block.shared.bytes.data();
+    block.state.shared_cells = block.shared.cells.data();
+    block.state.second_shared_cells = block.shared.second_cells.data();
+    block.order.start(id, block.state, block.threads);
+    detector_.prepare(block.state);
+  }
+
+  void run(const Step& step) {
+    Block& block = blocks_[step.block];
+    const ThreadId thread{static_cast<std::uint16_t>(step.thread)};
+    const unsigned warp = warp_of(thread);
+    if ((block.live[warp] & lane_bit(thread)) == 0) return;
+    BlockMask waiting{};
+    switch (step.kind) {
+      case Step::Kind::access:
+        return access(step, block);
+      case Step::Kind::fence:
+        return block.order.on_fence(
+            thread, step.order, (step.flags & abi::access::block_scope) != 0 ? Scope::block : Scope::device,
+            {});
+      case Step::Kind::block_barrier:
+        return block.order.on_block_barrier(block.live, {});
+      case Step::Kind::arrive:
+        return block.order.on_barrier_arrival(1, warp, acting(block, warp));
+      case Step::Kind::counted_barrier:
+        for_each_lane(step.mask, [&](unsigned each) { waiting[each] = acting(block, each); });
+        return block.order.on_counted_barrier(1, waiting);
+      case Step::Kind::warp_barrier:
+        return block.order.on_warp_barrier(warp, step.mask & acting(block, warp));
+      case Step::Kind::lockstep:
+        return block.order.on_lockstep(warp, step.mask & acting(block, warp));
+      case Step::Kind::exit:
+        block.live[warp] &= ~lane_bit(thread);
+    }
+  }
+
+  static LaneMask acting(const Block& block, unsigned warp) {
+    LaneMask lanes = 0;
+    for (const unsigned thread : actors) lanes |= thread / 32 == warp ? 1U << thread % 32 : 0;
+    return lanes & block.live[warp];
+  }
+
+  SiteId site_for(const Step& step) {
+    // Two sites of each kind, since cells tell some sites apart.
+    const auto [entry, is_new] = sites_.try_emplace({step.flags, step.size, step.thread % 2});
+    auto& [site, id] = entry->second;
+    if (!is_new) return id;
+    site.flags = step.flags;
+    site.size = step.size;
+    return id = *table_.add({&site, 1});
+  }
+
+  void access(const Step& step, Block& block) {
+    current_ = &step;
+    memory_ = step.shared ? &block.shared : &global_;
+    std::byte* address = memory_->bytes.data() + step.offset;
+    const abi::Thread& thread = block.threads[step.thread];
+    const check::Access access{
+        thread,    block.order,       memory_->pool, reinterpret_cast<std::uintptr_t>(address),
+        step.size, ~std::uint64_t{0}, site_for(step)};
+    if (!step.shared)
+      detector_.check_global(access, {access.address - step.offset, memory_bytes, global_.cells.data(),
+                                      global_.second_cells.data(), nullptr, false, false});
+    else if (!abi::check_shared(thread, address, step.size, step.flags, number(access.site)))
+      detector_.check_shared(access);
+  }
+
+  void on_race(const check::Race& race) override {
+    const auto first =
+        static_cast<unsigned>(byte_of(*current_) - current_->offset +
+                              (race.address - reinterpret_cast<std::uintptr_t>(memory_->bytes.data())));
+    for (unsigned byte = first; byte < first + race.size; ++byte) {
+      verdict.any.insert(byte);
+      if (race.kind == Kind::data_race) verdict.data_races.insert(byte);
+    }
+  }
+  bool has_data_race(SiteId /*a*/, SiteId /*b*/) override { return false; }
+
+  SiteTable table_;
+  std::map<std::array<std::uint32_t, 3>, std::pair<abi::Site, SiteId>> sites_;
+  check::RaceDetector detector_;
+  Memory global_;
+  std::array<Block, block_count> blocks_;
+  const Step* current_ = nullptr;
+  Memory* memory_ = nullptr;
+};
+
+TEST_CASE("the detector and the oracle agree on whether each byte races") {
+  const char* wanted = std::getenv("WARPSAN_ORACLE_PROGRAMS");
+  rc::detail::TestParams parameters;
+  parameters.seed = 1;
+  parameters.maxSuccess = wanted != nullptr ? std::stoi(wanted) : 2000;
+  parameters.maxSize = 80;
+  int racy = 0;
+  int clean = 0;
+  int open = 0;
+
+  const auto agree = [&] {
+    const Program program = *programs();
+    const Verdict found = Replay(program, *rc::gen::element(1U, 12U)).verdict;
+    const Verdict most = find_races(program, false);
+    const Verdict least = find_races(program, true);
+    RC_LOG() << "found " << rc::toString(found.any) << ", the oracle " << rc::toString(least.any) << " to "
+             << rc::toString(most.any);
+    RC_ASSERT(std::ranges::includes(found.any, least.any));
+    RC_ASSERT(std::ranges::includes(most.any, found.any));
+    RC_ASSERT(std::ranges::includes(most.data_races, found.data_races));
+    RC_ASSERT(found.data_races.empty() == least.data_races.empty() || least.data_races != most.data_races);
+    ++(found.any.empty() ? clean : racy);
+    open += least.any != most.any ? 1 : 0;
+  };
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable(agree, rc::detail::TestMetadata{}, parameters);
+  std::ostringstream account;
+  rc::detail::printResultMessage(result, account);
+  INFO(account.str());
+  REQUIRE(result.is<rc::detail::SuccessResult>());
+
+  // The programs are worth the time only if both answers are common, and PTX decides nearly all.
+  CHECK(racy > parameters.maxSuccess / 10);
+  CHECK(clean > parameters.maxSuccess / 10);
+  CHECK(open < parameters.maxSuccess / 100);
+}
+
+}  // namespace
+}  // namespace warpsan::oracle
