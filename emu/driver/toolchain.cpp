@@ -85,7 +85,7 @@ Words Toolchain::source_flags(const Input& source) const {
                    "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types"});
   if (source.language == Language::cuda) {
     append(words, {"-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__",
-                   "-include", installation().include / "cuda_runtime.h"});
+                   "-include", "cuda_runtime.h"});
     if (build_.relocatable) words.emplace_back("-D__CUDACC_RDC__");
   }
   append(words, build_.source_flags);
