@@ -81,6 +81,9 @@ void explain(Finding& finding, const Actor& earlier, const RacingAccess& later_a
     finding.why = mixes_default_and_non_blocking && from.device == to.device
                       ? "a non-blocking stream and the default stream do not wait for each other"
                       : fmt::format("no event or synchronise orders {} after {}", name_of(to), name_of(from));
+    if (const std::string_view name = earlier.name; name.starts_with("cudaMem") && !name.ends_with("Async")) {
+      finding.why += fmt::format(", and {} may return before it has finished on the device", name);
+    }
     const auto call_of = [](const Actor& actor) {
       return actor.stream.type == StreamType::graph ? actor.stream.created_at : actor.site;
     };

@@ -77,6 +77,7 @@ bool Allocation::is_initialized(std::size_t offset) const {
 
 void Allocation::copy_from(std::size_t offset, Allocation& source, std::size_t source_offset,
                            std::size_t bytes) {
+  if (!has_contents && !source.has_contents) return;
   source.prepare_to_read();
   // Runs of uninitialised bytes, as offsets into the copy. The host's memory cannot record them.
   std::vector<std::pair<std::size_t, std::size_t>> holes;

@@ -8,7 +8,7 @@ static int failures = 0;
 #define CHECK(condition) ((condition) ? 0 : (printf("line %d: %s\n", __LINE__, #condition), ++failures))
 #define OK(call) CHECK((call) == cudaSuccess)
 
-static int report() {
+inline int report() {
   OK(cudaDeviceSynchronize());
   if (failures == 0) puts("ok");
   return failures != 0;
