@@ -38,10 +38,18 @@ std::string name_of(const StreamName& stream) {
 
 bool is_host(const Actor& actor) { return actor.type == Actor::Type::host; }
 
+// A library's kernel can have a screenful of template arguments.
+std::string quoted_kernel(std::string_view name) {
+  constexpr std::size_t longest = 60;
+  const std::size_t arguments = name.find('<');
+  if (name.size() <= longest || arguments == std::string_view::npos) return fmt::format("`{}`", name);
+  return fmt::format("`{}<...>`", name.substr(0, arguments));
+}
+
 // "`produce` in stream 2"
 std::string name_of(const Actor& actor) {
   if (is_host(actor)) return actor.name;
-  const std::string name = actor.type == Actor::Type::launch ? fmt::format("`{}`", actor.name) : actor.name;
+  const std::string name = actor.type == Actor::Type::launch ? quoted_kernel(actor.name) : actor.name;
   return actor.stream.type == StreamType::none ? name : name + " in " + name_of(actor.stream);
 }
 
@@ -107,7 +115,7 @@ Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& la
   for (const RacingAccess* side : {&later, &earlier}) {
     if (side->actor.type != Actor::Type::launch) continue;
     if (finding.kernel.empty()) finding.kernel = side->actor.name;
-    finding.at(side->actor.site, "launch", fmt::format("`{}` launched here", side->actor.name));
+    finding.at(side->actor.site, "launch", quoted_kernel(side->actor.name) + " launched here");
   }
   explain(finding, earlier.actor, later);
   return finding;

@@ -53,6 +53,30 @@ struct HostAccess {
   std::uint32_t flags;
 };
 
+// A buffer that the C library touches for its caller. Its size is argument 2.
+struct LibraryBuffer {
+  StringLiteral function;
+  unsigned argument;
+  std::uint32_t flags;
+  bool counts_elements = false;  // Of the size in argument 1.
+};
+
+constexpr LibraryBuffer library_buffers[] = {
+    {"memcmp", 0, access::reads},       {"memcmp", 1, access::reads},      {"bcmp", 0, access::reads},
+    {"bcmp", 1, access::reads},         {"write", 1, access::reads},       {"read", 1, access::writes},
+    {"fwrite", 0, access::reads, true}, {"fread", 0, access::writes, true}};
+
+// A C program may have a function of its own with such a name, and other parameters.
+bool is_call_with(const CallBase& each, const LibraryBuffer& buffer) {
+  const Function* callee = each.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || callee->getName() != buffer.function ||
+      each.arg_size() < 3)
+    return false;
+  const auto is_size = [&](unsigned index) { return each.getArgOperand(index)->getType()->isIntegerTy(64); };
+  return each.getArgOperand(buffer.argument)->getType()->isPointerTy() && is_size(2) &&
+         (!buffer.counts_elements || is_size(1));
+}
+
 void add_accesses(Instruction& instruction, std::vector<HostAccess>& accesses) {
   std::uint32_t strength = instruction.isVolatile() ? access::is_volatile : 0;
   if (instruction.isAtomic()) strength = access::is_atomic;
@@ -77,6 +101,14 @@ void add_accesses(Instruction& instruction, std::vector<HostAccess>& accesses) {
     add(copy->getRawSource(), copy->getLength(), access::reads);
   if (auto* fill = dyn_cast<MemIntrinsic>(&instruction))
     add(fill->getRawDest(), fill->getLength(), access::writes);
+
+  auto* each = dyn_cast<CallBase>(&instruction);
+  for (const LibraryBuffer& buffer : library_buffers) {
+    if (each == nullptr || !is_call_with(*each, buffer)) continue;
+    Value* size = each->getArgOperand(2);
+    if (buffer.counts_elements) size = IRBuilder<>(each).CreateMul(each->getArgOperand(1), size);
+    add(each->getArgOperand(buffer.argument), size, buffer.flags);
+  }
 }
 
 void check(const HostAccess& each, Constant* location) {

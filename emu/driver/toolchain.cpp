@@ -119,7 +119,10 @@ Words Toolchain::front_end(const Input& source, Side side) const {
   // With any file as the GPU's binary, clang emits the calls that register kernels and variables.
   if (source.language == Language::cuda)
     append(words, {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null"});
-  append(words, {"-fPIC", "-ffp-contract=off", build_.host_debug_info ? "-g" : "-gline-tables-only"});
+  // Programs that were tested with GCC count on signed overflow to wrap in loops where clang would not let
+  // it.
+  append(words,
+         {"-fPIC", "-fwrapv", "-ffp-contract=off", build_.host_debug_info ? "-g" : "-gline-tables-only"});
   if (build_.openmp) words.emplace_back("-fopenmp");
   append(words, build_.host_flags);
   return words;

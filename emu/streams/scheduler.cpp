@@ -1,6 +1,7 @@
 #include "streams/scheduler.h"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <utility>
 
@@ -21,6 +22,7 @@ constexpr auto patience_with_host_functions = 10ms;
 // A deadlock needs this many looks in a row at which no host thread could act.
 constexpr int looks_before_deadlock = 3;
 constexpr auto time_between_looks = 5ms;
+constexpr std::uint64_t accesses_checked_at_once = 8;
 // Keeps the choice of operations apart from the choices within a launch.
 constexpr std::uint64_t random_stream = 0x73747265616d73;
 
@@ -157,7 +159,14 @@ void Scheduler::host_access(Touch touch) {
   }
   if (!observer_) return;
 
-  if (!is_strong) return host_touches_.add(touch);
+  if (!is_strong) {
+    host_touches_.add(touch);
+    // The first few are checked at once and later ones ever more rarely, in case the program crashes.
+    host_accesses_ = has_new_work ? 1 : host_accesses_ + 1;
+    if (host_accesses_ <= accesses_checked_at_once || std::has_single_bit(host_accesses_))
+      report_host_accesses();
+    return;
+  }
   report_host_accesses();
   if (may_poll) touch.flags |= abi::access::observes | abi::access::polls;
   host_touches_.add(touch);

@@ -115,6 +115,7 @@ class Scheduler {
 
   std::atomic<std::uint64_t> submitted_ = 0;
   std::uint64_t submitted_at_host_access_ = 0;
+  std::uint64_t host_accesses_ = 0;  // Plain ones, since the last submission.
   std::uint64_t launches_ = 0;
   std::uint64_t advances_ = 0;  // Steps that did not stall.
   std::uint64_t host_rounds_ = 0;

@@ -4,6 +4,7 @@
 // says: write by `count` in non-blocking stream 2 races with the write by cudaMemset in the default stream
 // says: free by cudaFreeAsync in non-blocking stream 2 races with
 // says: write by the host races with the read by cudaMemcpyAsync
+// says: read by the host races with the write by cudaMemcpyAsync
 // says: read by the host races with the write by `store`
 #include "../api/check.h"
 
@@ -43,6 +44,10 @@ int main() {
   OK(cudaMemcpyAsync(data, pinned, 64, cudaMemcpyHostToDevice, a));  // <- here
   order();
   pinned[15] = 2;  // <- here
+
+  OK(cudaMemcpyAsync(pinned, data, 64, cudaMemcpyDeviceToHost, a));
+  order();
+  CHECK(fwrite(pinned, 4, 16, tmpfile()) == 16);  // <- here
 
   store<<<1, 16, 0, a>>>(pinned);
   OK(cudaStreamSynchronize(b));
