@@ -111,7 +111,8 @@ inline constexpr std::uint64_t writes_anywhere = 1U << 8;  // Writes through poi
 inline constexpr std::uint64_t deep_stack = 1U << 9;       // Makes calls that were not inlined.
 inline constexpr std::uint64_t spins = 1U << 10;           // Has a loop that can wait for another thread.
 inline constexpr std::uint64_t observes_global = 1U << 11;
-inline constexpr std::uint64_t all = (1U << 12) - 1;
+inline constexpr std::uint64_t block_scopes = 1U << 12;  // Has atomics of block scope.
+inline constexpr std::uint64_t all = (1U << 13) - 1;
 }  // namespace trait
 
 struct Parameter {

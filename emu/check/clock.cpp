@@ -6,9 +6,15 @@
 #include <utility>
 
 namespace warpsan::check {
+
+struct ClockNode {
+  std::uint64_t prefix;      // The key of a leaf; in a branch, the bits above `branch_bit`.
+  std::uint64_t branch_bit;  // 0 in a leaf.
+};
+
 namespace {
 
-using Tree = boost::intrusive_ptr<const ClockNode>;
+using Tree = std::shared_ptr<const ClockNode>;
 
 struct Leaf : ClockNode {
   Clock::Ticks ticks;
@@ -17,6 +23,13 @@ struct Leaf : ClockNode {
 struct Branch : ClockNode {
   std::array<Tree, 2> children;
 };
+
+Tree leaf(std::uint64_t key, const Clock::Ticks& ticks) {
+  return std::make_shared<Leaf>(Leaf{{key, 0}, ticks});
+}
+Tree branch(ClockNode node, std::array<Tree, 2> children) {
+  return std::make_shared<Branch>(Branch{node, std::move(children)});
+}
 
 const Clock::Ticks& ticks_of(const ClockNode& node) { return static_cast<const Leaf&>(node).ticks; }
 const std::array<Tree, 2>& children_of(const ClockNode& node) {
@@ -34,7 +47,7 @@ Tree join_leaves(const Tree& a, const Tree& b) {
                          [](std::uint32_t x, std::uint32_t y) { return std::max(x, y); });
   if (ticks == ticks_of(*b)) return b;
   if (ticks == ticks_of(*a)) return a;
-  return new Leaf{{0, a->prefix, 0}, ticks};
+  return leaf(a->prefix, ticks);
 }
 
 Tree join_below(const Tree& parent, const Tree& tree) {
@@ -42,7 +55,7 @@ Tree join_below(const Tree& parent, const Tree& tree) {
   Tree& child = children[side_of(tree->prefix, parent->branch_bit)];
   child = join(child, tree);
   if (children == children_of(*parent)) return parent;
-  return new Branch{{0, parent->prefix, parent->branch_bit}, std::move(children)};
+  return branch(*parent, std::move(children));
 }
 
 Tree join(const Tree& a, const Tree& b) {
@@ -53,26 +66,19 @@ Tree join(const Tree& a, const Tree& b) {
                         join(children_of(*a)[1], children_of(*b)[1])};
     if (children == children_of(*b)) return b;
     if (children == children_of(*a)) return a;
-    return new Branch{{0, a->prefix, a->branch_bit}, std::move(children)};
+    return branch(*a, std::move(children));
   }
   if (a->branch_bit > b->branch_bit && above(b->prefix, a->branch_bit) == a->prefix) return join_below(a, b);
   if (b->branch_bit > a->branch_bit && above(a->prefix, b->branch_bit) == b->prefix) return join_below(b, a);
 
   const std::uint64_t bit = std::bit_floor(a->prefix ^ b->prefix);
-  return new Branch{{0, above(a->prefix, bit), bit},
-                    side_of(a->prefix, bit) == 0 ? std::array{a, b} : std::array{b, a}};
+  return branch({above(a->prefix, bit), bit},
+                side_of(a->prefix, bit) == 0 ? std::array{a, b} : std::array{b, a});
 }
 
 }  // namespace
 
-void destroy(const ClockNode* node) {
-  if (node->branch_bit == 0)
-    delete static_cast<const Leaf*>(node);
-  else
-    delete static_cast<const Branch*>(node);
-}
-
-Clock::Clock(std::uint64_t key, const Ticks& ticks) : root_(new Leaf{{0, key, 0}, ticks}) {}
+Clock::Clock(std::uint64_t key, const Ticks& ticks) : root_(leaf(key, ticks)) {}
 
 std::uint32_t Clock::at(std::uint64_t key, unsigned index) const {
   const ClockNode* node = root_.get();

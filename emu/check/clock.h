@@ -2,27 +2,15 @@
 //
 // Invariant: nodes never change once made, so a copy is free and clocks share all that they agree on. A join
 // costs time for the difference only, which keeps a million threads that release one counter linear.
-//
-// Not thread-safe: a clock and its copies stay on one worker.
 #pragma once
 
 #include <array>
-#include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <cstdint>
+#include <memory>
 
 namespace warpsan::check {
 
-struct ClockNode {
-  mutable std::uint32_t references = 0;
-  std::uint64_t prefix = 0;      // The key of a leaf; in a branch, the bits above `branch_bit`.
-  std::uint64_t branch_bit = 0;  // 0 in a leaf.
-};
-
-void destroy(const ClockNode* node);
-inline void intrusive_ptr_add_ref(const ClockNode* node) { ++node->references; }
-inline void intrusive_ptr_release(const ClockNode* node) {
-  if (--node->references == 0) destroy(node);
-}
+struct ClockNode;
 
 class Clock {
  public:
@@ -41,7 +29,7 @@ class Clock {
  private:
   void join_different(const Clock& other);
 
-  boost::intrusive_ptr<const ClockNode> root_;
+  std::shared_ptr<const ClockNode> root_;
 };
 
 }  // namespace warpsan::check

@@ -13,9 +13,9 @@ bool can_be_followed(const Record& record, Orderings orderings) {
 }
 
 // Whether everything that conflicts with `earlier` also conflicts with `later`.
-bool dominates(const Record& later, const Record& earlier) {
+bool dominates(const Record& later, const Record& earlier, Orderings orderings) {
   if (!later.strong() && !later.has(abi::access::is_async)) return later.writes() || !earlier.writes();
-  return later.same_class(earlier) && (later.block == earlier.block || !later.has(abi::access::block_scope));
+  return later.same_class(earlier) && (later.block == earlier.block || !orderings.block_scopes);
 }
 
 // Whether two of the `kept` accesses make `access` redundant.
@@ -126,7 +126,7 @@ void History::add(const Record& access, const HappensBefore& order, Orderings or
     // A plain write has been compared with everything, so a long list has had its say.
     if (!list.is_short()) list.clear();
     list.erase_if([&](const Record& earlier) {
-      return dominates(access, earlier) &&
+      return dominates(access, earlier, orderings) &&
              ((followed != 0 && earlier.sequence == followed) || order.precedes(earlier, access.thread));
     });
   }

@@ -21,7 +21,8 @@ struct Orderings {
   bool warps = false;    // Barriers of whole warps.
   bool threads = false;  // Anything else within a block.
   bool blocks = false;
-  bool observation = false;  // A strong write may be read by a strong read.
+  bool block_scopes = false;  // Then it matters to an atomic which block another came from.
+  bool observation = false;   // A strong write may be read by a strong read.
 };
 
 // Accesses of one strength and direction.

@@ -127,6 +127,8 @@ class RaceDetector::Update {
     for (RecordList& list : history.lists())
       if (list.may_conflict(record_)) raced |= find_races(list, followed, address, size);
 
+    // What it releases includes what it has just read. Otherwise that can wait: it may be forgotten by then.
+    if (read && record_.has(abi::access::releases)) follow(history, *read);
     const Record record = record_.writes() ? continue_sequence(history, address) : record_;
     history.add(record, order_, orderings_, followed, raced);
     if (read) follow(history, *read);
@@ -325,8 +327,8 @@ RaceDetector::RaceDetector(const SiteTable& sites, std::uint64_t traits, EpochRa
   shared_orderings_ = global_orderings_ = {.warps = has(abi::trait::syncs_warps),
                                            .threads = has(abi::trait::syncs_threads),
                                            .blocks = has(abi::trait::syncs_blocks),
+                                           .block_scopes = has(abi::trait::block_scopes),
                                            .observation = has(abi::trait::observes_shared)};
-  // Such a kernel runs on one worker, so the clocks that it leaves in global memory never change workers.
   global_orderings_.observation = has(abi::trait::observes_global);
 }
 

@@ -123,6 +123,7 @@ void Effects::add_atomic(const Atomic& atomic, bool in_cccl) {
       {(reads && used) || !commutes(atomic), access::takes_turns}};
   std::uint32_t flags = access::is_atomic;
   for (const auto& [holds, flag] : properties) flags |= holds ? flag : 0;
+  if (atomic.scope < Scope::device) traits |= trait::block_scopes;
   if (releases_past) releases |= reach_of(atomic.scope);
   add_access(*atomic.instruction, atomic.address, flags);
 }
