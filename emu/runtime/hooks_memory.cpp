@@ -123,7 +123,9 @@ void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* 
     return allocation != nullptr ? allocation->is_initialized(offset + at)
                                  : block.shared.is_initialized(offset + at);
   });
-  if (byte)
+  // CUB reads past the filled part of its own shared storage, and discards what it finds there.
+  const bool is_cccl_scratch = allocation == nullptr && (info.flags & abi::access::in_library) != 0;
+  if (byte && !is_cccl_scratch)
     check::report_uninitialized(report, block.actor(thread, site), address_of(address) + *byte,
                                 thread->block->shared);
   if ((info.flags & abi::access::writes) == 0) return;
