@@ -30,8 +30,11 @@ std::optional<std::uint64_t> find_uninitialized(const abi::Site& site, std::uint
   if ((site.flags & abi::access::reads) == 0 ||
       (site.flags & (abi::access::overwrites | abi::access::widened)) != 0)
     return std::nullopt;
-  // A copy may carry padding, so it counts only if it takes a member, or nothing but unwritten bytes.
-  const bool copies = (site.flags & abi::access::copies) != 0;
+  // CUB's look-back reads the sums of tiles before the first, and discards them.
+  if (site.in_library_kernel() && (site.flags & abi::access::is_atomic) != 0) return std::nullopt;
+  // A copy may carry padding, so it counts only if it takes a member, or nothing but unwritten bytes. CUB
+  // copies structures word by word.
+  const bool copies = (site.flags & abi::access::copies) != 0 || (site.in_library_kernel() && size <= 8);
   bool all = true;
   for (std::uint64_t byte = 0; byte < size; ++byte) {
     if (is_initialized(byte))

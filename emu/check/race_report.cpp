@@ -169,9 +169,19 @@ class RaceDescription {
   Finding& finding_;
 };
 
+// CUB compacts in place: a block overwrites the input of earlier blocks once it has their counts. Those
+// depend on the input, which orders the two on a GPU, though not in PTX's model.
+bool is_compaction_in_cccl(const LaunchReport& report, const Race& race) {
+  return !race.earlier.writes() && race.earlier.block < race.later.block &&
+         (report.launch().kernel->traits & abi::trait::communicates) != 0 &&
+         report.site(race.earlier.site).in_library_kernel() &&
+         report.site(race.later.site).in_library_kernel();
+}
+
 }  // namespace
 
 void RaceReport::on_race(const Race& race) {
+  if (is_compaction_in_cccl(report_, race)) return;
   report_.add(race.kind, {race.later.block, race.later.thread, race.later.site}, race.earlier.site,
               [&](Finding& finding) { RaceDescription(report_, race, finding).write(); });
 }

@@ -3,8 +3,9 @@
 // flags: --extended-lambda
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
-#include <thrust/host_vector.h>
+#include <thrust/extrema.h>
 #include <thrust/reduce.h>
+#include <thrust/remove.h>
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -33,13 +34,17 @@ int main(int argc, char** argv) {
 
   EXPECT(thrust::reduce(values.begin(), values.end()) == std::accumulate(input.begin(), input.end(), 0));
 
+  EXPECT(*thrust::max_element(values.begin(), values.end()) == *std::max_element(input.begin(), input.end()));
+
   thrust::inclusive_scan(values.begin(), values.end(), output.begin());
   std::partial_sum(input.begin(), input.end(), expected.begin());
   EXPECT(on_host(output) == expected);
 
   const auto positive = [] __host__ __device__(int value) { return value > 0; };
-  output.erase(thrust::copy_if(values.begin(), values.end(), output.begin(), positive), output.end());
-  expected.erase(std::copy_if(input.begin(), input.end(), expected.begin(), positive), expected.end());
+  output = values;
+  expected = input;
+  output.erase(thrust::remove_if(output.begin(), output.end(), positive), output.end());
+  expected.erase(std::remove_if(expected.begin(), expected.end(), positive), expected.end());
   EXPECT(on_host(output) == expected);
 
   thrust::device_vector<int> order(count);
