@@ -71,11 +71,15 @@ std::string describe_memory(std::uintptr_t address, const Arena& arena) {
   return fmt::format("byte {} of {}", address - allocation->address(), allocation->describe());
 }
 
-void explain(Finding& finding, const Actor& earlier, const RacingAccess& later_access) {
+void explain(Finding& finding, const RacingAccess& earlier_access, const RacingAccess& later_access) {
+  const Actor& earlier = earlier_access.actor;
   const Actor& later = later_access.actor;
   const StreamName& from = earlier.stream;
   const StreamName& to = later.stream;
-  if (is_host(later) || to.type == StreamType::none) {
+  if (is_host(later) && (earlier_access.touch.flags & abi::access::polls) != 0) {
+    finding.why = "the kernel waits on this flag, but a plain access by the host orders nothing";
+    finding.fix = "make the host's access volatile or atomic";
+  } else if (is_host(later) || to.type == StreamType::none) {
     finding.why = fmt::format("the host has not waited for {}", name_of(earlier));
     finding.fix =
         "call cudaStreamSynchronize or cudaDeviceSynchronize" + place("before", later_access.touch.where);
@@ -117,7 +121,7 @@ Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& la
     if (finding.kernel.empty()) finding.kernel = side->actor.name;
     finding.at(side->actor.site, "launch", quoted_kernel(side->actor.name) + " launched here");
   }
-  explain(finding, earlier.actor, later);
+  explain(finding, earlier, later);
   return finding;
 }
 
