@@ -101,7 +101,9 @@ void translate_mbarrier(Operation& op) {
   if (op.take("init")) {
     initialize(op, space);
   } else if (op.take("inval")) {
-    op.emit().store(op.address(0, space), {op.emit().constant(u64, 0)});
+    // Atomic, because cuda::pipeline destroys its barriers after only a `match` with the lanes that used
+    // them.
+    access(op.emit(), AtomicOp::store, op.address(0, space), op.emit().constant(u64, 0), Order::relaxed);
   } else if (const auto arrival = op.take_any({"arrive", "arrive_drop"})) {
     arrive(op, space, arrival == "arrive_drop", relaxed);
   } else if (op.take_any({"test_wait", "try_wait"})) {
