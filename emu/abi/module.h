@@ -134,6 +134,13 @@ struct PointerParameter {
 struct Thread;
 struct Module;
 
+// The code of a kernel from its start, or from one barrier, to the next barrier, as a loop over the threads
+// of a block. It takes the block's first thread, and reads and writes Block::phase.
+struct Phase {
+  void (*run)(Thread* threads, const std::byte* parameters);
+  std::uint64_t barrier_site;  // The index in Module::sites of the barrier that it follows.
+};
+
 struct Kernel {
   void (*entry)(Thread* thread, const std::byte* parameters);
   const Module* module;
@@ -151,6 +158,9 @@ struct Kernel {
   std::uint64_t local_bytes;
   std::uint64_t max_threads;  // From __launch_bounds__, or 0.
   std::uint64_t traits;
+  Table<const Phase> phases;    // Empty unless all threads provably pass the same barriers.
+  std::uint64_t uniform_bytes;  // Of the values that a block keeps from phase to phase,
+  std::uint64_t frame_bytes;    // and of those that its threads do.
 };
 
 struct Module {

@@ -64,4 +64,43 @@ constexpr bool has_quick_check(std::uint32_t flags) {
   return true;
 }
 
+// The counterpart of check_shared_word. Workers share these cells.
+[[gnu::always_inline]] inline bool check_global_word(const Block& block, Cell& slot, Cell mine,
+                                                     CellState state) {
+  Cell cell = __atomic_load_n(&slot, __ATOMIC_RELAXED);
+  if (epoch_of(cell) - block.first_launch_epoch < block.launch_epochs) {
+    const CellState found = state_of(cell);
+    const bool own = same_thread_and_epoch(cell, mine);
+    const bool same_epoch = epoch_of(cell) == epoch_of(mine);
+    if (state == CellState::other)
+      return cell == mine ||
+             (site_of(cell) == site_of(mine) &&
+              (found == CellState::grid_atomics || (found == CellState::block_atomics && same_epoch)));
+    if (state == CellState::read)
+      return found == CellState::grid_reads || (found == CellState::block_reads && same_epoch) ||
+             (own && (found == CellState::read || found == CellState::write));
+    if (!own || found != CellState::read) return own && found == CellState::write;
+  }
+  if (block.concurrent)
+    return __atomic_compare_exchange_n(&slot, &cell, mine, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  slot = mine;
+  return true;
+}
+
+[[gnu::always_inline]] inline bool check_global(const Thread& thread, const Region& region,
+                                                const void* address, std::uint64_t size, std::uint32_t flags,
+                                                std::uint32_t site) {
+  const Block& block = *thread.block;
+  const auto first = reinterpret_cast<std::uintptr_t>(address);
+  const std::uint32_t tick = block.tick + thread.ticks_ahead;
+  const CellState state = state_for(flags);
+  if (!has_quick_check(flags) || (first | size) % 4 != 0 || tick > block.last_quick_tick) return false;
+  if (state == CellState::other && !block.global_atomics_are_quick) return false;
+  const Cell mine = make_cell(block.epoch_base + tick, thread.linear, site, state);
+  for (std::uint64_t word = 0; word < size / 4; ++word)
+    if (!check_global_word(block, region.cells[first / 4 - region.begin / 4 + word], mine, state))
+      return false;
+  return true;
+}
+
 }  // namespace warpsan::abi

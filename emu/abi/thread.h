@@ -29,6 +29,19 @@ struct Region {
   bool read_only;
 };
 
+// What a Phase is told, and what it answers.
+struct PhaseState {
+  // Turn n is that of lane (n % 32) ^ lane_order in warp warp_order[n / 32], if the block has that thread.
+  const std::uint8_t* warp_order;
+  std::uint32_t lane_order;
+  std::uint32_t first_turn;
+  std::uint32_t thread_count;
+  std::uint32_t next;  // The index of the phase that follows, or 0 at the kernel's end.
+  const std::byte* uniform_in;
+  std::byte* uniform_out;
+  std::byte* frames;
+};
+
 struct Block {
   std::uint32_t index[3];
   std::uint32_t dim[3];
@@ -43,6 +56,15 @@ struct Block {
   bool two_reads_suffice;
   bool two_atomics_suffice;
 
+  // In global memory, tick t has the epoch `epoch_base + t`, up to `last_quick_tick`. The launch's epochs are
+  // the `launch_epochs` from `first_launch_epoch`.
+  std::uint32_t epoch_base;
+  std::uint32_t last_quick_tick;
+  std::uint32_t first_launch_epoch;
+  std::uint32_t launch_epochs;
+  bool global_atomics_are_quick;
+  bool concurrent;  // Other workers run this launch too.
+
   std::byte* shared;
   std::byte* dynamic_shared;
   std::byte* common_shared;
@@ -50,6 +72,7 @@ struct Block {
   std::uint64_t* shared_cells;
   std::uint64_t* second_shared_cells;
 
+  PhaseState phase;
   const Region* const* parameter_regions;  // In the order of Kernel::pointers.
   void* engine;                            // The exec::Block that runs it.
   void* checks;                            // The runtime's checkers for it.

@@ -44,7 +44,6 @@ void HappensBefore::start(BlockId id, abi::Block& block, std::span<abi::Thread> 
   block.tick = 1;
   block.settled_from = 0;
   block.settled_ticks = 1;
-  most_ticks_ahead_ = 0;
   out_of_ticks_ = any_exited_ = false;
   last_barrier_ = {};
   live_.fill(0);
@@ -53,7 +52,13 @@ void HappensBefore::start(BlockId id, abi::Block& block, std::span<abi::Thread> 
     live_[threads.size() / abi::warp_size] = (LaneMask{1} << rest) - 1;
 }
 
+void HappensBefore::forget_ticks_ahead() {
+  if (std::exchange(most_ticks_ahead_, 0) == 0) return;
+  for (abi::Thread& thread : threads_) thread.ticks_ahead = 0;
+}
+
 void HappensBefore::finish() {
+  forget_ticks_ahead();
   if (!std::exchange(any_state_, false)) return;
   for (unsigned warp = 0; warp < abi::max_block_warps; ++warp)
     for_each_lane(std::exchange(with_state_[warp], 0),
@@ -115,8 +120,7 @@ void HappensBefore::on_block_barrier(const BlockMask& live, SiteId site) {
   block_->tick = tick;
   block_->settled_ticks = tick - block_->settled_from;
 
-  if (std::exchange(most_ticks_ahead_, 0) != 0)
-    for (abi::Thread& thread : threads_) thread.ticks_ahead = 0;
+  forget_ticks_ahead();
   if (!any_state_) return;
   barrier_past_ = {};
   for (unsigned warp = 0; warp < abi::max_block_warps; ++warp)

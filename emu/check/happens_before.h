@@ -51,7 +51,7 @@ bool covers(const Clock& clock, const Record& record);
 class HappensBefore {
  public:
   void start(BlockId id, abi::Block& block, std::span<abi::Thread> threads);
-  // Lets go of all clocks.
+  // Lets go of all clocks, and leaves the threads ready for another block.
   void finish();
 
   [[nodiscard]] BlockId id() const { return id_; }
@@ -125,6 +125,7 @@ class HappensBefore {
   [[nodiscard]] const ThreadState* find_state(ThreadId thread) const;
   ThreadState& state_of(ThreadId thread);
   void set_ticks_ahead(ThreadId thread, std::uint32_t ticks);
+  void forget_ticks_ahead();
   Clock end_ticks(unsigned warp, LaneMask lanes);
   void gather(unsigned warp, LaneMask lanes, Knowledge& into);
   void spread(unsigned warp, LaneMask lanes, const Knowledge& knowledge);

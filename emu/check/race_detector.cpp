@@ -1,6 +1,7 @@
 #include "check/race_detector.h"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <thread>
 
@@ -121,7 +122,7 @@ class RaceDetector::Update {
         return other.has(abi::access::is_async) && other.same_thread(record_);
       });
 
-    const std::optional<Record> read = observe(history, address);
+    const std::optional<Record> read = observe(history);
     const std::uint64_t followed = read ? read->sequence : 0;
     bool raced = false;
     for (RecordList& list : history.lists())
@@ -136,17 +137,17 @@ class RaceDetector::Update {
   }
 
   // A strong read learns what the latest write carries. Returns that write.
-  std::optional<Record> observe(const History& history, std::uintptr_t address) {
+  std::optional<Record> observe(const History& history) {
     if (!record_.has(abi::access::observes) || !orderings_.observation) return std::nullopt;
     if (!history.sequence || !morally_strong(history.sequence->latest, record_)) {
-      if (record_.has(abi::access::acquires)) order_.observe({record_, {}, record_}, address, {});
+      if (record_.has(abi::access::acquires)) order_.observe({record_, {}, record_}, access_.address, {});
       return std::nullopt;
     }
     const Sequence& sequence = *history.sequence;
     const Released released = sequence.released_to(record_.block);
     // What an atomic that only counts has read explains no race, and remembering it would cost time.
     if (!released.empty() || record_.has(abi::access::polls | abi::access::acquires))
-      order_.observe({sequence.latest, sequence.writer_fence, record_}, address, released);
+      order_.observe({sequence.latest, sequence.writer_fence, record_}, access_.address, released);
     return sequence.latest;
   }
 
@@ -222,7 +223,7 @@ class RaceDetector::Update {
     write.position = sequence.latest.position + 1;
     sequence.latest = write;
     sequence.writer_fence = order_.last_fence(write.thread);
-    if (const Released released = order_.publish(write, address); !released.empty()) {
+    if (const Released released = order_.publish(write, access_.address); !released.empty()) {
       sequence.device.join(released.device);
       sequence.blocks[write.block].join(released.block);
     }
@@ -332,7 +333,14 @@ RaceDetector::RaceDetector(const SiteTable& sites, std::uint64_t traits, EpochRa
   global_orderings_.observation = has(abi::trait::observes_global);
 }
 
-void RaceDetector::prepare(abi::Block& block) const {
+void RaceDetector::prepare(abi::Block& block, BlockId id) const {
+  const std::optional<std::uint32_t> first_epoch = epochs_.encode(id, 1);
+  block.epoch_base = first_epoch.value_or(0) - 1;
+  block.last_quick_tick = first_epoch ? 1U << epochs_.tick_bits : 0;
+  block.first_launch_epoch = epochs_.first;
+  block.launch_epochs = epochs_.count;
+  block.global_atomics_are_quick = !global_orderings_.observation;
+  block.concurrent = concurrent_;
   block.two_reads_suffice = !shared_orderings_.warps && !shared_orderings_.threads;
   block.two_atomics_suffice = !shared_orderings_.observation;
 }
@@ -340,14 +348,18 @@ void RaceDetector::prepare(abi::Block& block) const {
 void RaceDetector::check_shared(const Access& access) const {
   const abi::Block& block = *access.thread.block;
   const std::uintptr_t first_word = reinterpret_cast<std::uintptr_t>(block.shared) / 4;
-  check_slowly(access, access.address, {block.shared_cells, block.second_shared_cells, first_word, true});
+  check(access, {block.shared_cells, block.second_shared_cells, first_word, true});
 }
 
-void RaceDetector::check_slowly(const Access& access, std::uintptr_t address, Shadow shadow) const {
+void RaceDetector::check_global(const Access& access, const abi::Region& region) const {
+  check(access, {region.cells, region.second_cells, region.begin / 4, false});
+}
+
+void RaceDetector::check(const Access& access, Shadow shadow) const {
   Update update(*this, access, shadow.shared);
   const Cell locked = update.indirect_cell(CellState::locked);
-  for (const std::uintptr_t end = access.address + access.size; address < end;
-       address = address / 4 * 4 + 4) {
+  const std::uintptr_t end = access.address + access.size;
+  for (std::uintptr_t address = access.address; address < end; address = address / 4 * 4 + 4) {
     const std::uintptr_t word = address / 4 * 4;
     const std::size_t index = word / 4 - shadow.first_word;
     const std::atomic_ref<Cell> slot(shadow.first[index]);

@@ -5,7 +5,6 @@
 // or while they have it in the state `locked`.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <vector>
@@ -79,24 +78,12 @@ class RaceDetector {
                RaceSink& sink);
 
   // Tells the quick checks of a new block what they may assume.
-  void prepare(abi::Block& block) const;
+  void prepare(abi::Block& block, BlockId id) const;
 
+  // For the accesses that the quick checks did not pass.
   void check_shared(const Access& access) const;
 
-  [[gnu::always_inline]] void check_global(const Access& access, const abi::Region& region) const {
-    const std::uint32_t flags = sites_[access.site].flags;
-    const std::optional<std::uint32_t> epoch =
-        epochs_.encode(access.order.id(), access.thread.block->tick + access.thread.ticks_ahead);
-    std::uintptr_t address = access.address;
-    if (epoch && (address | access.size) % 4 == 0 && abi::has_quick_check(flags) &&
-        ((flags & abi::access::strong) == 0 || !global_orderings_.observation)) {
-      const abi::Cell mine =
-          abi::make_cell(*epoch, access.thread.linear, number(access.site), abi::state_for(flags));
-      while (check_global_word(region.cells[address / 4 - region.begin / 4], mine))
-        if ((address += 4) == access.address + access.size) return;
-    }
-    check_slowly(access, address, {region.cells, region.second_cells, region.begin / 4, false});
-  }
+  void check_global(const Access& access, const abi::Region& region) const;
 
  private:
   struct Shadow {
@@ -107,42 +94,7 @@ class RaceDetector {
   };
   class Update;
 
-  // The counterpart of abi::check_shared_word.
-  [[gnu::always_inline]] bool check_global_word(abi::Cell& slot, abi::Cell mine) const {
-    using abi::CellState;
-    const std::atomic_ref<abi::Cell> shared_slot(slot);
-    abi::Cell cell = shared_slot.load(std::memory_order_relaxed);
-    const auto replace = [&] {
-      if (concurrent_) return shared_slot.compare_exchange_strong(cell, mine);
-      slot = mine;
-      return true;
-    };
-    if (!epochs_.contains(abi::epoch_of(cell))) return replace();
-
-    const CellState state = abi::state_of(mine);
-    const bool same_epoch = abi::epoch_of(cell) == abi::epoch_of(mine);
-    const bool same_atomic = state == CellState::other && abi::site_of(cell) == abi::site_of(mine);
-    switch (abi::state_of(cell)) {
-      case CellState::read:
-        return abi::same_thread_and_epoch(cell, mine) &&
-               (state == CellState::read || (state == CellState::write && replace()));
-      case CellState::write:
-        return abi::same_thread_and_epoch(cell, mine) && state != CellState::other;
-      case CellState::block_reads:
-        return state == CellState::read && same_epoch;
-      case CellState::grid_reads:
-        return state == CellState::read;
-      case CellState::block_atomics:
-        return same_atomic && same_epoch;
-      case CellState::grid_atomics:
-        return same_atomic;
-      default:
-        return cell == mine;
-    }
-  }
-
-  // Checks the bytes of the access from `address` on.
-  void check_slowly(const Access& access, std::uintptr_t address, Shadow shadow) const;
+  void check(const Access& access, Shadow shadow) const;
 
   const SiteTable& sites_;
   EpochRange epochs_;

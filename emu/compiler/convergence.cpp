@@ -23,8 +23,7 @@ void add_joins_between(SetVector<Instruction*>& points) {
   for (Instruction* point : points) {
     for (BasicBlock* next : successors(point->getParent()))
       append_range(reached, depth_first_ext(next, after));
-    for ([[maybe_unused]] const BasicBlock* block : inverse_depth_first_ext(point->getParent(), before)) {
-    }
+    visit_predecessors(point->getParent(), before);
   }
   for (BasicBlock* block : reached)
     if (before.contains(block) && block->hasNPredecessorsOrMore(2))

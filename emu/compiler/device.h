@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "compiler/function_context.h"
+#include "compiler/phases.h"
 #include "compiler/retarget.h"
 #include "compiler/variables.h"
 
@@ -21,6 +22,7 @@ struct CompiledKernel {
   std::vector<abi::PointerParameter> pointers;
   std::uint64_t local_bytes;
   std::uint64_t traits;
+  Phases phases;
 };
 
 // All that the tables must say about the module.

@@ -184,9 +184,7 @@ void Effects::find_acquire_patterns() {
   for (CallInst* each : instructions_of<CallInst>(function))
     if (callee_name(each) == "__warpsan_fence") last_fence[each->getParent()] = each;
   for (const auto& [block, fence] : last_fence)
-    for (BasicBlock* from : predecessors(block))
-      for ([[maybe_unused]] const BasicBlock* reached : inverse_depth_first_ext(from, before_fence)) {
-      }
+    for (BasicBlock* from : predecessors(block)) visit_predecessors(from, before_fence);
 
   for (Instruction& instruction : instructions(function)) {
     Access* read = strong_read(&instruction);

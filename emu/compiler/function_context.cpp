@@ -36,9 +36,7 @@ FunctionContext::FunctionContext(Function& function, bool is_kernel, SiteList& s
 }
 
 Value* FunctionContext::load_constant(Type* type, Value* base, std::uint64_t offset) {
-  LoadInst* load = entry_.CreateLoad(type, entry_.CreatePtrAdd(base, entry_.getInt64(offset)));
-  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
-  return load;
+  return as_invariant(entry_.CreateLoad(type, entry_.CreatePtrAdd(base, entry_.getInt64(offset))));
 }
 
 Site FunctionContext::describe(const Instruction& instruction, bool with_callers) {

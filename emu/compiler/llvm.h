@@ -56,6 +56,18 @@ inline CallInst* call(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> a
   return call(builder, name, builder.getVoidTy(), arguments);
 }
 
+// For memory that does not change while the function runs.
+inline LoadInst* as_invariant(LoadInst* load) {
+  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+  return load;
+}
+
+// Adds `block` and all that can reach it to `seen`, without passing through those already there.
+inline void visit_predecessors(BasicBlock* block, df_iterator_default_set<BasicBlock*>& seen) {
+  for ([[maybe_unused]] const BasicBlock* reached : inverse_depth_first_ext(block, seen)) {
+  }
+}
+
 inline AllocaInst* add_local(Function& function, Type* type) {
   return IRBuilder<>(&function.getEntryBlock(), function.getEntryBlock().begin()).CreateAlloca(type);
 }

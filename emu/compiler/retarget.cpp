@@ -193,6 +193,7 @@ void give_entry(Kernel& kernel) {
   Function& entry = *Function::Create(type, old.getLinkage(), "", old.getParent());
   entry.takeName(&old);
   entry.setDoesNotThrow();
+  entry.addParamAttr(1, Attribute::NoAlias);
   entry.setSubprogram(old.getSubprogram());
   entry.splice(entry.end(), &old);
 
@@ -214,6 +215,7 @@ void give_entry(Kernel& kernel) {
     }
     offset += size;
   }
+  if (offset > 0) entry.addDereferenceableParamAttr(1, offset);
   old.replaceAllUsesWith(&entry);
   old.eraseFromParent();
   kernel.function = &entry;

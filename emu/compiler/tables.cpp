@@ -111,7 +111,7 @@ class Tables {
   }
 
   Constant* kernel_row(const CompiledKernel& compiled) {
-    const auto& [kernel, where, layout, pointers, local_bytes, traits] = compiled;
+    const auto& [kernel, where, layout, pointers, local_bytes, traits, phases] = compiled;
     const std::uint64_t parameter_bytes =
         kernel.parameters.empty() ? 0 : kernel.parameters.back().offset + kernel.parameters.back().size;
     return make_.row<abi::Kernel>(
@@ -130,7 +130,12 @@ class Tables {
          make_.table(layout.offsets, [&](const auto& each) { return shared_row(*each.first, each.second); }),
          make_.word(layout.static_bytes), make_.word(layout.dynamic_offset),
          layout.dynamic != nullptr ? make_.pointer_to(shared_row(*layout.dynamic, 0)) : make_.null(),
-         make_.word(local_bytes), make_.word(kernel.max_threads), make_.word(traits)});
+         make_.word(local_bytes), make_.word(kernel.max_threads), make_.word(traits),
+         make_.table(phases.list,
+                     [&](const Phases::Phase& each) {
+                       return make_.row<abi::Phase>({each.function, make_.word(each.barrier_site)});
+                     }),
+         make_.word(phases.uniform_bytes), make_.word(phases.frame_bytes)});
   }
 
   Module& module_;

@@ -28,7 +28,8 @@ constexpr std::size_t spill_bytes = std::size_t{16} << 10;
 abi::Thread* Block::current_thread() { return running; }
 
 void Block::start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Preemption preemption,
-                  BlockObserver& observer) {
+                  bool in_phases, BlockObserver& observer) {
+  in_phases_ = in_phases;
   launch_ = &launch;
   observer_ = &observer;
   id_ = id;
@@ -53,11 +54,23 @@ void Block::start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Pr
   live_.fill(0);
   std::fill_n(live_.begin(), warp_count_, ~LaneMask{0});
   live_[warp_count_ - 1] >>= warp_count_ * abi::warp_size - thread_count_;
+  order_threads(seed);
+  if (in_phases)
+    start_phases();
+  else
+    start_fibers();
+}
+
+void Block::start_fibers() {
   live_at_last_barrier_ = live_;
   std::fill_n(warps_.begin(), warp_count_, Warp{});
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](unsigned number) { barriers_[number] = {}; });
   std::fill_n(lanes_.begin(), thread_count_, Lane{});
-  order_threads(seed);
+  ready_.clear();
+  for (const unsigned warp : std::span(warp_order_.data(), warp_count_))
+    for (unsigned turn = 0; turn < abi::warp_size; ++turn)
+      if (const ThreadId thread = thread_at(warp, turn ^ lane_order_); number(thread) < thread_count_)
+        ready_.push_back(thread);
 }
 
 void Block::shape_threads(const LaunchConfig& launch) {
@@ -87,14 +100,10 @@ void Block::order_threads(std::uint64_t seed) {
     random_.shuffle(order);
     lane_order_ = random_.below(abi::warp_size);
   }
-  ready_.clear();
-  for (const unsigned warp : order)
-    for (unsigned turn = 0; turn < abi::warp_size; ++turn)
-      if (const ThreadId thread = thread_at(warp, turn ^ lane_order_); number(thread) < thread_count_)
-        ready_.push_back(thread);
 }
 
 Block::Outcome Block::run() {
+  if (in_phases_) return run_phases();
   // Memory may have changed since the last turn, so idleness must be shown anew.
   activity_at_resume_ = ++activity_;
   changed_memory_ = false;
@@ -112,6 +121,7 @@ Block::Outcome Block::run() {
 }
 
 void Block::abandon() {
+  if (in_phases_) return;
   for (Lane& lane : lanes_)
     if (Fiber* fiber = std::exchange(lane.fiber, nullptr)) fiber->discard();
 }
@@ -137,7 +147,6 @@ void Block::begin_thread(ThreadId id, Fiber& fiber) {
   lane.fiber = &fiber;
   lane.activity = Activity::running;
   abi::Thread& thread = threads_[number(id)];
-  thread.ticks_ahead = 0;
   thread.call_path = 0;
   thread.stuck_in = nullptr;
   thread.stack_limit = reinterpret_cast<std::uintptr_t>(fiber.stack().bottom) + Stack::reserve + frame_bytes_;
@@ -208,8 +217,9 @@ void Block::exit_thread() {
 }
 
 // The thread stays live, so that no barrier lets others past the work that it did not do.
-void Block::fail_thread() {
+void Block::fail_thread(ThreadId thread) {
   failed_ = true;
+  if (in_phases_) resume_phase_after(thread);
   Lane& lane = lanes_[number(current_)];
   lane.activity = Activity::failed;
   std::exchange(lane.fiber, nullptr)->leave_for(next_fiber());
@@ -272,13 +282,16 @@ void Block::sleep(std::uint32_t nanoseconds) { clock_ += nanoseconds; }
 bool Block::on_own_stack(const void* address, std::size_t size) const {
   const auto* frames = static_cast<const std::byte*>(__builtin_frame_address(0));
   const auto* first = static_cast<const std::byte*>(address);
-  const std::byte* top = lanes_[number(current_)].fiber->stack().top;
+  if (in_phases_ && first >= phase_memory_.data() &&
+      first + size <= phase_memory_.data() + phase_memory_.size())
+    return true;
+  const std::byte* top = (in_phases_ ? phases_fiber_ : *lanes_[number(current_)].fiber).stack().top;
   return first >= frames && first <= top && size <= static_cast<std::size_t>(top - first);
 }
 
 ThreadStatus Block::status(ThreadId thread) const {
-  return {id_, thread, lanes_[number(thread)].activity, SiteId{threads_[number(thread)].site},
-          calls_[warp_of(thread)][lane_of(thread)].mask};
+  return {id_, thread, in_phases_ ? Activity::running : lanes_[number(thread)].activity,
+          SiteId{threads_[number(thread)].site}, calls_[warp_of(thread)][lane_of(thread)].mask};
 }
 
 void Block::report(Misuse::Kind kind, ThreadId thread, ThreadId other) {

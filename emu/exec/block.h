@@ -5,7 +5,8 @@
 //
 // No locks: only one worker runs a block at a time. A thread gets a stack when it starts, and one that ends
 // hands its stack straight to the next, so a kernel that never waits never switches.
-// The members are defined in block.cpp, block_barriers.cpp and block_warps.cpp.
+// A kernel that the compiler has split into phases needs none of this: one fiber runs its loops over the
+// threads. The members are defined in block.cpp, block_barriers.cpp, block_phases.cpp and block_warps.cpp.
 #pragma once
 
 #include <array>
@@ -17,6 +18,7 @@
 #include "exec/fiber.h"
 #include "exec/ready_queue.h"
 #include "exec/warp_ops.h"
+#include "memory/pages.h"
 #include "model/events.h"
 #include "model/launch_config.h"
 #include "model/random.h"
@@ -43,8 +45,9 @@ class Block {
   static abi::Thread* current_thread();
   static Block& of(const abi::Thread& thread) { return *static_cast<Block*>(thread.block->engine); }
 
+  // `in_phases` needs a kernel that has them.
   void start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Preemption preemption,
-             BlockObserver& observer);
+             bool in_phases, BlockObserver& observer);
   Outcome run();
   // Frees the stacks of the threads that have not ended.
   void abandon();
@@ -68,7 +71,7 @@ class Block {
   std::uint64_t read_clock();
   void sleep(std::uint32_t nanoseconds);
   [[noreturn]] void exit_thread();
-  [[noreturn]] void fail_thread();
+  [[noreturn]] void fail_thread(ThreadId thread);
   [[nodiscard]] bool on_own_stack(const void* address, std::size_t size) const;
 
  private:
@@ -109,6 +112,7 @@ class Block {
   static void fiber_entry(boost::context::detail::transfer_t from);
   void shape_threads(const LaunchConfig& launch);
   void order_threads(std::uint64_t seed);
+  void start_fibers();
   void begin_thread(ThreadId thread, Fiber& fiber);
   void retire_current();
   Fiber& next_fiber();
@@ -117,6 +121,12 @@ class Block {
   void yield_block(Outcome outcome);
   [[nodiscard]] bool all_ready_threads_idle() const;
   void report(Misuse::Kind kind, ThreadId thread, ThreadId other);
+
+  // block_phases.cpp
+  static void phases_entry(boost::context::detail::transfer_t from);
+  void start_phases();
+  Outcome run_phases();
+  [[noreturn]] void resume_phase_after(ThreadId failed);
 
   // block_barriers.cpp
   [[nodiscard]] bool same_place(ThreadId a, ThreadId b) const;
@@ -148,6 +158,8 @@ class Block {
   unsigned idle_yields_ = 0;
   unsigned loop_passes_ = 0;
   bool lockstep_ = false;
+  bool in_phases_ = false;
+  unsigned phase_ = 0;
   bool failed_ = false;
   bool changed_memory_ = false;
   Outcome interruption_ = Outcome::finished;
@@ -165,6 +177,8 @@ class Block {
   std::vector<Fiber> fibers_;  // fibers_[n] was started for thread n, and may have been handed on.
   std::vector<WarpCalls> calls_;
   Fiber worker_;
+  Fiber phases_fiber_;
+  Pages phase_memory_;
   BlockMask live_{};
   BlockMask live_at_last_barrier_{};
   std::array<std::uint8_t, abi::max_block_warps> warp_order_{};

@@ -11,7 +11,7 @@ std::uint32_t Block::wait_at_barrier(std::uint32_t barrier_number, std::uint32_t
   if (barrier_number >= barrier_count || threads % abi::warp_size != 0 ||
       (op == BarrierOp::arrive && threads == 0)) {
     report(Misuse::Kind::invalid_barrier, current_, current_);
-    fail_thread();
+    fail_thread(current_);
   }
   const unsigned warp = warp_of(current_);
   const LaneMask bit = lane_bit(current_);

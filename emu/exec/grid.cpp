@@ -21,7 +21,8 @@ void add_places(Block& block, Standstill& standstill) {
     const ThreadStatus status = block.status(id_of(thread));
     if (status.activity == Activity::exited || status.activity == Activity::unstarted) continue;
     const auto same_place = [&](const ThreadStatus& other) {
-      return other.activity == status.activity && other.site == status.site;
+      return other.activity == status.activity &&
+             (other.site == status.site || status.activity == Activity::running);
     };
     if (standstill.threads.size() < most_places && std::ranges::none_of(standstill.threads, same_place))
       standstill.threads.push_back(status);

@@ -138,6 +138,10 @@ void define(CLI::App& app, Options& o) {
          });
   option("--jobs", "N", "worker threads (default: all cores)",
          [&](Text t) { o.jobs = count(t, 1, max_jobs); });
+  option("--engine", "NAME", "auto (default), or fibers to run every thread as a fiber", [&](Text t) {
+    if (t != "auto" && t != "fibers") throw Expected{"'auto' or 'fibers'"};
+    o.fibers_only = t == "fibers";
+  });
   option("--checks", "LIST", "default, none, kinds to add and no-KIND to drop",
          [&](Text t) { read_checks(t, o.checks); });
   app.add_flag("--strict", o.strict, "warnings count as errors");
@@ -213,6 +217,7 @@ Words replay_words(const Options& options) {
                    fmt::format("{}:{}", options.first_seeded_launch, options.end_seeded_launch)});
   if (options.order)
     append(words, {"--order", fmt::format("{}:{}", options.order->launch, block_list(options.order->first))});
+  if (options.fibers_only) append(words, {"--engine", "fibers"});
   if (options.checks != defaults.checks) append(words, {"--checks", checks_text(options)});
   if (options.devices != defaults.devices) append(words, {"--devices", std::to_string(options.devices)});
   if (options.strict) words.emplace_back("--strict");

@@ -31,6 +31,7 @@ struct Options {
   unsigned jobs = 0;  // 0: the cores that the process may use.
   std::bitset<kind_count> checks =
       std::bitset<kind_count>().set().reset(static_cast<std::size_t>(Kind::leak));
+  bool fibers_only = false;  // Also for kernels that could run as loops over their threads.
   bool strict = false;
   unsigned devices = 1;
   bool quiet = false;

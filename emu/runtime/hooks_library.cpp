@@ -154,7 +154,7 @@ void __warpsan_free(abi::Thread* thread, void* pointer, std::uint32_t site) {
                           "freed by " + report.thread_name(id_of(*thread)));
                if (from_malloc) finding.at(allocation->freed_at, "free", "first freed here");
              });
-  block.fail(Fault::illegal_address);
+  block.fail(thread, Fault::illegal_address);
 }
 
 }  // namespace warpsan

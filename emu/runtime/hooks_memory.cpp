@@ -18,7 +18,7 @@ Launch::State& launch_of(const BlockRun& block) { return *block.launch.load(std:
   BlockRun& block = BlockRun::of(thread);
   access.shared_window = thread->block->shared;
   const Kind kind = check::report_bad_access(launch_of(block).report, access);
-  block.fail(kind == Kind::misaligned ? Fault::misaligned : Fault::illegal_address);
+  block.fail(thread, kind == Kind::misaligned ? Fault::misaligned : Fault::illegal_address);
 }
 
 // For a pointer of unknown origin: the region that its address lies in or beside.

@@ -21,7 +21,7 @@ namespace {
     finding.why = why;
   });
   std::string().swap(message);  // This frame is never unwound.
-  block.fail(fault);
+  block.fail(thread, fault);
 }
 
 }  // namespace

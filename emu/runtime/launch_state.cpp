@@ -76,9 +76,9 @@ void BlockRun::on_misuse(const Misuse& misuse) {
     launch.load()->note_fault(position, Fault::illegal_instruction);
 }
 
-void BlockRun::fail(Fault fault) {
+void BlockRun::fail(const abi::Thread* thread, Fault fault) {
   launch.load()->note_fault(position, fault);
-  engine.fail_thread();
+  engine.fail_thread(id_of(*thread));
 }
 
 Launch::State::State(LaunchConfig launch, bool keep_footprint)
@@ -88,6 +88,7 @@ Launch::State::State(LaunchConfig launch, bool keep_footprint)
         return ++launches;
       }()),
       keep_footprint(keep_footprint),
+      in_phases(config.kernel->phases.count > 0 && !options().fibers_only),
       schedule(schedule_for(config)),
       shared_layout(layout_for(config)),
       epochs(all_epochs().reserve(config.grid.volume(), ticks_advance(config))),
@@ -136,13 +137,14 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   BlockRun& run = take_block(worker);
   run.worker = workers[worker].get();
   run.position = position;
-  run.engine.start(config, block, schedule.seed, preemption, run);
+  run.engine.start(config, block, schedule.seed, preemption, in_phases, run);
   abi::Block& state = run.engine.shared_state();
   state.checks = &run;
   state.parameter_regions = parameter_regions.data();
   run.shared.open(shared_layout, state);
   run.order.start(block, state, run.engine.threads());
-  detector.prepare(state);
+  detector.prepare(state, block);
+  if (keep_footprint) state.last_quick_tick = 0;  // So that every access reaches the runtime.
   run.launch.store(this, std::memory_order_release);
   return run.engine;
 }

@@ -79,7 +79,7 @@ struct BlockRun final : BlockObserver {
     return {engine.id(), id_of(*thread), SiteId{site}};
   }
   // Ends the running thread, and with it the launch.
-  [[noreturn]] void fail(Fault fault);
+  [[noreturn]] void fail(const abi::Thread* thread, Fault fault);
 
   std::atomic<Launch::State*> launch = nullptr;  // Null while this is not in use.
   LaunchWorker* worker = nullptr;
@@ -114,6 +114,7 @@ struct Launch::State final : exec::BlockSource {
   const LaunchConfig config;
   const std::uint64_t id;  // Unlike the serial, it differs between launches of one graph.
   const bool keep_footprint;
+  const bool in_phases;
   const exec::Schedule schedule;
   const SharedLayout shared_layout;
   const check::EpochRange epochs;

@@ -97,7 +97,11 @@ void __warpsan_inline_region(Thread* thread, const Region* region, void* address
     return __warpsan_check_access(thread, region, address, size, alignment, value, site);
   if (region->may_be_uninitialized && meets_poison(address, size, value, flags)) [[unlikely]]
     __warpsan_met_poison(thread, region, address, size, site);
-  if (region->cells != nullptr) __warpsan_check_races(thread, region, address, size, value, site);
+  if (region->cells == nullptr) return;
+  if (alignment >= 4) __builtin_assume(reinterpret_cast<std::uintptr_t>(address) % 4 == 0);
+  const bool is_global = region->allocation != nullptr;
+  if (!is_global || !abi::check_global(*thread, *region, address, size, flags, site)) [[unlikely]]
+    __warpsan_check_races(thread, region, address, size, value, site);
 }
 
 // Returns the old value. Only global memory is `contended` by other workers and by the host.

@@ -75,7 +75,7 @@ class Replay final : check::RaceSink {
     block.state.shared_cells = block.shared.cells.data();
     block.state.second_shared_cells = block.shared.second_cells.data();
     block.order.start(id, block.state, block.threads);
-    detector_.prepare(block.state);
+    detector_.prepare(block.state, id);
   }
 
   void run(const Step& step) {
@@ -131,11 +131,18 @@ class Replay final : check::RaceSink {
     const check::Access access{
         thread,    block.order,       memory_->pool, reinterpret_cast<std::uintptr_t>(address),
         step.size, ~std::uint64_t{0}, site_for(step)};
-    if (!step.shared)
-      detector_.check_global(access, {access.address - step.offset, memory_bytes, global_.cells.data(),
-                                      global_.second_cells.data(), nullptr, false, false});
-    else if (!abi::check_shared(thread, address, step.size, step.flags, number(access.site)))
+    const abi::Region region{access.address - step.offset,
+                             memory_bytes,
+                             global_.cells.data(),
+                             global_.second_cells.data(),
+                             nullptr,
+                             false,
+                             false};
+    if (step.shared && !abi::check_shared(thread, address, step.size, step.flags, number(access.site)))
       detector_.check_shared(access);
+    if (!step.shared &&
+        !abi::check_global(thread, region, address, step.size, step.flags, number(access.site)))
+      detector_.check_global(access, region);
   }
 
   void on_race(const check::Race& race) override {

@@ -171,12 +171,12 @@ class Oracle {
       Past just_observed;
       if (event.has(observes) && links) {
         for (const Event* write : state.observed_with_it) just_observed.observed.emplace(write, byte);
-        for (Releases* seen : {&actor.seen, &actor.own_seen, &actor.seen_at[byte]})
+        for (Releases* seen : {&actor.seen, &actor.own_seen, &actor.seen_at[byte_of(event.step)]})
           seen->insert(state.carried.begin(), state.carried.end());
         if (!event.has(compares)) acquire(actor.lenient, state.carried, event.step.block, false);
       }
       if (event.has(acquires))
-        acquire(actor.past, actor.seen_at[byte], event.step.block, event.has(block_scope));
+        acquire(actor.past, actor.seen_at[byte_of(event.step)], event.step.block, event.has(block_scope));
       for (const Event* earlier : state.accesses)
         judge(*earlier, event, actor, byte, just_observed.holds(*earlier, byte));
       actor.past.join(just_observed);
@@ -208,8 +208,8 @@ class Oracle {
     for (const Event* earlier : state.accesses)
       if (coherence_ && earlier->has(strong) && earlier->has(writes) && actor.past.holds(*earlier, byte))
         state.observed_with_it.push_back(earlier);
-    if (event.has(releases)) actor.released_at[byte].insert(release(event.step, actor));
-    for (const Releases* own : {&actor.fenced, &actor.own_fenced, &actor.released_at[byte]})
+    if (event.has(releases)) actor.released_at[byte_of(event.step)].insert(release(event.step, actor));
+    for (const Releases* own : {&actor.fenced, &actor.own_fenced, &actor.released_at[byte_of(event.step)]})
       state.carried.insert(own->begin(), own->end());
   }
 
