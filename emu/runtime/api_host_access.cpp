@@ -52,33 +52,60 @@ Finding describe_bad_access(const Touch& touch, const Allocation* allocation) {
   std::_Exit(EXIT_FAILURE);
 }
 
-// The allocations that this thread has lately found no work to be concerned with. A loop over them takes no
-// lock.
+// The allocations that this thread has lately found no work to be concerned with. A loop over them needs no
+// lock and no search of the arena.
 class QuietAllocations {
  public:
-  [[nodiscard]] bool holds(const Allocation& allocation, std::uint64_t submitted) const {
-    return entries_[allocation.serial % entries_.size()] == Entry{allocation.serial, submitted};
+  [[nodiscard]] Allocation* holding(std::uintptr_t address, std::size_t size) const {
+    for (const Held& held : entries_) {
+      if (!held.get() || !held.get()->contains(address, size) || held.is_freed()) continue;
+      return scheduler_->submitted_count() == submitted_ ? held.get() : nullptr;
+    }
+    return nullptr;
   }
-  void add(const Allocation& allocation, std::uint64_t submitted) {
-    entries_[allocation.serial % entries_.size()] = {allocation.serial, submitted};
+
+  void add(Allocation& allocation, const Scheduler& scheduler) {
+    if (scheduler.submitted_count() != submitted_) entries_ = {};
+    scheduler_ = &scheduler;
+    submitted_ = scheduler.submitted_count();
+    std::shift_right(entries_.begin(), entries_.end(), 1);
+    entries_.front() = Held(&allocation);
   }
 
  private:
-  using Entry = std::pair<std::uint64_t, std::uint64_t>;
-  std::array<Entry, 16> entries_{};
+  std::array<Held, 16> entries_{};
+  const Scheduler* scheduler_ = nullptr;
+  std::uint64_t submitted_ = 0;
 };
 
-void check_against_streams(const Touch& touch, const Allocation& allocation) {
-  thread_local QuietAllocations quiet;
+constinit thread_local QuietAllocations quiet;
+
+void note_write(Allocation& allocation, const Touch& touch) {
+  if ((touch.flags & abi::access::writes) != 0)
+    allocation.prepare_to_write(touch.address - allocation.address(), touch.size);
+}
+
+[[gnu::noinline]] void check_fully(Touch touch) {
+  if (touch.size == 0) return;
+  Allocation* allocation = arena().find(touch.address);
+  if (touch.address - __warpsan_watched[0].begin >= __warpsan_watched[0].size) {
+    if (!allocation) return;
+    // The host's own memory goes on beyond the part that it registered.
+    touch.size = std::min(touch.size, allocation->address() + allocation->size - touch.address);
+  } else if (!allocation || !allocation->host_visible() || allocation->freed ||
+             !allocation->contains(touch.address, touch.size)) {
+    return reject(touch, allocation);
+  }
+
   Scheduler& scheduler = state().scheduler;
-  if (quiet.holds(allocation, scheduler.submitted_count())) return;
   const std::lock_guard lock(scheduler.mutex());
-  if (scheduler.concerns_host(allocation.address(), allocation.address() + allocation.size)) {
+  if (scheduler.concerns_host(allocation->address(), allocation->address() + allocation->size)) {
     scheduler.expect_unseen_waits();
     scheduler.host_access(touch);
   } else {
-    quiet.add(allocation, scheduler.submitted_count());
+    quiet.add(*allocation, scheduler);
   }
+  note_write(*allocation, touch);
 }
 
 }  // namespace
@@ -97,19 +124,8 @@ void watch_registered(const Allocation& allocation) {
 
 void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_t flags,
                            const warpsan::abi::SourceLocation* where) {
-  using namespace warpsan;
-  if (size == 0) return;
-  Touch touch{reinterpret_cast<std::uintptr_t>(address), size, flags, where};
-  Allocation* allocation = arena().find(touch.address);
-  if (touch.address - __warpsan_watched[0].begin >= __warpsan_watched[0].size) {
-    if (!allocation) return;
-    // The host's own memory goes on beyond the part that it registered.
-    touch.size = std::min(touch.size, allocation->address() + allocation->size - touch.address);
-  } else if (!allocation || !allocation->host_visible() || allocation->freed ||
-             !allocation->contains(touch.address, size)) {
-    return api::reject(touch, allocation);
-  }
-  api::check_against_streams(touch, *allocation);
-  if ((flags & abi::access::writes) != 0)
-    allocation->prepare_to_write(touch.address - allocation->address(), touch.size);
+  using namespace warpsan::api;
+  const warpsan::Touch touch{reinterpret_cast<std::uintptr_t>(address), size, flags, where};
+  warpsan::Allocation* allocation = quiet.holding(touch.address, size);
+  allocation ? note_write(*allocation, touch) : check_fully(touch);
 }

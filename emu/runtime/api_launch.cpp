@@ -165,7 +165,7 @@ struct CallConfiguration {
 };
 
 // Without a destructor, so that static destructors can launch too.
-constexpr std::size_t deepest_nesting = 16;
+constexpr std::size_t deepest_nesting = 8;
 thread_local std::array<CallConfiguration, deepest_nesting> configurations{};
 thread_local std::size_t configuration_count = 0;
 thread_local const CallConfiguration* popped_configuration = nullptr;

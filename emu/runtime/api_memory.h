@@ -52,7 +52,8 @@ Allocation& locate_symbol(const void* symbol);
 // An allocation, held by queued work. By the time that the work runs it may be freed, or its slot reused.
 class Held {
  public:
-  explicit Held(Allocation* allocation = nullptr)
+  Held() = default;
+  explicit Held(Allocation* allocation)
       : allocation_(allocation), serial_(allocation ? allocation->serial : 0) {}
 
   [[nodiscard]] Allocation* get() const { return allocation_; }
@@ -63,8 +64,8 @@ class Held {
   bool check_live(const Actor& user, Step& step) const;
 
  private:
-  Allocation* allocation_;
-  std::uint64_t serial_;
+  Allocation* allocation_ = nullptr;
+  std::uint64_t serial_ = 0;
 };
 
 // Whether kernels on this device may address it.
