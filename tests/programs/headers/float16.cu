@@ -1,5 +1,5 @@
-// Half and bfloat16 have their operators, constructors, atomics and shuffles, and round a fused operation
-// once. expect: clean
+// Half and bfloat16 have their operators, atomics and shuffles, and a fused operation rounds once.
+// expect: clean
 #include <cuda_bf16.h>
 
 #include "../expect.h"

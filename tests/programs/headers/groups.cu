@@ -1,5 +1,5 @@
-// Tiles of several warps, groups of any kind, coalesced groups and staged copies work and order what they
-// promise. expect: clean
+// Tiles of several warps, coalesced groups, grids and staged copies work, and order what they promise.
+// expect: clean
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
