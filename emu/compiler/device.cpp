@@ -1,5 +1,6 @@
 #include "compiler/device.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
@@ -7,6 +8,7 @@
 
 #include "compiler/access_checks.h"
 #include "compiler/convergence.h"
+#include "compiler/dialect/marks.h"
 #include "compiler/flatten.h"
 #include "compiler/primitive_calls.h"
 #include "compiler/ptx_lowering.h"
@@ -54,6 +56,20 @@ void define_pure_virtual(Module& device) {
   pure->setName(pure->getName() + device_suffix);
   pure->setLinkage(GlobalValue::InternalLinkage);
   new UnreachableInst(device.getContext(), BasicBlock::Create(device.getContext(), "", pure));
+}
+
+// nvcc lets a __host__ __device__ template name a host function, as long as no thread calls it.
+void define_host_functions(Module& device) {
+  for (Function& function : device) {
+    if (!function.isDeclaration() || function.getSection() != dialect::host_function_section) continue;
+    function.setSection("");
+    function.setLinkage(GlobalValue::InternalLinkage);
+    function.setSubprogram(nullptr);
+    IRBuilder<> builder(BasicBlock::Create(device.getContext(), "", &function));
+    call(builder, "__warpsan_unsupported",
+         {builder.CreateGlobalString("a call to the host function `" + demangle(function.getName()) + "`")});
+    builder.CreateUnreachable();
+  }
 }
 
 // One function, analysed and about to be instrumented.
@@ -104,6 +120,7 @@ std::uint64_t local_bytes_of(Function& function) {
 }  // namespace
 
 DeviceCode compile_device(Module& device, const Module& host, const Settings& settings, SourceMap& sources) {
+  define_host_functions(device);
   lower_ptx(device, sources);
   std::vector<Kernel> kernels = retarget(device, host, settings);
   define_pure_virtual(device);

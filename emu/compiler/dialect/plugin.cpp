@@ -10,6 +10,7 @@
 #include <clang/Sema/SemaConsumer.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include "compiler/dialect/marks.h"
 #include "compiler/dialect/spellings.h"
 
 namespace warpsan::dialect {
@@ -130,10 +131,20 @@ class Finisher final : public SemaConsumer {
         deferred == sema_->DeviceDeferredDiags.end() || !function.hasAttr<CUDAHostAttr>() ||
         !function.hasAttr<CUDADeviceAttr>())
       return;
+    for (const auto& [where, diagnostic] : deferred->second)
+      if (diagnostic.getDiagID() == diag::note_previous_decl) mark_host_function(*diagnostic.getStorage());
     std::erase_if(deferred->second, [](const PartialDiagnosticAt& diagnostic) {
       return diagnostic.second.getDiagID() == diag::err_ref_bad_target ||
              diagnostic.second.getDiagID() == diag::note_previous_decl;
     });
+  }
+
+  // The one argument of the note is the function that was called.
+  void mark_host_function(const DiagnosticStorage& note) {
+    if (note.NumDiagArgs != 1 || note.DiagArgumentsKind[0] != DiagnosticsEngine::ak_nameddecl) return;
+    for (Decl* declaration : reinterpret_cast<NamedDecl*>(note.DiagArgumentsVal[0])->redecls())
+      if (isa<FunctionDecl>(declaration) && !declaration->hasAttr<SectionAttr>())
+        declaration->addAttr(SectionAttr::CreateImplicit(sema_->Context, host_function_section));
   }
 
   LangOptions& language_;
