@@ -7,6 +7,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# An unoptimised engine is too slow to use, and a project that fetches warpsan may name no build type.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O2)
+endif()
+
 option(WARPSAN_TESTS "Build warpsan's tests" ${PROJECT_IS_TOP_LEVEL})
 
 # What the command needs at run time. The build tree has the layout of an installed copy.
@@ -30,6 +35,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, libomp-22-dev")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcu++-dev, libcub-dev, libthrust-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcu++-dev, libcub-dev, libthrust-dev, libopenblas0")
   include(CPack)
 endif()

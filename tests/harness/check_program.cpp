@@ -76,7 +76,8 @@ class Check {
   }
 
   [[nodiscard]] bool is_marked(const Location& at) const {
-    return fs::path(at.file).filename() == source_ && (want_.marked_lines.empty() || want_.marked_lines.contains(at.line));
+    return fs::path(at.file).filename() == source_ &&
+           (want_.marked_lines.empty() || want_.marked_lines.contains(at.line));
   }
 
   // A race must have both of its accesses right; any other finding, one of its locations.

@@ -77,7 +77,7 @@ fs::path for_writing(const fs::path& real, Use use) {
   if (is_directory(status))
     create_directory(copy);
   else if (use == Use::replace)
-    std::ofstream{copy};
+    std::ofstream(copy).close();
   else
     fs::copy(real, copy, fs::copy_options::copy_symlinks | fs::copy_options::skip_existing);
   return copy;
@@ -104,7 +104,7 @@ int Path::hide_if_done(int result) const {
   const Bypass bypass;
   std::error_code ignored;
   create_directories(fs::path(marker_).parent_path(), ignored);
-  std::ofstream{marker_};
+  const std::ofstream marker(marker_);
   return result;
 }
 

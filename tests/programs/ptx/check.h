@@ -23,11 +23,11 @@ inline int report() {
 }
 
 // The result is %0, and the operands are %1, %2 and %3. An operand that is left out is zero.
-#define RUN(Result, out, Operand, in, text, ...)                      \
-  [](Operand a = 0, Operand b = 0, Operand c = 0) {                   \
-    Result d;                                                         \
-    asm volatile(text : out(d) : in(a), in(b), in(c));                \
-    return d;                                                         \
+#define RUN(Result, out, Operand, in, text, ...)       \
+  [](Operand a = 0, Operand b = 0, Operand c = 0) {    \
+    Result d;                                          \
+    asm volatile(text : out(d) : in(a), in(b), in(c)); \
+    return d;                                          \
   }(__VA_ARGS__)
 #define R(text, ...) RUN(u32, "=r", u32, "r", text, __VA_ARGS__)
 #define L(text, ...) RUN(u64, "=l", u64, "l", text, __VA_ARGS__)
