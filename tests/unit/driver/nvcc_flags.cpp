@@ -57,7 +57,7 @@ TEST_CASE("host flags keep their meaning and lose their tuning") {
   CHECK(read("-forward-unknown-to-host-compiler -fopenmp").openmp);
 }
 
-TEST_CASE("-x applies to every source and to no object") {
+TEST_CASE("a forced language applies to every source and to no object") {
   const Build build = read("a.c -x cu b.txt c.o");
   CHECK(build.inputs.at(0).language == Language::cuda);
   CHECK(build.inputs.at(1).language == Language::cuda);
