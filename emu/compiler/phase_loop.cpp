@@ -133,7 +133,7 @@ class ThreadLoop {
       auto* user = cast<Instruction>(use->getUser());
       // Any thread of the block finds the same region, so that can leave the loop.
       if (callee_name(user) == "__warpsan_find_region")
-        cast<CallInst>(user)->addFnAttr(Attribute::Speculatable);
+        cast<CallInst>(user)->getCalledFunction()->addFnAttr(Attribute::Speculatable);
       else
         use->set(thread);
     }
