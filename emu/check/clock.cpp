@@ -39,41 +39,48 @@ const std::array<Tree, 2>& children_of(const ClockNode& node) {
 std::uint64_t above(std::uint64_t key, std::uint64_t bit) { return key & ~(bit | (bit - 1)); }
 unsigned side_of(std::uint64_t key, std::uint64_t bit) { return (key & bit) != 0 ? 1 : 0; }
 
-Tree join(const Tree& a, const Tree& b);
+// These return `a`, `b`, or a new tree that they leave in `made`. So an unchanged part costs no reference.
+const Tree& join(const Tree& a, const Tree& b, Tree& made);
 
-Tree join_leaves(const Tree& a, const Tree& b) {
+const Tree& join_leaves(const Tree& a, const Tree& b, Tree& made) {
   Clock::Ticks ticks;
   std::ranges::transform(ticks_of(*a), ticks_of(*b), ticks.begin(),
                          [](std::uint32_t x, std::uint32_t y) { return std::max(x, y); });
   if (ticks == ticks_of(*b)) return b;
   if (ticks == ticks_of(*a)) return a;
-  return leaf(a->prefix, ticks);
+  return made = leaf(a->prefix, ticks);
 }
 
-Tree join_below(const Tree& parent, const Tree& tree) {
-  std::array<Tree, 2> children = children_of(*parent);
-  Tree& child = children[side_of(tree->prefix, parent->branch_bit)];
-  child = join(child, tree);
-  if (children == children_of(*parent)) return parent;
-  return branch(*parent, std::move(children));
+const Tree& join_branches(const Tree& a, const Tree& b, Tree& made) {
+  Tree made_low;
+  Tree made_high;
+  const Tree& low = join(children_of(*a)[0], children_of(*b)[0], made_low);
+  const Tree& high = join(children_of(*a)[1], children_of(*b)[1], made_high);
+  for (const Tree* old : {&b, &a})
+    if (low == children_of(**old)[0] && high == children_of(**old)[1]) return *old;
+  return made = branch(*a, {low, high});
 }
 
-Tree join(const Tree& a, const Tree& b) {
+const Tree& join_below(const Tree& parent, const Tree& tree, Tree& made) {
+  const auto& [low, high] = children_of(*parent);
+  const bool goes_low = side_of(tree->prefix, parent->branch_bit) == 0;
+  const Tree& child = join(goes_low ? low : high, tree, made);
+  if (child == (goes_low ? low : high)) return parent;
+  return made = branch(*parent, {goes_low ? child : low, goes_low ? high : child});
+}
+
+const Tree& join(const Tree& a, const Tree& b, Tree& made) {
   if (a == b) return a;
-  if (a->branch_bit == b->branch_bit && a->prefix == b->prefix) {
-    if (a->branch_bit == 0) return join_leaves(a, b);
-    std::array children{join(children_of(*a)[0], children_of(*b)[0]),
-                        join(children_of(*a)[1], children_of(*b)[1])};
-    if (children == children_of(*b)) return b;
-    if (children == children_of(*a)) return a;
-    return branch(*a, std::move(children));
-  }
-  if (a->branch_bit > b->branch_bit && above(b->prefix, a->branch_bit) == a->prefix) return join_below(a, b);
-  if (b->branch_bit > a->branch_bit && above(a->prefix, b->branch_bit) == b->prefix) return join_below(b, a);
+  if (a->branch_bit == b->branch_bit && a->prefix == b->prefix)
+    return a->branch_bit == 0 ? join_leaves(a, b, made) : join_branches(a, b, made);
+  if (a->branch_bit > b->branch_bit && above(b->prefix, a->branch_bit) == a->prefix)
+    return join_below(a, b, made);
+  if (b->branch_bit > a->branch_bit && above(a->prefix, b->branch_bit) == b->prefix)
+    return join_below(b, a, made);
 
   const std::uint64_t bit = std::bit_floor(a->prefix ^ b->prefix);
-  return branch({above(a->prefix, bit), bit},
-                side_of(a->prefix, bit) == 0 ? std::array{a, b} : std::array{b, a});
+  return made = branch({above(a->prefix, bit), bit},
+                       side_of(a->prefix, bit) == 0 ? std::array{a, b} : std::array{b, a});
 }
 
 }  // namespace
@@ -88,7 +95,8 @@ std::uint32_t Clock::at(std::uint64_t key, unsigned index) const {
 }
 
 void Clock::join_different(const Clock& other) {
-  root_ = empty() ? other.root_ : check::join(root_, other.root_);
+  Tree made;
+  root_ = empty() ? other.root_ : check::join(root_, other.root_, made);
 }
 
 }  // namespace warpsan::check

@@ -46,9 +46,9 @@ __global__ void objects(View view, const int* from_one) {
   managed = counter;
 }
 
-__global__ void undefined(int zero, float huge) {
-  assert(1u << (zero + 32) == 0 && -8 >> (zero + 40) == -1);
-  assert(7 / zero == -1 && (INT_MIN + zero) / (zero - 1) == INT_MIN);
+__global__ void undefined(int zero, int width, int minus_one, float huge) {
+  assert(1u << width == 0 && -8 >> width == -1);
+  assert(7 / zero == -1 && (INT_MIN + zero) / minus_one == INT_MIN);
   assert(static_cast<int>(huge) == INT_MAX && static_cast<unsigned>(-huge) == 0);
 }
 
@@ -57,6 +57,6 @@ int main() {
   cudaMallocManaged(&data, 2 * sizeof(int));
   data[1] = 1000;
   objects<<<1, 64>>>({data, 2}, data - 1);
-  undefined<<<1, 1>>>(0, 1e20f);
+  undefined<<<1, 1>>>(0, 32, -1, 1e20f);
   puts(cudaDeviceSynchronize() == cudaSuccess && data[0] == 1010 + 'i' && managed == 42 ? "ok" : "wrong");
 }
