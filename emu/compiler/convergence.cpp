@@ -1,5 +1,7 @@
 #include "compiler/convergence.h"
 
+#include "abi/module.h"
+
 namespace warpsan::compiler {
 namespace {
 
@@ -13,6 +15,13 @@ void order_blocks(const Loop* loop, ArrayRef<BasicBlock*> forward, const LoopInf
     else if (own != nullptr && own->getHeader() == block && own->getParentLoop() == loop)
       order_blocks(own, forward, loops, order);
   }
+}
+
+// Lanes that make an access together have all made it before they take different branches.
+void add_forks_after(SetVector<Instruction*>& points) {
+  for (std::size_t n = 0, count = points.size(); n < count; ++n)
+    if (Instruction* end = points[n]->getParent()->getTerminator(); end->getNumSuccessors() > 1)
+      points.insert(end);
 }
 
 // Lanes that skip a volatile access still pass the join after it together with those that make it.
@@ -36,8 +45,11 @@ void place_convergence_points(const Effects& effects, const LoopInfo& loops, boo
                               FunctionContext& context) {
   SetVector<Instruction*> points;
   if (lockstep) {
+    const std::uint32_t in_step =
+        (effects.traits & abi::trait::spins) != 0 ? abi::access::strong : abi::access::is_volatile;
     for (const auto& [instruction, access] : effects.accesses)
-      if ((access.flags & abi::access::is_volatile) != 0) points.insert(instruction);
+      if ((access.flags & in_step) != 0) points.insert(instruction);
+    add_forks_after(points);
     add_joins_between(points);
   }
   for (CallInst* each : instructions_of<CallInst>(effects.function))

@@ -10,7 +10,8 @@
 
 namespace warpsan::compiler {
 
-// Lowers __warpsan_active_mask. In `lockstep`, volatile accesses are convergence points too.
+// Lowers __warpsan_active_mask. In `lockstep`, volatile accesses are convergence points too, and so are
+// atomics in code that spins, where one lane may take a lock for its whole warp.
 void place_convergence_points(const Effects& effects, const LoopInfo& loops, bool lockstep,
                               FunctionContext& context);
 

@@ -35,7 +35,7 @@ void Block::start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Pr
   id_ = id;
   preemption_ = preemption;
   random_ = Random(mix(seed) + launch.serial, number(id));
-  lockstep_ = launch.kernel->module->arch < 70;
+  waits_for_spinners_ = lockstep_ = launch.kernel->module->arch < 70;
   failed_ = false;
   clock_ = 0;
 
@@ -192,7 +192,6 @@ void Block::park(Activity activity) {
 }
 
 void Block::yield_thread(Activity activity) {
-  // Lanes do not wait to converge with one that spins: it may be waiting for them.
   Warp& warp = warps_[warp_of(current_)];
   const LaneMask spinner = activity == Activity::spinning ? lane_bit(current_) : 0;
   warp.spinning |= spinner;
@@ -202,6 +201,7 @@ void Block::yield_thread(Activity activity) {
 }
 
 void Block::yield_block(Outcome outcome) {
+  if (outcome != Outcome::preempted && hold_back_for_another_turn()) outcome = Outcome::polling;
   interruption_ = outcome;
   Lane& lane = lanes_[number(current_)];
   if (outcome != Outcome::preempted) lane.activity = Activity::spinning;
@@ -253,7 +253,7 @@ void Block::pass_loop(abi::LoopWatch& watch, std::uint64_t state, std::uint32_t 
 
 bool Block::all_ready_threads_idle() const {
   const Warp& own = warps_[warp_of(current_)];
-  if (own.converging != 0) return false;
+  if (own.converging != 0 && !waits_for_spinners_) return false;
   for (unsigned position = 0; position < ready_.size(); ++position) {
     const Lane& lane = lanes_[number(ready_[position])];
     if (lane.idle_since != activity_ || lane.idle_passes < passes_that_prove_idleness) return false;

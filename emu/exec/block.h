@@ -93,6 +93,7 @@ class Block {
     LaneMask at_warp_op = 0;
     LaneMask converging = 0;
     LaneMask spinning = 0;
+    unsigned turns_held_back = 0;  // Of the block, since no lane was converging.
     LaneMask deferred = 0;  // In lockstep: at a barrier that the warp has reached on another path already.
   };
 
@@ -143,6 +144,7 @@ class Block {
   void complete_warp_op(unsigned warp, LaneMask lanes);
   void recheck_warp_ops(unsigned warp);
   void check_convergence(unsigned warp);
+  bool hold_back_for_another_turn();
   void wake_first(unsigned warp, LaneMask lanes);
   bool release_incomplete_warp_op();
 
@@ -158,6 +160,7 @@ class Block {
   unsigned idle_yields_ = 0;
   unsigned loop_passes_ = 0;
   bool lockstep_ = false;
+  bool waits_for_spinners_ = false;  // Whether converging lanes wait for those of their warp that spin.
   bool in_phases_ = false;
   unsigned phase_ = 0;
   bool failed_ = false;

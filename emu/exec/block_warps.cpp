@@ -84,7 +84,9 @@ LaneMask Block::converge(std::uint32_t position) {
 // Once no lane of the warp can run, those furthest behind go on together, as a GPU would let them catch up.
 void Block::check_convergence(unsigned number) {
   Warp& warp = warps_[number];
-  if ((live_[number] & ~(warp.at_barrier | warp.at_warp_op | warp.converging | warp.spinning)) != 0) return;
+  // Independent lanes do not wait for one that spins: it may be waiting for them.
+  const LaneMask excused = waits_for_spinners_ ? 0 : warp.spinning;
+  if ((live_[number] & ~(warp.at_barrier | warp.at_warp_op | warp.converging | excused)) != 0) return;
 
   const auto place = [&](unsigned lane) {
     const unsigned thread = number * abi::warp_size + lane;
@@ -99,7 +101,24 @@ void Block::check_convergence(unsigned number) {
   for_each_lane(group, [&](unsigned lane) { lanes_[number * abi::warp_size + lane].result = group; });
   if (lockstep_) observer_->on_lockstep(number, group);
   warp.converging &= ~group;
+  if (warp.converging == 0) warp.turns_held_back = 0;
   wake_first(number, group);
+}
+
+// In lockstep, lanes that have left a loop wait for those that still spin in it. If that lasts, the spinners
+// are taken to wait for them in turn. Whether a GPU hangs then depends on how its compiler lays out the
+// branches, so the block goes on without that wait. Returns whether any lane was held back in this turn.
+bool Block::hold_back_for_another_turn() {
+  constexpr unsigned patience = 256;
+  if (!waits_for_spinners_) return false;
+  bool any = false;
+  for (Warp& warp : std::span(warps_.data(), warp_count_)) {
+    if (warp.converging == 0) continue;
+    any = true;
+    if (++warp.turns_held_back == patience) waits_for_spinners_ = false;
+  }
+  if (any) ++activity_;  // Those lanes can still run, so this is no deadlock.
+  return any;
 }
 
 }  // namespace warpsan::exec
