@@ -13,6 +13,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(WARPSAN_TESTS "Build warpsan's tests" ${PROJECT_IS_TOP_LEVEL})
+set(WARPSAN_SANITIZE "" CACHE STRING "Build the runtime library with this sanitizer: thread or address")
 
 # What the command needs at run time. The build tree has the layout of an installed copy.
 set(WARPSAN_HOME ${PROJECT_BINARY_DIR}/lib/warpsan)

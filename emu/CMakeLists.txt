@@ -15,6 +15,12 @@ function(warpsan_library name)
   target_compile_options(warpsan_${name} PRIVATE -Wall -Wextra)
 endfunction()
 
+# For the target warpsan_runtime, which a program must then be linked to with the same flag.
+if(WARPSAN_SANITIZE)
+  add_compile_options(-fsanitize=${WARPSAN_SANITIZE} -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${WARPSAN_SANITIZE})
+endif()
+
 foreach(folder include abi model ptx compiler memory exec streams check report runtime driver)
   add_subdirectory(${folder})
 endforeach()

@@ -60,7 +60,9 @@ class Fiber {
   [[nodiscard]] const Stack& stack() const { return stack_; }
 
  private:
-  static void start_switch([[maybe_unused]] const Fiber& next, [[maybe_unused]] void** fake_stack) {
+  // Inlined, or ThreadSanitizer would see it entered on one fiber and left on another.
+  [[gnu::always_inline]] static void start_switch([[maybe_unused]] const Fiber& next,
+                                                  [[maybe_unused]] void** fake_stack) {
 #if WARPSAN_ADDRESS_SANITIZER
     __sanitizer_start_switch_fiber(fake_stack, next.stack_.bottom, next.stack_.top - next.stack_.bottom);
 #endif

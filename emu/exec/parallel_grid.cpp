@@ -8,6 +8,12 @@
 #include <map>
 #include <thread>
 
+#include "model/sanitizers.h"
+
+#if WARPSAN_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace warpsan::exec {
 namespace {
 
@@ -24,6 +30,35 @@ tbb::task_arena& arena_of(unsigned jobs) {
   static auto* const arenas = new std::map<unsigned, tbb::task_arena>;
   static_cast<void>(limit);
   return arenas->try_emplace(jobs, static_cast<int>(jobs)).first->second;
+}
+
+// An order that TBB provides. ThreadSanitizer must be told, because the library is not built with it.
+struct HandOver {
+  void give() {
+#if WARPSAN_THREAD_SANITIZER
+    __tsan_release(this);
+#endif
+  }
+  void take() {
+#if WARPSAN_THREAD_SANITIZER
+    __tsan_acquire(this);
+#endif
+  }
+};
+
+// Calls `work` with each number below `count`, in parallel.
+template <class Work>
+void share(unsigned jobs, unsigned count, const Work& work) {
+  static HandOver start;
+  static HandOver end;
+  const auto task = [&](unsigned worker) {
+    start.take();
+    work(worker);
+    end.give();
+  };
+  start.give();
+  arena_of(jobs).execute([&] { tbb::parallel_for(0U, count, task); });
+  end.take();
 }
 
 }  // namespace
@@ -45,7 +80,7 @@ Grid::Outcome ParallelGrid::run() {
   if (count == 1)
     work(0);
   else
-    arena_of(jobs_).execute([&] { tbb::parallel_for(0U, count, [&](unsigned worker) { work(worker); }); });
+    share(jobs_, count, [&](unsigned worker) { work(worker); });
   if (failed_) return Outcome::failed;
   return standstill_.waiting_blocks > 0 ? Outcome::deadlocked : Outcome::finished;
 }

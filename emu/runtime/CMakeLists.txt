@@ -11,6 +11,6 @@ foreach(folder model memory exec streams check report)
   target_link_libraries(warpsan_runtime PRIVATE $<TARGET_NAME_IF_EXISTS:warpsan_${folder}>)
 endforeach()
 # A missing symbol would otherwise show only when a user's program reaches it. Sanitizers leave theirs open.
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(NOT WARPSAN_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(warpsan_runtime PRIVATE LINKER:-z,defs)
 endif()

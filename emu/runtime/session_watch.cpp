@@ -34,7 +34,7 @@ struct Request {
 pid_t watched_process = 0;
 sem_t wake;
 std::atomic_flag requested;
-Request request;  // Written once, by whoever sets `requested`, before `wake` is posted.
+std::atomic<Request> request;  // Written once, by whoever sets `requested`, before `wake` is posted.
 std::atomic<int> answer = no_answer;
 
 bool in_watched_process() { return getpid() == watched_process; }
@@ -55,7 +55,7 @@ bool in_watched_process() { return getpid() == watched_process; }
 
 void post(Ending ending, int signal) {
   if (requested.test_and_set()) return;
-  request = {ending, signal};
+  request = Request{ending, signal};
   sem_post(&wake);
 }
 
@@ -113,9 +113,10 @@ void watch(Clock::time_point deadline, const WatchCallbacks& callbacks) {
     else if (callbacks.tick)
       callbacks.tick();
   }
-  const int status = callbacks.end(request.ending, request.signal);
-  if (request.ending == Ending::timed_out) leave(status > 0 ? status : timeout_status);
-  if (request.ending == Ending::interrupted) status > 0 ? leave(status) : die_of(request.signal);
+  const auto [ending, signal] = request.load();
+  const int status = callbacks.end(ending, signal);
+  if (ending == Ending::timed_out) leave(status > 0 ? status : timeout_status);
+  if (ending == Ending::interrupted) status > 0 ? leave(status) : die_of(signal);
   answer = status;
 }
 

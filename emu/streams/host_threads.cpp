@@ -7,6 +7,8 @@
 #include <fstream>
 #include <string>
 
+#include "model/sanitizers.h"
+
 namespace warpsan {
 namespace {
 
@@ -46,7 +48,8 @@ unsigned count_active_host_threads() {
   for (const auto& task : fs::directory_iterator("/proc/self/task", error)) {
     active += !is_own(task) && !waits_without_limit(task);
   }
-  return active;
+  // ThreadSanitizer has a thread of its own, which wakes by the clock.
+  return WARPSAN_THREAD_SANITIZER && active > 0 ? active - 1 : active;
 }
 
 }  // namespace warpsan
