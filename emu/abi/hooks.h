@@ -54,7 +54,8 @@ abi::WarpResult __warpsan_meet_warp(abi::Thread* thread, std::uint32_t mask, std
                                     std::uint32_t b, std::uint32_t c, WarpOp op, std::uint32_t taint);
 void __warpsan_used_absent_value(abi::Thread* thread, std::uint32_t taint, std::uint32_t site);
 // Waits for the lanes that a GPU would keep together; those at the lowest `position` go first.
-std::uint32_t __warpsan_converge(abi::Thread* thread, std::uint32_t position);
+// Lanes that spin are waited for only `after_spin`.
+std::uint32_t __warpsan_converge(abi::Thread* thread, std::uint32_t position, std::uint32_t after_spin);
 void __warpsan_pass_fence(abi::Thread* thread, Order order, Scope scope, std::uint32_t site);
 
 // Scheduling

@@ -104,20 +104,19 @@ struct Literal {
 
 // What a kernel and everything that it can call may do.
 namespace trait {
-inline constexpr std::uint64_t waits = 1U << 0;            // A thread can be suspended.
-inline constexpr std::uint64_t communicates = 1U << 1;     // Blocks can observe one another.
-inline constexpr std::uint64_t ordered_atomics = 1U << 2;  // Unobserved global atomics that do not commute.
+inline constexpr std::uint64_t communicates = 1U << 0;     // Blocks can observe one another.
+inline constexpr std::uint64_t ordered_atomics = 1U << 1;  // Unobserved global atomics that do not commute.
+inline constexpr std::uint64_t spins = 1U << 2;            // Has a loop that can wait for another thread.
 inline constexpr std::uint64_t barriers = 1U << 3;
 inline constexpr std::uint64_t syncs_warps = 1U << 4;      // __syncwarp with the full mask.
 inline constexpr std::uint64_t syncs_threads = 1U << 5;    // Can order any two threads of a block.
 inline constexpr std::uint64_t syncs_blocks = 1U << 6;     // Can order threads of different blocks.
 inline constexpr std::uint64_t observes_shared = 1U << 7;  // Has access::observes in shared memory.
-inline constexpr std::uint64_t writes_anywhere = 1U << 8;  // Writes through pointers not in Kernel::pointers.
-inline constexpr std::uint64_t deep_stack = 1U << 9;       // Makes calls that were not inlined.
-inline constexpr std::uint64_t spins = 1U << 10;           // Has a loop that can wait for another thread.
-inline constexpr std::uint64_t observes_global = 1U << 11;
-inline constexpr std::uint64_t block_scopes = 1U << 12;  // Has atomics of block scope.
-inline constexpr std::uint64_t all = (1U << 13) - 1;
+inline constexpr std::uint64_t observes_global = 1U << 8;
+inline constexpr std::uint64_t block_scopes = 1U << 9;      // Has atomics of block scope.
+inline constexpr std::uint64_t writes_anywhere = 1U << 10;  // Not only through Kernel::pointers.
+inline constexpr std::uint64_t deep_stack = 1U << 11;       // Makes calls that were not inlined.
+inline constexpr std::uint64_t all = (1U << 12) - 1;
 }  // namespace trait
 
 struct Parameter {

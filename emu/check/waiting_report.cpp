@@ -165,6 +165,14 @@ void report_deadlock(LaunchReport& report, const Standstill& standstill) {
                                   standstill.waiting_blocks, report.launch().grid.volume());
     locate_all(report, finding, threads);
     finding.why = "every thread waits for something that no running thread will do";
+    const auto converges = [](const ThreadStatus& status) { return status.activity == Activity::converging; };
+    if (std::ranges::any_of(threads, converges)) {
+      finding.why =
+          "before sm_70 a warp runs in lockstep, so a lane that has left a spin loop waits for those still "
+          "in it";
+      finding.fix = "release the lock inside the loop that takes it, or let one lane of each warp take it";
+      return;
+    }
     if (standstill.unstarted_blocks == 0) return;
     finding.message += fmt::format(", and {} never started", standstill.unstarted_blocks);
     finding.why =

@@ -41,9 +41,10 @@ void add_joins_between(SetVector<Instruction*>& points) {
 
 }  // namespace
 
-void place_convergence_points(const Effects& effects, const LoopInfo& loops, bool lockstep,
-                              FunctionContext& context) {
+void place_convergence_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
+                              bool lockstep, FunctionContext& context) {
   SetVector<Instruction*> points;
+  DenseSet<Instruction*> after_spins;
   if (lockstep) {
     const std::uint32_t in_step =
         (effects.traits & abi::trait::spins) != 0 ? abi::access::strong : abi::access::is_volatile;
@@ -51,6 +52,13 @@ void place_convergence_points(const Effects& effects, const LoopInfo& loops, boo
       if ((access.flags & in_step) != 0) points.insert(instruction);
     add_forks_after(points);
     add_joins_between(points);
+    for (const SpinLoop& spin : spins) {
+      // With several exits, it is the GPU compiler's choice where lanes meet again.
+      BasicBlock* exit = spin.loop->getUniqueExitBlock();
+      if (exit == nullptr || spin.loop->getExitingBlock() != spin.poll->getParent()) continue;
+      points.insert(&*exit->getFirstInsertionPt());
+      after_spins.insert(&*exit->getFirstInsertionPt());
+    }
   }
   for (CallInst* each : instructions_of<CallInst>(effects.function))
     if (callee_name(each) == "__warpsan_active_mask") points.insert(each);
@@ -69,8 +77,11 @@ void place_convergence_points(const Effects& effects, const LoopInfo& loops, boo
     for (Instruction& instruction : make_early_inc_range(*block)) {
       if (!points.contains(&instruction)) continue;
       IRBuilder<> builder(&instruction);
+      builder.CreateStore(context.number(builder, instruction),
+                          context.thread_field(builder, offsetof(abi::Thread, site)));
       Value* lanes = call(builder, "__warpsan_converge", builder.getInt32Ty(),
-                          {context.thread(), builder.getInt32(position++)});
+                          {context.thread(), builder.getInt32(position++),
+                           builder.getInt32(after_spins.count(&instruction))});
       if (callee_name(&instruction) != "__warpsan_active_mask") continue;
       instruction.replaceAllUsesWith(lanes);
       instruction.eraseFromParent();

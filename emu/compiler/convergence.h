@@ -7,12 +7,13 @@
 
 #include "compiler/effects.h"
 #include "compiler/function_context.h"
+#include "compiler/spin_loops.h"
 
 namespace warpsan::compiler {
 
-// Lowers __warpsan_active_mask. In `lockstep`, volatile accesses are convergence points too, and so are
-// atomics in code that spins, where one lane may take a lock for its whole warp.
-void place_convergence_points(const Effects& effects, const LoopInfo& loops, bool lockstep,
-                              FunctionContext& context);
+// Lowers __warpsan_active_mask. In `lockstep`, volatile accesses and the ends of `spins` are convergence
+// points too, and so are atomics in code that spins, where one lane may take a lock for its whole warp.
+void place_convergence_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
+                              bool lockstep, FunctionContext& context);
 
 }  // namespace warpsan::compiler

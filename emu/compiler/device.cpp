@@ -113,7 +113,7 @@ void include_callees(std::deque<Unit>& units, const Settings& settings) {
 std::uint64_t local_bytes_of(Function& function) {
   std::uint64_t bytes = 0;
   for (const AllocaInst* local : instructions_of<AllocaInst>(function))
-    bytes += size_of_object(*local).value_or(0);
+    bytes += std::min(size_of_object(*local).value_or(0), largest_local);
   return bytes;
 }
 
@@ -151,7 +151,7 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
     const Effects& effects = *unit.effects;
     const std::uint64_t own_frame = local_bytes_of(effects.function);
     for (const SpinLoop& spin : unit.spins) watch_loop(spin, unit.context);
-    place_convergence_points(effects, unit.loops, settings.lockstep(), unit.context);
+    place_convergence_points(effects, unit.loops, unit.spins, settings.lockstep(), unit.context);
     lower_warp_operations(unit.context, settings.checked);
     const CheckOptions options{settings.checked,
                                !unit.context.is_kernel() || (effects.traits & abi::trait::spins) != 0};

@@ -80,7 +80,7 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
              [](const AllocaInst* local) { return !local->isStaticAlloca(); }))
     traits |= trait::deep_stack;
   const auto is_volatile = [](const auto& entry) { return (entry.second.flags & access::is_volatile) != 0; };
-  if (settings.lockstep() && any_of(accesses, is_volatile)) traits |= trait::waits | trait::syncs_threads;
+  if (settings.lockstep() && any_of(accesses, is_volatile)) traits |= trait::syncs_threads;
   order_atomics();
   for (auto& [instruction, each] : accesses)
     if (instruction->hasMetadata(continues_access)) each.flags &= ~access::takes_turns;
@@ -131,15 +131,12 @@ void Effects::add_atomic(const Atomic& atomic, bool in_cccl) {
 void Effects::add_primitive(CallInst& primitive) {
   const StringRef name = callee_name(&primitive);
   if (name == "__warpsan_barrier") {
-    traits |= trait::waits | trait::barriers;
+    traits |= trait::barriers;
     if (constant_of(primitive.getArgOperand(1)) != 0) traits |= trait::syncs_threads;
   } else if (name == "__warpsan_warp") {
-    traits |= trait::waits;
     if (enum_argument<WarpOp>(primitive, 4).value_or(WarpOp::sync) == WarpOp::sync)
       traits |=
           constant_of(primitive.getArgOperand(0)) == UINT32_MAX ? trait::syncs_warps : trait::syncs_threads;
-  } else if (name == "__warpsan_active_mask") {
-    traits |= trait::waits;
   } else if (name == "__warpsan_fence") {
     releases |= reach_of(enum_argument<Scope>(primitive, 1).value_or(Scope::system));
   } else if (name == "malloc" || name == "free") {

@@ -42,6 +42,12 @@ void rejoin_failures(Function& kernel) {
   }
 }
 
+// Only fibers can tell one thread's local variables from another's.
+bool publishes_local(const StoreInst* store) {
+  return isa<AllocaInst>(getUnderlyingObject(store->getValueOperand())) &&
+         !isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
+}
+
 bool stores_site(const Instruction& instruction) {
   const auto* store = dyn_cast<StoreInst>(&instruction);
   return store != nullptr &&
@@ -250,7 +256,8 @@ class Splitter {
 Phases split_into_phases(Function& kernel, std::uint64_t traits) {
   const std::vector<CallInst*> calls = instructions_of<CallInst>(kernel);
   if ((traits & (abi::trait::communicates | abi::trait::spins | abi::trait::deep_stack)) != 0 ||
-      any_of(calls, [](const CallInst* each) { return needs_fibers(*each); }))
+      any_of(calls, [](const CallInst* each) { return needs_fibers(*each); }) ||
+      any_of(instructions_of<StoreInst>(kernel), publishes_local))
     return {};
 
   ValueToValueMapTy copies;

@@ -1,5 +1,7 @@
 #include "compiler/primitive_calls.h"
 
+#include "compiler/variables.h"
+
 namespace warpsan::compiler {
 namespace {
 
@@ -43,6 +45,7 @@ class PrimitiveLowering {
     }
     for (CallInst* each : effects_.device_calls) guard_call(*each);
     for (AllocaInst* local : instructions_of<AllocaInst>(context_.function())) {
+      if (size_of_object(*local).value_or(0) > largest_local) refuse(*local);
       if (local->isStaticAlloca()) continue;
       builder_.SetInsertPoint(local);
       Value* count = builder_.CreateZExt(local->getArraySize(), builder_.getInt64Ty());
@@ -132,6 +135,18 @@ class PrimitiveLowering {
       if ((flags & access::is_async) != 0) arguments.push_back(number);
     }
     return call(builder_, "__warpsan_start_copy", arguments);
+  }
+
+  void refuse(AllocaInst& local) {
+    builder_.SetInsertPoint(
+        context_.at_entry().GetInsertBlock()->getSingleSuccessor()->getFirstInsertionPt());
+    const auto declarations = findDVRDeclares(&local);
+    if (!declarations.empty()) builder_.SetCurrentDebugLocation(declarations.front()->getDebugLoc());
+    CallInst* overflow =
+        call(builder_, "__warpsan_stack_overflowed", {context_.thread(), builder_.getInt32(0)});
+    overflow->setDoesNotReturn();
+    builder_.SetInsertPoint(overflow);
+    overflow->setArgOperand(1, context_.number(builder_, *overflow));
   }
 
   void check_stack(const Instruction& at, Value* bytes) {

@@ -55,6 +55,21 @@ bool is_header_phi(const Value* value, const Loop& loop) {
   return phi != nullptr && phi->getParent() == loop.getHeader();
 }
 
+// Whether this is a variable of the loop whose next value is computed from its last.
+bool counts(const Instruction& variable, const Loop& loop) {
+  if (!is_header_phi(&variable, loop)) return false;
+  SetVector<std::pair<const Value*, unsigned>> sources;  // With 1 for those that an operation takes.
+  sources.insert({cast<PHINode>(variable).getIncomingValueForBlock(loop.getLoopLatch()), 0});
+  for (unsigned n = 0; n < sources.size(); ++n) {
+    const auto [source, computed] = sources[n];
+    const auto* instruction = dyn_cast<Instruction>(source);
+    if (instruction == nullptr || instruction == &variable || !loop.contains(instruction)) continue;
+    for (const Value* operand : instruction->operand_values())
+      sources.insert({operand, isa<PHINode>(instruction) ? computed : 1});
+  }
+  return sources.contains({&variable, 1});
+}
+
 // Whether the read moves on in every iteration, as in a search.
 bool walks(Instruction& read, const Loop& loop, const DominatorTree& dominators) {
   Slice address(loop, dominators);
@@ -87,7 +102,7 @@ class LoopAnalysis {
     Instruction* poll = find_polls();
     if (poll == nullptr) poll = find_other_wait();
     if (poll == nullptr) return std::nullopt;
-    effects_.traits |= abi::trait::waits | abi::trait::spins;
+    effects_.traits |= abi::trait::spins;
 
     Slice all(loop_, dominators_);
     bool provable = true;
@@ -152,18 +167,21 @@ class LoopAnalysis {
     const auto opaque =
         find_if(exits_.members, [](const Instruction* member) { return calls_device_code(*member); });
     if (opaque != exits_.members.end()) return *opaque;
-    if (any_of(exits_.members, [&](const Instruction* member) { return is_header_phi(member, loop_); }))
+    if (any_of(exits_.members, [&](const Instruction* member) { return counts(*member, loop_); }))
       return nullptr;
 
     Instruction* wait = nullptr;
     for (Instruction* member : exits_.members) {
       if (!is_shared_load(member)) continue;
+      Slice address(loop_, dominators_);
+      address.add(member->getOperand(0));
+      if (any_of(address.members, IsaPred<PHINode>)) return nullptr;
       wait = member;
       if (effects_.origins_of(member->getOperand(0)).may_be_global())
         effects_.traits |= abi::trait::communicates;
     }
     const bool looks_at_nothing = none_of(exits_.members, [](const Instruction* member) {
-      return isa<LoadInst>(member) || is_primitive(member);
+      return isa<LoadInst, PHINode>(member) || is_primitive(member);
     });
     return looks_at_nothing ? loop_.getLoopLatch()->getTerminator() : wait;
   }

@@ -252,8 +252,6 @@ void Block::pass_loop(abi::LoopWatch& watch, std::uint64_t state, std::uint32_t 
 }
 
 bool Block::all_ready_threads_idle() const {
-  const Warp& own = warps_[warp_of(current_)];
-  if (own.converging != 0 && !waits_for_spinners_) return false;
   for (unsigned position = 0; position < ready_.size(); ++position) {
     const Lane& lane = lanes_[number(ready_[position])];
     if (lane.idle_since != activity_ || lane.idle_passes < passes_that_prove_idleness) return false;

@@ -64,7 +64,7 @@ class Block {
   std::uint32_t wait_at_barrier(std::uint32_t barrier, std::uint32_t threads, bool predicate, BarrierOp op,
                                 Alignment alignment);
   abi::WarpResult meet_warp(const WarpCall& call);
-  LaneMask converge(std::uint32_t position);
+  LaneMask converge(std::uint32_t position, bool after_spin);
   void pass_loop(abi::LoopWatch& watch, std::uint64_t state, std::uint32_t site);
   void offer_turn();
   void note_change();
@@ -82,6 +82,7 @@ class Block {
     Activity activity = Activity::unstarted;
     std::uint8_t barrier = 0;
     bool aligned = false;
+    bool after_spin = false;
     std::uint8_t idle_passes = 0;  // Of a waiting loop, since the block's activity was `idle_since`.
     std::uint32_t idle_since = 0;
     std::uint32_t position = 0;  // Of its convergence point.

@@ -73,9 +73,10 @@ bool Block::release_incomplete_warp_op() {
   return false;
 }
 
-LaneMask Block::converge(std::uint32_t position) {
+LaneMask Block::converge(std::uint32_t position, bool after_spin) {
   Lane& lane = lanes_[number(current_)];
   lane.position = position;
+  lane.after_spin = after_spin;
   warps_[warp_of(current_)].converging |= lane_bit(current_);
   park(Activity::converging);
   return lane.result;
@@ -97,6 +98,9 @@ void Block::check_convergence(unsigned number) {
   for_each_lane(warp.converging, [&](unsigned lane) { earliest = std::min(earliest, place(lane)); });
   LaneMask group = 0;
   for_each_lane(warp.converging, [&](unsigned lane) { group |= LaneMask{place(lane) == earliest} << lane; });
+
+  // In lockstep, a lane that has left a spin loop cannot go on before the others leave it too.
+  if (warp.spinning != 0 && lanes_[number * abi::warp_size + std::countr_zero(group)].after_spin) return;
 
   for_each_lane(group, [&](unsigned lane) { lanes_[number * abi::warp_size + lane].result = group; });
   if (lockstep_) observer_->on_lockstep(number, group);

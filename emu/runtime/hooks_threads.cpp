@@ -43,8 +43,8 @@ void __warpsan_used_absent_value(abi::Thread* thread, std::uint32_t taint, std::
   check::report_absent_value(block.launch.load()->report, block.actor(thread, site), SiteId{taint - 1});
 }
 
-std::uint32_t __warpsan_converge(abi::Thread* thread, std::uint32_t position) {
-  return exec::Block::of(*thread).converge(position);
+std::uint32_t __warpsan_converge(abi::Thread* thread, std::uint32_t position, std::uint32_t after_spin) {
+  return exec::Block::of(*thread).converge(position, after_spin != 0);
 }
 
 void __warpsan_pass_fence(abi::Thread* thread, Order order, Scope scope, std::uint32_t site) {
@@ -118,7 +118,7 @@ void __warpsan_assertion_failed(abi::Thread* thread, const char* condition, std:
 
 void __warpsan_stack_overflowed(abi::Thread* thread, std::uint32_t site) {
   fail(thread, site, Kind::stack_overflow, Fault::stack, "the thread's stack overflows here",
-       "recursion or alloca needs far more than cudaLimitStackSize allows");
+       "recursion, alloca or a local array needs far more stack than a GPU gives a thread");
 }
 
 void __warpsan_check_call(abi::Thread* thread, const void* function, std::uint32_t site) {

@@ -41,7 +41,7 @@ class Check {
         want_.kinds.contains(Kind::order_dependence) || want_.kinds.contains(Kind::float_order);
     std::vector<Words> calls;
     for (unsigned seed = 1; seed <= want_.seeds; ++seed)
-      calls.push_back({"run", "--seed", std::to_string(seed)});
+      calls.push_back({"run", "--seed", std::to_string(seed), "--engine", seed % 2 == 0 ? "fibers" : "auto"});
 
     if (want_.compile_error)
       expect_compile_error(run(calls.front()));
