@@ -107,7 +107,8 @@ Block::Outcome Block::run() {
   // Memory may have changed since the last turn, so idleness must be shown anew.
   activity_at_resume_ = ++activity_;
   changed_memory_ = false;
-  loop_passes_ = 0;
+  // A preempted block is soon resumed. If that renewed its turn, the blocks that wait would never get one.
+  if (interruption_ != Outcome::preempted) loop_passes_ = 0;
   worker_.adopt_caller();
   do {
     interruption_ = Outcome::finished;
