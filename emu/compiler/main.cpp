@@ -24,13 +24,14 @@ cl::opt<unsigned> host_optimization("host-opt", cl::desc("0 leaves host code uno
 cl::opt<bool> relocatable("rdc", cl::desc("Other files may use the device symbols"), cl::cat(category));
 cl::opt<bool> unchecked("no-checks", cl::desc("Do not check memory accesses"), cl::cat(category));
 cl::opt<bool> unfused("no-fmad", cl::desc("Do not fuse multiply-adds"), cl::cat(category));
+cl::opt<bool> profile("profile", cl::desc("Count what each warp's instructions cost"), cl::cat(category));
 cl::list<std::string> library_folders("library-dir", cl::desc("Its code is not the user's"),
                                       cl::cat(category));
 cl::list<std::string> cccl_folders("cccl-dir", cl::desc("Its code is CCCL's"), cl::cat(category));
 
 void lower(const std::filesystem::path& libraries) {
-  const Settings settings{arch,     host_optimization, relocatable, !unchecked,
-                          !unfused, library_folders,   cccl_folders};
+  const Settings settings{arch,     host_optimization, relocatable,  !unchecked,
+                          !unfused, library_folders,   cccl_folders, profile};
   LLVMContext context;
   context.setDiscardValueNames(true);
   SourceMap sources(settings);

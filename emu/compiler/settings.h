@@ -14,6 +14,7 @@ struct Settings {
   bool fuse_multiply_add = true;
   std::vector<std::string> library_folders;
   std::vector<std::string> cccl_folders;
+  bool profile = false;
 
   [[nodiscard]] bool lockstep() const { return arch < 70; }
 };

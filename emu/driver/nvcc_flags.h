@@ -53,6 +53,7 @@ struct Build {
   bool fuses_multiply_add = true;
   bool openmp = false;
   bool checked = true;
+  bool profile = false;
 
   std::vector<fs::path> include_folders;  // Also in `source_flags`.
   Words source_flags;                     // For clang, on both sides.

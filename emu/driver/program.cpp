@@ -82,6 +82,7 @@ Program::Program(const Invocation& invocation) : operands_(join_words(invocation
         "flags that choose what to write, such as -c, -o and -shared, are only for 'warpsan cc'");
   require_inputs(build);
   build.checked = invocation.options.checks.any();
+  build.profile |= invocation.options.profile;
 
   const fs::path& first = build.inputs.front().file;
   if (is_built_program(build.inputs.front())) {

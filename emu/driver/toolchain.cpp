@@ -133,6 +133,7 @@ Words Toolchain::lowering() const {
               std::to_string(build_.host_optimization)};
   if (build_.relocatable) words.emplace_back("--rdc");
   if (!build_.checked) words.emplace_back("--no-checks");
+  if (build_.profile) words.emplace_back("--profile");
   if (!build_.fuses_multiply_add) words.emplace_back("--no-fmad");
   for (const fs::path& folder : {installation().include, llvm_tools().parent_path() / "lib",
                                  fs::path("/usr/include"), fs::path("/usr/lib/gcc")})

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "abi/module.h"
+#include "model/picture.h"
 
 namespace warpsan {
 
@@ -61,6 +62,7 @@ struct Finding {
   std::string context{};  // "mirror<<<1, 64>>>, block (0,0,0), launched at mirror.cu:15"
   std::string why{};
   std::string fix{};
+  Picture picture{};  // Only with Options::draws().
 
   // Adds a location, unless `where` is null or has no file.
   Finding& at(const abi::SourceLocation* where, std::string role, std::string note = {});

@@ -148,6 +148,10 @@ void define(CLI::App& app, Options& o) {
   option("--devices", "N", "how many GPUs the program finds (default 1)",
          [&](Text t) { o.devices = count(t, 1, max_devices); });
   option("--json", "FILE", "also write the findings there", [&](Text t) { o.json_file = file_name(t); });
+  option("--html", "FILE", "also write a page with the source and a picture of each finding",
+         [&](Text t) { o.html_file = file_name(t); });
+  app.add_flag("--pictures", o.pictures, "put the data of those pictures into the JSON report");
+  app.add_flag("--profile", o.profile, "count bank conflicts, sectors, divergence and atomics by line");
   app.add_flag("--quiet", o.quiet, "print no findings");
   option("--timeout", "SECONDS", "end a run after this long, and show where its threads are", [&](Text t) {
     o.timeout_seconds = number(t, 1e-3, max_timeout_seconds, "a positive number of seconds");
@@ -160,7 +164,7 @@ void define(CLI::App& app, Options& o) {
          [&](Text t) { read_seeded_launches(t, o); });
   option("--trace", "FILE", "write what each launch did there, one JSON object a line",
          [&](Text t) { o.trace_file = file_name(t); });
-  for (const std::string name : {"--sarif", "--html", "--suppress", "--ranks"})
+  for (const std::string name : {"--sarif", "--suppress", "--ranks"})
     option(name, "", "", [name](Text) {
       throw UsageError(name + " is not supported by this version");
     })->group("");
@@ -218,6 +222,7 @@ Words replay_words(const Options& options) {
   if (options.order)
     append(words, {"--order", fmt::format("{}:{}", options.order->launch, block_list(options.order->first))});
   if (options.fibers_only) append(words, {"--engine", "fibers"});
+  if (options.profile) words.emplace_back("--profile");
   if (options.checks != defaults.checks) append(words, {"--checks", checks_text(options)});
   if (options.devices != defaults.devices) append(words, {"--devices", std::to_string(options.devices)});
   if (options.strict) words.emplace_back("--strict");
@@ -230,6 +235,8 @@ Words to_words(const Options& options) {
   if (options.quiet) words.emplace_back("--quiet");
   if (options.timeout_seconds > 0) append(words, {"--timeout", fmt::to_string(options.timeout_seconds)});
   if (!options.json_file.empty()) append(words, {"--json", options.json_file});
+  if (!options.html_file.empty()) append(words, {"--html", options.html_file});
+  if (options.pictures) words.emplace_back("--pictures");
   if (options.schedules) append(words, {"--schedules", std::to_string(*options.schedules)});
   if (!options.trace_file.empty()) append(words, {"--trace", options.trace_file});
   return words;

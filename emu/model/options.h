@@ -37,6 +37,9 @@ struct Options {
   bool quiet = false;
   double timeout_seconds = 0;  // 0: none.
   std::string json_file{};
+  std::string html_file{};
+  bool pictures = false;  // For the JSON report, from which another process may make the page.
+  bool profile = false;
   std::optional<unsigned> schedules{};
 
   // What `explore` uses to explain a difference between two schedules.
@@ -46,6 +49,7 @@ struct Options {
   std::uint64_t end_seeded_launch = UINT64_MAX;
 
   [[nodiscard]] bool enabled(Kind kind) const { return checks[static_cast<std::size_t>(kind)]; }
+  [[nodiscard]] bool draws() const { return pictures || !html_file.empty(); }
   bool operator==(const Options&) const = default;
 };
 

@@ -47,7 +47,7 @@ TEST_CASE("a wrong value is refused with the name of its option") {
       GENERATE("--seed -1", "--seed 1x", "--seed 18446744073709551616", "--seed", "--jobs 0", "--timeout 0",
                "--timeout nan", "--checks races", "--checks no-unsupported", "--checks ,", "--schedules 1",
                "--order 3", "--order 0:1,0-2", "--seeded-launches 4:2", "--json -DX", "--ranks 2",
-               "--sarif x", "--html x", "--suppress x");
+               "--sarif x", "--html -DX", "--suppress x");
   CAPTURE(line);
   CHECK_THROWS_WITH(parse(line), ContainsSubstring(split_words(line).front()));
 }
@@ -56,7 +56,7 @@ TEST_CASE("options survive being written as words") {
   const Options options =
       parse(GENERATE("", "--checks none,leak --seed reverse", "--checks leak,no-deadlock --strict --quiet",
                      "--timeout 0.25 --jobs 3 --json \"it's a.json\" --trace t --schedules 5",
-                     "--order 1:5,0-3 --seeded-launches 2:9"));
+                     "--order 1:5,0-3 --seeded-launches 2:9", "--html 'a page.html' --pictures --profile"));
   CHECK(parse(join_words(to_words(options))) == options);
 }
 
