@@ -75,6 +75,10 @@ void __warpsan_sleep_for(abi::Thread* thread, std::uint32_t nanoseconds);
 // Ends the thread unless `function` is a device function whose address the program takes.
 void __warpsan_check_call(abi::Thread* thread, const void* function, std::uint32_t site);
 
+// Dynamic parallelism
+int __warpsan_call_runtime(abi::Thread* thread, RuntimeCall which, const std::uint64_t* arguments,
+                           void* result, std::uint32_t site);
+
 // The C library
 int __warpsan_printf(abi::Thread* thread, const char* format, const std::byte* arguments, std::uint32_t site);
 void* __warpsan_malloc(abi::Thread* thread, std::uint64_t size, std::uint32_t site);

@@ -116,7 +116,8 @@ inline constexpr std::uint64_t observes_global = 1U << 8;
 inline constexpr std::uint64_t block_scopes = 1U << 9;      // Has atomics of block scope.
 inline constexpr std::uint64_t writes_anywhere = 1U << 10;  // Not only through Kernel::pointers.
 inline constexpr std::uint64_t deep_stack = 1U << 11;       // Makes calls that were not inlined.
-inline constexpr std::uint64_t all = (1U << 12) - 1;
+inline constexpr std::uint64_t launches = 1U << 12;         // Queues grids, copies or fills of its own.
+inline constexpr std::uint64_t all = (1U << 13) - 1;
 }  // namespace trait
 
 struct Parameter {
@@ -173,6 +174,7 @@ struct Module {
   Table<SharedVariable* const> common_shared;  // Used by functions that several kernels may call.
   Table<const Literal> literals;
   Table<const void* const> functions;  // Those whose address is taken.
+  std::uint64_t uses_device_runtime;
 };
 
 }  // namespace warpsan::abi

@@ -96,6 +96,32 @@ enum class Special : int {
 
 enum class Space : int { global, shared, constant, local };
 
+// What a kernel can ask of the CUDA runtime. The arguments are those of the CUDA function, unless listed.
+enum class RuntimeCall : int {
+  launch,  // stream, kernel, parameters, &grid, &block, shared bytes
+  copy,    // stream, &cudaMemcpy3DParms
+  fill,    // stream, &cudaPitchedPtr, &cudaExtent, value
+  synchronize,
+  create_stream,
+  destroy_stream,
+  create_event,
+  destroy_event,
+  record_event,    // stream, event
+  wait_for_event,  // stream, event
+  get_last_error,
+  peek_at_last_error,
+  set_last_error,
+  error_name,
+  error_string,
+  device,
+  device_count,
+  device_attribute,
+  device_limit,
+  cache_config,
+  kernel_attributes,
+  occupancy
+};
+
 }  // namespace warpsan
 
 #if defined(__CUDA__)
@@ -127,6 +153,10 @@ __attribute__((device)) void __warpsan_async_copy(void* shared, const void* glob
 __attribute__((device)) void __warpsan_async_commit();
 // Completes all committed groups but the newest `keep`.
 __attribute__((device)) void __warpsan_async_wait(unsigned keep);
+
+// Returns a cudaError_t. `arguments` and `result` are local variables.
+__attribute__((device)) int __warpsan_runtime(warpsan::RuntimeCall which, const unsigned long long* arguments,
+                                              void* result);
 
 __attribute__((device)) void __warpsan_sleep(unsigned nanoseconds);
 __attribute__((device, noreturn)) void __warpsan_exit();

@@ -215,6 +215,11 @@ void HappensBefore::on_fence(ThreadId thread, Order order, Scope scope, SiteId s
   advance(thread);
 }
 
+Clock HappensBefore::on_launch(ThreadId thread, SiteId site) {
+  on_fence(thread, Order::seq_cst, Scope::device, site);
+  return state_of(thread).fenced.device;
+}
+
 void HappensBefore::observe(const Handover& handover, std::uintptr_t address, const Released& released) {
   const Record& read = handover.read;
   ThreadState& state = state_of(read.thread);

@@ -81,6 +81,8 @@ class HappensBefore {
   void on_warp_barrier(unsigned warp, LaneMask lanes);
   void on_lockstep(unsigned warp, LaneMask lanes);
   void on_fence(ThreadId thread, Order order, Scope scope, SiteId site);
+  // A launch from device code is a fence too. Returns what the child comes after.
+  Clock on_launch(ThreadId thread, SiteId site);
 
   // A strong read has seen a write that carries `released`.
   void observe(const Handover& handover, std::uintptr_t address, const Released& released);

@@ -17,7 +17,7 @@ std::string place(std::string_view preposition, const abi::SourceLocation* where
   return fmt::format(" {} {}:{}", preposition, path.substr(path.rfind('/') + 1), where->line);
 }
 
-std::string name_of(const StreamName& stream) {
+std::string stream_name(const StreamName& stream) {
   const std::string device = stream.device == 0 ? "" : fmt::format(" of device {}", stream.device);
   switch (stream.type) {
     case StreamType::legacy:
@@ -44,13 +44,6 @@ std::string quoted_kernel(std::string_view name) {
   const std::size_t arguments = name.find('<');
   if (name.size() <= longest || arguments == std::string_view::npos) return fmt::format("`{}`", name);
   return fmt::format("`{}<...>`", name.substr(0, arguments));
-}
-
-// "`produce` in stream 2"
-std::string name_of(const Actor& actor) {
-  if (is_host(actor)) return actor.name;
-  const std::string name = actor.type == Actor::Type::launch ? quoted_kernel(actor.name) : actor.name;
-  return actor.stream.type == StreamType::none ? name : name + " in " + name_of(actor.stream);
 }
 
 struct Wording {
@@ -90,9 +83,10 @@ void explain(Finding& finding, const RacingAccess& earlier_access, const RacingA
     const bool mixes_default_and_non_blocking =
         std::minmax(from.type, to.type) ==
         std::minmax<StreamType>(StreamType::legacy, StreamType::non_blocking);
-    finding.why = mixes_default_and_non_blocking && from.device == to.device
-                      ? "a non-blocking stream and the default stream do not wait for each other"
-                      : fmt::format("no event or synchronise orders {} after {}", name_of(to), name_of(from));
+    finding.why =
+        mixes_default_and_non_blocking && from.device == to.device
+            ? "a non-blocking stream and the default stream do not wait for each other"
+            : fmt::format("no event or synchronise orders {} after {}", stream_name(to), stream_name(from));
     if (const std::string_view name = earlier.name; name.starts_with("cudaMem") && !name.ends_with("Async")) {
       finding.why += fmt::format(", and {} may return before it has finished on the device", name);
     }
@@ -106,7 +100,13 @@ void explain(Finding& finding, const RacingAccess& earlier_access, const RacingA
 
 }  // namespace
 
-Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
+std::string name_of(const Actor& actor) {
+  if (is_host(actor)) return actor.name;
+  const std::string name = actor.type == Actor::Type::launch ? quoted_kernel(actor.name) : actor.name;
+  return actor.stream.type == StreamType::none ? name : name + " in " + stream_name(actor.stream);
+}
+
+Finding describe_race_in_family(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
   Finding finding{Kind::stream_race};
   finding.message = fmt::format("{} by {} races with the {} by {}", wording_of(later).noun,
                                 name_of(later.actor), wording_of(earlier).noun, name_of(earlier.actor));
@@ -121,6 +121,11 @@ Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& la
     if (finding.kernel.empty()) finding.kernel = side->actor.name;
     finding.at(side->actor.site, "launch", quoted_kernel(side->actor.name) + " launched here");
   }
+  return finding;
+}
+
+Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
+  Finding finding = describe_race_in_family(earlier, later, arena);
   explain(finding, earlier, later);
   return finding;
 }

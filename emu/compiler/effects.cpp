@@ -141,6 +141,12 @@ void Effects::add_primitive(CallInst& primitive) {
     releases |= reach_of(enum_argument<Scope>(primitive, 1).value_or(Scope::system));
   } else if (name == "malloc" || name == "free") {
     traits |= trait::communicates;
+  } else if (name == "__warpsan_runtime") {
+    traits |= trait::communicates;
+    const RuntimeCall which = enum_argument<RuntimeCall>(primitive, 0).value_or(RuntimeCall::launch);
+    if (which > RuntimeCall::synchronize) return;
+    traits |= trait::syncs_threads | (which == RuntimeCall::synchronize ? trait::spins : trait::launches);
+    releases |= reach_of(Scope::device);
   }
 }
 

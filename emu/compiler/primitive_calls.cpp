@@ -24,6 +24,7 @@ constexpr Forwarding forwardings[] = {
     {"__warpsan_exit", "__warpsan_exit_thread", 0, true},
     {"__warpsan_trap", "__warpsan_trapped", 0, true},
     {"__warpsan_unsupported", "__warpsan_reached_unsupported", 1, true},
+    {"__warpsan_runtime", "__warpsan_call_runtime", 3, true},
     {"__assertfail", "__warpsan_assertion_failed", 1, true},
     {"vprintf", "__warpsan_printf", 2, true},
     {"malloc", "__warpsan_malloc", 1, true},

@@ -50,6 +50,23 @@ void remove_promises(Function& function) {
     if (!isa<IntrinsicInst>(each)) strip(*each, each->arg_size());
 }
 
+// A launch from device code copies its parameters at once, so they need no memory of the runtime's.
+void localize_parameter_buffers(Module& device) {
+  constexpr std::uint64_t most_parameter_bytes = 4096;
+  Function* getter = device.getFunction("cudaGetParameterBuffer");
+  if (getter == nullptr) return;
+  for (User* user : make_early_inc_range(getter->users())) {
+    auto* each = dyn_cast<CallInst>(user);
+    if (each == nullptr) continue;
+    const std::uint64_t bytes = constant_of(each->getArgOperand(1)).value_or(most_parameter_bytes);
+    AllocaInst* buffer =
+        add_local(*each->getFunction(), ArrayType::get(Type::getInt8Ty(device.getContext()), bytes));
+    buffer->setAlignment(Align(64));
+    each->replaceAllUsesWith(buffer);
+    each->eraseFromParent();
+  }
+}
+
 void clamp_shift(BinaryOperator& shift) {
   Value* amount = shift.getOperand(1);
   const unsigned width = shift.getType()->getScalarSizeInBits();
@@ -128,6 +145,7 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
     if (node.getName() != "llvm.dbg.cu") node.eraseFromParent();
   device.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   mark_managed_variables(device);
+  localize_parameter_buffers(device);
   for (const char* name : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
     if (GlobalVariable* list = device.getNamedGlobal(name)) list->eraseFromParent();
 

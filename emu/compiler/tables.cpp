@@ -54,7 +54,8 @@ class Tables {
                        return make_.row<abi::Literal>(
                            {make_.address(literal), make_.word(*size_of_object(*literal))});
                      }),
-         make_.table(code_.functions_with_address, [](Function* function) { return function; })});
+         make_.table(code_.functions_with_address, [](Function* function) { return function; }),
+         make_.word(module_.getFunction("__warpsan_call_runtime") != nullptr ? 1 : 0)});
     Constant* table = define(*code_.sites.module, contents, GlobalValue::InternalLinkage);
 
     LLVMContext& context = module_.getContext();

@@ -21,34 +21,37 @@ extern "C" {
 #define WARPSAN_DEFAULT(value)
 #endif
 
+// Kernels can call these too; see cuda_device_runtime_api.h.
+#define WARPSAN_ANYWHERE __host__ __device__
+
 // Errors and versions.
-cudaError_t cudaGetLastError(void);
-cudaError_t cudaPeekAtLastError(void);
-const char* cudaGetErrorName(cudaError_t error);
-const char* cudaGetErrorString(cudaError_t error);
+WARPSAN_ANYWHERE cudaError_t cudaGetLastError(void);
+WARPSAN_ANYWHERE cudaError_t cudaPeekAtLastError(void);
+WARPSAN_ANYWHERE const char* cudaGetErrorName(cudaError_t error);
+WARPSAN_ANYWHERE const char* cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int* version);
-cudaError_t cudaRuntimeGetVersion(int* version);
+WARPSAN_ANYWHERE cudaError_t cudaRuntimeGetVersion(int* version);
 
 // Devices.
-cudaError_t cudaGetDeviceCount(int* count);
-cudaError_t cudaGetDevice(int* device);
+WARPSAN_ANYWHERE cudaError_t cudaGetDeviceCount(int* count);
+WARPSAN_ANYWHERE cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags);
 cudaError_t cudaChooseDevice(int* device, const struct cudaDeviceProp* wanted);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* properties, int device);
-cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device);
+WARPSAN_ANYWHERE cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device);
 cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text);
 cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaGetDeviceFlags(unsigned* flags);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
-cudaError_t cudaDeviceGetLimit(size_t* value, enum cudaLimit limit);
+WARPSAN_ANYWHERE cudaError_t cudaDeviceGetLimit(size_t* value, enum cudaLimit limit);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference);
-cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache* preference);
+WARPSAN_ANYWHERE cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache* preference);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks);
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig* banks);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
-cudaError_t cudaDeviceSynchronize(void);
+WARPSAN_ANYWHERE cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaDeviceReset(void);
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer);
 cudaError_t cudaDeviceGetP2PAttribute(int* value, enum cudaDeviceP2PAttr attribute, int device, int peer);
@@ -63,14 +66,14 @@ cudaError_t cudaThreadGetLimit(size_t* value, enum cudaLimit limit);
 cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache preference);
 
 // Allocation.
-cudaError_t cudaMalloc(void** pointer, size_t size);
+WARPSAN_ANYWHERE cudaError_t cudaMalloc(void** pointer, size_t size);
 cudaError_t cudaMallocManaged(void** pointer, size_t size,
                               unsigned flags WARPSAN_DEFAULT(cudaMemAttachGlobal));
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr* pointer, struct cudaExtent extent);
 cudaError_t cudaMallocHost(void** pointer, size_t size);
 cudaError_t cudaHostAlloc(void** pointer, size_t size, unsigned flags);
-cudaError_t cudaFree(void* pointer);
+WARPSAN_ANYWHERE cudaError_t cudaFree(void* pointer);
 cudaError_t cudaFreeHost(void* pointer);
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags);
 cudaError_t cudaHostUnregister(void* pointer);
@@ -107,15 +110,17 @@ cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags* flags, cudaMemPool_t p
 
 // Copies and fills.
 cudaError_t cudaMemcpy(void* to, const void* from, size_t size, enum cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, enum cudaMemcpyKind kind,
-                            cudaStream_t stream WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size,
+                                             enum cudaMemcpyKind kind,
+                                             cudaStream_t stream WARPSAN_DEFAULT(0));
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                          size_t height, enum cudaMemcpyKind kind);
-cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                              size_t height, enum cudaMemcpyKind kind,
-                              cudaStream_t stream WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                                               size_t width, size_t height, enum cudaMemcpyKind kind,
+                                               cudaStream_t stream WARPSAN_DEFAULT(0));
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms* copy);
-cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms* copy, cudaStream_t stream WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms* copy,
+                                               cudaStream_t stream WARPSAN_DEFAULT(0));
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t size);
 cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t size,
                                 cudaStream_t stream WARPSAN_DEFAULT(0));
@@ -136,20 +141,21 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size,
                                       enum cudaMemcpyKind kind WARPSAN_DEFAULT(cudaMemcpyDeviceToHost),
                                       cudaStream_t stream WARPSAN_DEFAULT(0));
 cudaError_t cudaMemset(void* to, int value, size_t size);
-cudaError_t cudaMemsetAsync(void* to, int value, size_t size, cudaStream_t stream WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaMemsetAsync(void* to, int value, size_t size,
+                                             cudaStream_t stream WARPSAN_DEFAULT(0));
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height);
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                                               cudaStream_t stream WARPSAN_DEFAULT(0));
 cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value, struct cudaExtent extent);
-cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
-                              cudaStream_t stream WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
+                                               cudaStream_t stream WARPSAN_DEFAULT(0));
 
 // Streams and events.
 cudaError_t cudaStreamCreate(cudaStream_t* stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
+WARPSAN_ANYWHERE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority);
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
+WARPSAN_ANYWHERE cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device);
@@ -160,16 +166,18 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
                                    cudaStreamAttrValue* value);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                                 unsigned flags WARPSAN_DEFAULT(0));
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* user_data,
                                   unsigned flags);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* user_data);
 cudaError_t cudaEventCreate(cudaEvent_t* event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream WARPSAN_DEFAULT(0));
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream WARPSAN_DEFAULT(0),
-                                     unsigned flags WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
+WARPSAN_ANYWHERE cudaError_t cudaEventDestroy(cudaEvent_t event);
+WARPSAN_ANYWHERE cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream WARPSAN_DEFAULT(0));
+WARPSAN_ANYWHERE cudaError_t cudaEventRecordWithFlags(cudaEvent_t event,
+                                                      cudaStream_t stream WARPSAN_DEFAULT(0),
+                                                      unsigned flags WARPSAN_DEFAULT(0));
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end);
@@ -183,16 +191,17 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
 cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function, void** arguments);
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes, const void* function);
+WARPSAN_ANYWHERE cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes,
+                                                   const void* function);
 cudaError_t cudaFuncGetName(const char** name, const void* function);
 cudaError_t cudaFuncSetAttribute(const void* function, enum cudaFuncAttribute attribute, int value);
 cudaError_t cudaFuncSetCacheConfig(const void* function, enum cudaFuncCache preference);
 cudaError_t cudaFuncSetSharedMemConfig(const void* function, enum cudaSharedMemConfig banks);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int block_size,
-                                                          size_t shared_bytes);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function,
-                                                                   int block_size, size_t shared_bytes,
-                                                                   unsigned flags);
+WARPSAN_ANYWHERE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
+                                                                           int block_size,
+                                                                           size_t shared_bytes);
+WARPSAN_ANYWHERE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, const void* function, int block_size, size_t shared_bytes, unsigned flags);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, const void* function, int blocks,
                                                       int block_size);
 
@@ -334,6 +343,7 @@ __attribute__((constructor(101))) static void __warpsan_choose_default_stream(vo
 #ifdef __cplusplus
 }
 #endif
+#undef WARPSAN_ANYWHERE
 #undef WARPSAN_DEFAULT
 
 #endif

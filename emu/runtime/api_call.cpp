@@ -124,6 +124,19 @@ const abi::SourceLocation* call_site() { return __warpsan_call_site; }
 
 Actor call_actor(Actor::Type type) { return {type, call_name(), call_site()}; }
 
+KernelCaller::KernelCaller(const abi::SourceLocation* site, int device)
+    : host_site_(std::exchange(__warpsan_call_site, site)),
+      host_call_(running_call),
+      host_error_(last_error),
+      host_device_(std::exchange(current_device(), device)) {}
+
+KernelCaller::~KernelCaller() {
+  __warpsan_call_site = host_site_;
+  running_call = host_call_;
+  last_error = host_error_;
+  current_device() = host_device_;
+}
+
 cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body) {
   const std::lock_guard lock(state().scheduler.mutex());
   running_call = name;

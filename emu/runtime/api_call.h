@@ -59,6 +59,19 @@ const char* call_name();
 const abi::SourceLocation* call_site();
 Actor call_actor(Actor::Type type = Actor::Type::call);
 
+// While it lives, calls are those of a kernel. They leave no trace in the host thread that runs the kernel.
+class KernelCaller {
+ public:
+  KernelCaller(const abi::SourceLocation* site, int device);
+  ~KernelCaller();
+
+ private:
+  const abi::SourceLocation* host_site_;
+  const char* host_call_;
+  cudaError_t host_error_;
+  int host_device_;
+};
+
 enum class CallKind : std::uint8_t { tables, device, library };
 cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body);
 

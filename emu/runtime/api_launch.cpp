@@ -9,7 +9,7 @@
 #include "abi/host.h"
 #include "runtime/api_graph.h"
 #include "runtime/api_memory.h"
-#include "runtime/launch.h"
+#include "runtime/family.h"
 #include "runtime/modules.h"
 #include "runtime/session.h"
 
@@ -72,7 +72,8 @@ std::vector<Held> closed_memory() {
 // Steps one launch. It has no state of its own until the first step.
 class LaunchRunner {
  public:
-  explicit LaunchRunner(LaunchConfig config) : config_(std::move(config)), closed_(closed_memory()) {}
+  explicit LaunchRunner(LaunchConfig config)
+      : config_(std::move(config)), device_(current_device()), closed_(closed_memory()) {}
 
   Progress operator()(Step& step) {
     const Progress progress = step.error != 0 ? Progress::finished : advance(step);
@@ -84,7 +85,7 @@ class LaunchRunner {
   Progress advance(Step& step) {
     if (!launch_) {
       config_.serial = step.launch_serial;
-      launch_ = std::make_shared<Launch>(config_, step.keep_footprint || is_given_closed_memory());
+      launch_ = std::make_shared<Family>(config_, device_, step.keep_footprint || is_given_closed_memory());
     }
     if (step.give_up) launch_->abandon();
     const Launch::Status status = step.give_up ? Launch::Status::failed : launch_->resume();
@@ -131,8 +132,9 @@ class LaunchRunner {
   }
 
   LaunchConfig config_;
+  int device_;
   std::vector<Held> closed_;
-  std::shared_ptr<Launch> launch_;
+  std::shared_ptr<Family> launch_;
 };
 
 void launch(const LaunchRequest& request, cudaStream_t handle) {
@@ -172,8 +174,7 @@ thread_local const CallConfiguration* popped_configuration = nullptr;
 
 }  // namespace
 
-LaunchConfig accept(const LaunchRequest& request) {
-  const abi::Kernel& kernel = kernel_of(request.function);
+LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& request) {
   LaunchConfig config{&kernel, checked_shape(kernel, "grid", request.grid, Gpu::largest_grid),
                       checked_shape(kernel, "block", request.block, Gpu::largest_block),
                       request.shared_bytes};
@@ -196,7 +197,12 @@ LaunchConfig accept(const LaunchRequest& request) {
   require(!config.cooperative || config.grid.volume() <= config.resident_blocks,
           cudaErrorCooperativeLaunchTooLarge, "the grid of `{}` has {} blocks, and the {} holds {} at once",
           kernel.name, config.grid.volume(), gpu().name, config.resident_blocks);
+  return config;
+}
 
+LaunchConfig accept(const LaunchRequest& request) {
+  const abi::Kernel& kernel = kernel_of(request.function);
+  LaunchConfig config = accept_shape(kernel, request);
   config.parameters.resize(kernel.parameter_bytes);
   std::size_t index = 0;
   for (const abi::Parameter& parameter : kernel.parameters) {
@@ -209,7 +215,7 @@ LaunchConfig accept(const LaunchRequest& request) {
 
 Work launch_work(LaunchConfig config) {
   const Actor actor{Actor::Type::launch, config.kernel->name, config.site};
-  const bool may_wait = (config.kernel->traits & abi::trait::spins) != 0;
+  const bool may_wait = (config.kernel->traits & abi::trait::spins) != 0 || can_launch(*config.kernel);
   return {actor, Urgency::normal, may_wait, LaunchRunner(std::move(config))};
 }
 

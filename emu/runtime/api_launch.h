@@ -16,6 +16,8 @@ struct LaunchRequest {
 
 // Checks the request against the current device's limits, and copies its arguments.
 LaunchConfig accept(const LaunchRequest& request);
+// The same without the arguments.
+LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& request);
 
 Work launch_work(LaunchConfig config);
 

@@ -7,6 +7,7 @@
 
 #include "abi/hooks.h"
 #include "memory/pages.h"
+#include "runtime/family.h"
 #include "runtime/launch_state.h"
 #include "runtime/modules.h"
 
@@ -143,6 +144,7 @@ void __warpsan_free(abi::Thread* thread, void* pointer, std::uint32_t site) {
       allocation != nullptr && allocation->kind == MemoryKind::heap && allocation->data == pointer;
   if (from_malloc && !allocation->freed) {
     heap_bytes -= allocation->size;
+    block.launch.load()->config.member->family->forget(*allocation);
     arena().release(*allocation, report.where(SiteId{site}));
     return;
   }

@@ -4,6 +4,7 @@
 #include "abi/hooks.h"
 #include "abi/poison.h"
 #include "check/memory_report.h"
+#include "runtime/family.h"
 #include "runtime/launch_state.h"
 #include "runtime/modules.h"
 
@@ -39,6 +40,15 @@ void find_shared_races(abi::Thread* thread, void* address, std::uint64_t size, s
   BlockRun& block = BlockRun::of(thread);
   launch_of(block).detector.check_shared({*thread, block.order, block.shared_histories, address_of(address),
                                           size, value, SiteId{site}, ends_copy});
+}
+
+void add_to_footprint(const abi::Thread& thread, std::uintptr_t address, std::uint64_t size, SiteId site) {
+  BlockRun& block = BlockRun::of(&thread);
+  block.worker->footprint->add(site, address, size);
+  const Launch::State& launch = launch_of(block);
+  if (const FamilyMember& grid = *launch.config.member; grid.watcher != nullptr)
+    grid.watcher->accessed(grid, block.order, id_of(thread),
+                           {address, size, launch.report.site(site).flags, launch.report.where(site)});
 }
 
 // An asynchronous copy has three sites in a row.
@@ -105,7 +115,7 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
     return;
   }
   LaunchWorker& worker = *block.worker;
-  if (worker.footprint != nullptr) worker.footprint->add(SiteId{site}, address_of(address), size);
+  if (worker.footprint != nullptr) add_to_footprint(*thread, address_of(address), size, SiteId{site});
   launch_of(block).detector.check_global(
       {*thread, block.order, worker.histories, address_of(address), size, value, SiteId{site}}, *region);
 }

@@ -84,7 +84,7 @@ std::uint64_t __warpsan_read_special(abi::Thread* thread, Special which) {
     case Special::multiprocessor_count:
       return launch.config.multiprocessors;
     case Special::grid_id:
-      return launch.config.serial + 1;
+      return launch.config.serial + 1 + (launch.config.child_number << 32);
     case Special::total_shared_bytes:
       return launch.config.kernel->static_shared_bytes + launch.config.dynamic_shared_bytes;
     case Special::grid_workspace:

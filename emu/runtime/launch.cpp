@@ -65,7 +65,7 @@ Launch::Status Launch::resume() {
   if (outcome == Outcome::finished) {
     if (const std::optional<Standstill> standstill = launch.grid->needed_index_order())
       check::report_dispatch_order(launch.report, *standstill);
-    if (!options().trace_file.empty()) trace_launch(launch);
+    if (!options().trace_file.empty() && launch.config.child_number == 0) trace_launch(launch);
   }
   deliver(launch);
   if (outcome == Outcome::paused) return Status::paused;

@@ -39,7 +39,7 @@ exec::Schedule schedule_for(const LaunchConfig& launch) {
   const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
   if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1) schedule.jobs = 1;
-  if (chosen.order && chosen.order->launch == launch.serial) {
+  if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
     schedule.seed = 0;
     schedule.first_blocks = chosen.order->first;
   }

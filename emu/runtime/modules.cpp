@@ -30,6 +30,7 @@ struct Registry {
   std::shared_mutex mutex;
   SiteTable sites;
   unsigned arch = 0;
+  bool uses_device_runtime = false;
   std::unordered_map<const void*, const abi::Kernel*> kernels;
   std::unordered_map<const void*, Allocation*> symbols;
   std::map<std::uintptr_t, Allocation*> variables_by_image;
@@ -143,6 +144,17 @@ const abi::Literal* find_literal(std::uintptr_t address) {
   return address - begin < literal->size ? literal : nullptr;
 }
 
+void add_literal(const char* text) {
+  const std::scoped_lock lock(registry().mutex);
+  const abi::Literal*& known = registry().literals[reinterpret_cast<std::uintptr_t>(text)];
+  if (known == nullptr) known = new abi::Literal{text, std::strlen(text) + 1};
+}
+
+bool uses_device_runtime() {
+  const std::shared_lock lock(registry().mutex);
+  return registry().uses_device_runtime;
+}
+
 bool is_device_function(const void* function) {
   const std::shared_lock lock(registry().mutex);
   return registry().functions.contains(function);
@@ -161,7 +173,12 @@ extern "C" void __warpsan_register(abi::Module* module) {
   all.arch = std::max(all.arch, static_cast<unsigned>(module->arch));
   if (module->checked == 0) arena().stop_poisoning();
 
-  for (const abi::Kernel& kernel : module->kernels) all.kernels.emplace(kernel.host_address, &kernel);
+  all.uses_device_runtime |= module->uses_device_runtime != 0;
+
+  for (const abi::Kernel& kernel : module->kernels) {
+    all.kernels.emplace(kernel.host_address, &kernel);
+    all.kernels.emplace(reinterpret_cast<const void*>(kernel.entry), &kernel);
+  }
   // The linker merges the variables of templates, so several files may list one.
   for (abi::Variable* variable : module->variables)
     if (variable->address == nullptr) all.add(*variable);

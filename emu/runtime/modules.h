@@ -13,7 +13,7 @@ namespace warpsan {
 // The process's device memory. Never destroyed, because static destructors may still free into it.
 Arena& arena();
 
-// By the address that host code knows them by; null if there is none.
+// By the address that host code knows them by, or device code for a kernel; null if there is none.
 const abi::Kernel* find_kernel(const void* host_function);
 Allocation* find_symbol(const void* host_variable);
 
@@ -28,6 +28,9 @@ const SiteTable& site_table();
 std::vector<const abi::SharedVariable*> common_shared_variables();
 // The string literal or other constant of device code that holds this address; null if there is none.
 const abi::Literal* find_literal(std::uintptr_t address);
+// Lets device code read a string of the runtime's that lives for ever.
+void add_literal(const char* text);
+bool uses_device_runtime();
 bool is_device_function(const void* function);
 
 }  // namespace warpsan

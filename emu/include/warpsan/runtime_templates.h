@@ -14,7 +14,7 @@
 // Typed pointers.
 
 template <class T>
-WARPSAN_FORWARD cudaMalloc(T** pointer, size_t size) {
+__host__ __device__ WARPSAN_FORWARD cudaMalloc(T** pointer, size_t size) {
   return ::cudaMalloc((void**)pointer, size);
 }
 
@@ -132,7 +132,7 @@ WARPSAN_FORWARD cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*func
 }
 
 template <class T>
-WARPSAN_FORWARD cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* function) {
+__host__ __device__ WARPSAN_FORWARD cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* function) {
   return ::cudaFuncGetAttributes(attributes, (const void*)function);
 }
 
@@ -159,16 +159,16 @@ WARPSAN_FORWARD cudaFuncSetSharedMemConfig(T* function, cudaSharedMemConfig bank
 // Occupancy.
 
 template <class T>
-WARPSAN_FORWARD cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T function, int block_size,
-                                                              size_t shared_bytes) {
+__host__ __device__ WARPSAN_FORWARD cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T function,
+                                                                                  int block_size,
+                                                                                  size_t shared_bytes) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)function, block_size,
                                                          shared_bytes);
 }
 
 template <class T>
-WARPSAN_FORWARD cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, T function,
-                                                                       int block_size, size_t shared_bytes,
-                                                                       unsigned flags) {
+__host__ __device__ WARPSAN_FORWARD cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, T function, int block_size, size_t shared_bytes, unsigned flags) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)function, block_size,
                                                                   shared_bytes, flags);
 }
