@@ -39,7 +39,7 @@ Finding& LaunchReport::start_entry(Kind kind, const Actor& actor, SiteId other) 
   finding.context = fmt::format("{}, {}", launch_name(), block_name(actor.block));
   if (launch_.site != nullptr && launch_.site->file != nullptr)
     finding.context += fmt::format(", launched at {}:{}", launch_.site->file, launch_.site->line);
-  return entries_.emplace_back(Entry{std::move(finding), actor.site, other}).finding;
+  return entries_.emplace_back(Entry{std::move(finding), actor.site, other, actor.block}).finding;
 }
 
 bool LaunchReport::has(Kind kind, SiteId a, SiteId b) {
@@ -89,6 +89,11 @@ void LaunchReport::flush(FindingSink& sink) {
 const abi::SourceLocation* LaunchReport::where(SiteId id) const {
   if (sites_[id].where.file != nullptr) return &sites_[id].where;
   return launch_.site != nullptr && launch_.site->file != nullptr ? launch_.site : &launch_.kernel->where;
+}
+
+CodeLine LaunchReport::code_line(SiteId id) const {
+  const abi::SourceLocation& place = *where(id);
+  return place.file != nullptr ? CodeLine{place.file, place.line} : CodeLine{};
 }
 
 std::string LaunchReport::launch_name() const {

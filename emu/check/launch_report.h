@@ -6,11 +6,13 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "check/journal.h"
 #include "memory/arena.h"
 #include "memory/shared_window.h"
 #include "model/events.h"
@@ -41,6 +43,15 @@ class LaunchReport {
     if (is_new) describe(start_entry(kind, actor, other));
     ++entries_[entry->second].finding.count;
   }
+  // Gives the picture that `draw` makes to the findings of these sites that describe this block and lack one.
+  template <class Draw>
+  void illustrate(BlockId block, SiteId site, SiteId other, Draw draw) {
+    const std::scoped_lock lock(mutex_);
+    for (Entry& entry : entries_)
+      if (entry.block == block && entry.site == site && entry.other == other &&
+          entry.finding.picture.index() == 0)
+        entry.finding.picture = draw();
+  }
   [[nodiscard]] bool has(Kind kind, SiteId a, SiteId b);
   // Passes on what is new, without the findings that only follow from others.
   void flush(FindingSink& sink);
@@ -51,6 +62,7 @@ class LaunchReport {
   [[nodiscard]] const abi::Site& site(SiteId id) const { return sites_[id]; }
   // The launch stands in for a site that has no line in the user's code.
   [[nodiscard]] const abi::SourceLocation* where(SiteId id) const;
+  [[nodiscard]] CodeLine code_line(SiteId id) const;
 
   [[nodiscard]] std::string launch_name() const;                 // "mirror<<<1, 64>>>"
   [[nodiscard]] std::string block_name(BlockId block) const;     // "block (3,0,0)"
@@ -65,12 +77,15 @@ class LaunchReport {
   // Of an address inside the window at `window`, or inside an allocation.
   [[nodiscard]] std::string memory_name(std::uintptr_t address, const std::byte* window, SiteId id) const;
 
+  std::unique_ptr<Journal> journal;  // Findings get pictures only if there is one.
+
  private:
   using Cause = std::tuple<Kind, SiteId, SiteId>;
   struct Entry {
     Finding finding;
     SiteId site;
     SiteId other;
+    BlockId block;
   };
 
   static Cause cause_of(Kind kind, SiteId a, SiteId b) { return {kind, std::min(a, b), std::max(a, b)}; }

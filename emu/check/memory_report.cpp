@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "abi/poison.h"
 
 namespace warpsan::check {
 namespace {
 
 constexpr std::uintptr_t null_page_size = 1 << 16;
+constexpr std::uint64_t most_examined_bytes = 4096;
 
 std::string bytes(std::uint64_t count) { return fmt::format("{} byte{}", count, count == 1 ? "" : "s"); }
 
@@ -43,6 +46,7 @@ class BadAccessDescription {
     finding.at(report_.where(access_.actor.site), role_of(site_),
                "by " + report_.thread_name(access_.actor.thread));
     if (!begin_) return write_invalid_pointer(access, finding);
+    if (report_.journal != nullptr) finding.picture = draw();
     switch (kind()) {
       case Kind::use_after_free:
         finding.message = fmt::format("{} of {} after it was freed", access, place());
@@ -63,14 +67,28 @@ class BadAccessDescription {
     }
   }
 
+  // The access must have an object.
+  [[nodiscard]] MemoryMap draw() const {
+    return {.object = variable_ != nullptr     ? fmt::format("shared `{}`", variable_->name)
+                      : allocation_ != nullptr ? allocation_->describe()
+                                               : local_name(),
+            .size = size_,
+            .freed = allocation_ != nullptr && allocation_->freed,
+            .operation = access_name(site_),
+            .access = {static_cast<std::int64_t>(access_.address - *begin_), access_.size},
+            .alignment = access_.alignment};
+  }
+
  private:
+  [[nodiscard]] std::string local_name() const {
+    return site_.variable != nullptr ? fmt::format("`{}`", site_.variable) : "a local or constant object";
+  }
+
   [[nodiscard]] std::string place() const {
     const auto offset = static_cast<std::int64_t>(access_.address - *begin_);
     if (variable_ != nullptr) return LaunchReport::shared_name(*variable_, offset);
     if (allocation_ != nullptr) return report_.global_name(*allocation_, access_.address, access_.actor.site);
-    return fmt::format(
-        "byte {} of {}", offset,
-        site_.variable != nullptr ? fmt::format("`{}`", site_.variable) : "a local or constant object");
+    return fmt::format("byte {} of {}", offset, local_name());
   }
 
   [[nodiscard]] std::string distance() const {
@@ -129,6 +147,32 @@ void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr
     finding.why = report.arena().find(address) != nullptr
                       ? "a fresh allocation holds whatever was there before, even if that is often zero"
                       : "shared memory holds whatever an earlier block left there";
+  });
+}
+
+void draw_uninitialized(LaunchReport& report, const Actor& actor, const void* address, std::uint64_t size,
+                        SharedWindow& shared) {
+  if (report.journal == nullptr) return;
+  report.illustrate(actor.block, actor.site, actor.site, [&] {
+    const auto first = reinterpret_cast<std::uintptr_t>(address);
+    const auto* window = static_cast<const std::byte*>(address) - shared.offset_of(address);
+    MemoryMap map = BadAccessDescription(report, {actor, first, size, 1, window}).draw();
+    const Allocation* allocation = shared.contains(address) ? nullptr : report.arena().find(first);
+    const std::uint64_t length = std::min(map.size, most_examined_bytes);
+    const std::int64_t begin =
+        std::clamp<std::int64_t>(map.access.offset - static_cast<std::int64_t>(length / 2), 0,
+                                 static_cast<std::int64_t>(map.size - length));
+    map.examined = {begin, length};
+    bool in_hole = false;
+    for (std::int64_t byte = begin; byte < begin + static_cast<std::int64_t>(length); ++byte) {
+      const bool written = allocation != nullptr
+                               ? allocation->is_initialized(byte)
+                               : shared.is_initialized(shared.offset_of(address) - map.access.offset + byte);
+      if (!written && !in_hole) map.unwritten.push_back({byte, 0});
+      if (!written) ++map.unwritten.back().size;
+      in_hole = !written;
+    }
+    return map;
   });
 }
 

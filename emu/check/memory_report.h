@@ -47,5 +47,8 @@ std::optional<std::uint64_t> find_uninitialized(const abi::Site& site, std::uint
 
 void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr_t address,
                           const std::byte* shared_window);
+// Adds the picture to that finding, if the launch draws.
+void draw_uninitialized(LaunchReport& report, const Actor& actor, const void* address, std::uint64_t size,
+                        SharedWindow& shared);
 
 }  // namespace warpsan::check

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string>
 
+#include "check/race_timeline.h"
+
 namespace warpsan::check {
 namespace {
 
@@ -25,8 +27,9 @@ class RaceDescription {
                                          name(earlier_).ends_with("read") ? "of" : "to", memory);
     locate(later_);
     locate(earlier_);
-    if (explain_async() || explain_lockstep() || explain_strong_pair() || explain_handover()) return;
-    explain_missing_barrier();
+    if (!explain_async() && !explain_lockstep() && !explain_strong_pair() && !explain_handover())
+      explain_missing_barrier();
+    if (report_.journal != nullptr) finding_.picture = draw_race(report_, race_, diagnosis_);
   }
 
  private:
@@ -58,6 +61,11 @@ class RaceDescription {
     return true;
   }
 
+  void note_gap(Diagnosis::Gap gap, std::string remedy) {
+    diagnosis_.gap = gap;
+    diagnosis_.remedy = std::move(remedy);
+  }
+
   bool explain_async() {
     if (!earlier_.has(access::is_async)) return false;
     return explain(
@@ -71,6 +79,7 @@ class RaceDescription {
     if (!same_warp() || !later_.has(access::is_volatile) || report_.launch().kernel->module->arch < 70)
       return false;
     if (earlier_.has(access::is_atomic) || race_.order.handover_from(earlier_, later_.thread)) return false;
+    note_gap(Diagnosis::Gap::between_accesses, "__syncwarp()");
     return explain(
         "this code was written for warps that run in lockstep; from sm_70 on lanes run independently, and "
         "volatile orders nothing",
@@ -93,6 +102,7 @@ class RaceDescription {
   // The later thread has seen a flag, a lock or a counter that the earlier one wrote.
   bool explain_handover() {
     const std::optional<Handover> handover = race_.order.handover_from(earlier_, later_.thread);
+    diagnosis_.handover = handover;
     if (race_.order.seen_but_not_acquired(earlier_, later_.thread)) return explain_missing_acquire(handover);
     if (!handover || (!handover->write.same_thread(earlier_) && handover->write.block != earlier_.block)) {
       if (!handover || handover->write.has(access::reads) || same_block()) return false;
@@ -108,11 +118,14 @@ class RaceDescription {
       return explain(fmt::format("{} comes after {}, which the other thread waited for", name_at(earlier_),
                                  name_at(flag)));
     if (!flag.same_thread(earlier_) && (flag.tick == earlier_.tick || same_block())) return false;
-    if (!same_block() && fenced.block_scope && fenced.tick >= earlier_.tick)
+    if (!same_block() && fenced.block_scope && fenced.tick >= earlier_.tick) {
+      diagnosis_.narrow_fence = fenced.site;
       return explain(fmt::format("the fence at {} has block scope, but the other thread is in {}",
                                  line(fenced.site), report_.block_name(later_.block)),
                      fmt::format("use __threadfence() at {}", line(fenced.site)));
+    }
     if (flag.has(access::releases)) return false;
+    note_gap(Diagnosis::Gap::before_flag, fence());
     return explain(
         fmt::format("{} is not released: no {} before {}", name_at(earlier_), fence(), name_at(flag)),
         fmt::format("put {} before {}, or make that a release", fence(), name_at(flag)));
@@ -121,16 +134,20 @@ class RaceDescription {
   bool explain_missing_acquire(const std::optional<Handover>& handover) {
     const FenceNote fenced = race_.order.last_fence(later_.thread);
     const std::string flag = handover ? name_at(handover->read) : "the read of the flag";
-    if (fenced.block_scope && !same_block() && handover && fenced.tick >= handover->read.tick)
+    if (fenced.block_scope && !same_block() && handover && fenced.tick >= handover->read.tick) {
+      diagnosis_.narrow_fence = fenced.site;
       return explain(fmt::format("the fence at {} has block scope, but the other thread is in {}",
                                  line(fenced.site), report_.block_name(earlier_.block)),
                      fmt::format("use __threadfence() at {}", line(fenced.site)));
+    }
+    note_gap(Diagnosis::Gap::after_flag, fence());
     return explain(
         fmt::format("{} is released but not acquired: no {} after {}", name_at(earlier_), fence(), flag),
         fmt::format("put {} after {}, or make that an acquire", fence(), flag));
   }
 
   void explain_missing_barrier() {
+    diagnosis_.handover.reset();
     const bool one_line = report_.where(earlier_.site)->line == report_.where(later_.site)->line;
     const bool one_atomic = earlier_.has(access::is_atomic) != later_.has(access::is_atomic);
     std::string why = same_block() ? "no barrier orders these accesses" : "nothing orders these two blocks";
@@ -141,6 +158,7 @@ class RaceDescription {
       why = "the other thread returned before the barrier, so the barrier does not order its access";
     } else if (same_block() && !one_line) {
       fix = where_a_barrier_belongs();
+      note_gap(Diagnosis::Gap::between_accesses, "__syncthreads()");
     } else if (one_atomic) {
       why += ", and only one of the accesses is atomic";
     } else if (one_line && (earlier_.writes() != later_.writes() || !same_block()) &&
@@ -167,6 +185,7 @@ class RaceDescription {
   const Record& earlier_;
   const Record& later_;
   Finding& finding_;
+  Diagnosis diagnosis_;
 };
 
 // CUB compacts in place: a block overwrites the input of earlier blocks once it has their counts. Those

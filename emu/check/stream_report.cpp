@@ -98,6 +98,27 @@ void explain(Finding& finding, const RacingAccess& earlier_access, const RacingA
   }
 }
 
+Timeline draw(const RacingAccess& earlier, const RacingAccess& later) {
+  const auto line_of = [](const abi::SourceLocation* where) {
+    return where != nullptr && where->file != nullptr ? CodeLine{where->file, where->line} : CodeLine{};
+  };
+  Timeline timeline;
+  Timeline::Edge edge{.missing = true, .label = "nothing orders these accesses"};
+  for (const RacingAccess* access : {&earlier, &later}) {
+    const Actor& actor = access->actor;
+    const auto side = access == &earlier ? Timeline::Side::earlier : Timeline::Side::later;
+    timeline.sides[static_cast<std::size_t>(side)] = fmt::format(
+        "{}\n{}", actor.name, actor.stream.type == StreamType::none ? "" : stream_name(actor.stream));
+    if (actor.type == Actor::Type::launch)
+      timeline.steps.push_back({side, Timeline::Action::other, "launch", {}, line_of(actor.site)});
+    (access == &earlier ? edge.from : edge.to) = timeline.steps.size();
+    timeline.steps.push_back(
+        {side, Timeline::Action::race, wording_of(*access).noun, {}, line_of(access->touch.where)});
+  }
+  timeline.edges.push_back(edge);
+  return timeline;
+}
+
 }  // namespace
 
 std::string name_of(const Actor& actor) {
@@ -110,6 +131,7 @@ Finding describe_race_in_family(const RacingAccess& earlier, const RacingAccess&
   Finding finding{Kind::stream_race};
   finding.message = fmt::format("{} by {} races with the {} by {}", wording_of(later).noun,
                                 name_of(later.actor), wording_of(earlier).noun, name_of(earlier.actor));
+  finding.picture = draw(earlier, later);
   finding.context = describe_memory(std::max(earlier.touch.address, later.touch.address), arena);
   for (const RacingAccess* side : {&later, &earlier}) {
     const Wording wording = wording_of(*side);

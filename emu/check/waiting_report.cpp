@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "check/thread_map.h"
+
 namespace warpsan::check {
 namespace {
 
@@ -164,6 +166,7 @@ void report_deadlock(LaunchReport& report, const Standstill& standstill) {
     finding.message = fmt::format("nothing can make progress: {} of {} blocks wait",
                                   standstill.waiting_blocks, report.launch().grid.volume());
     locate_all(report, finding, threads);
+    if (report.journal != nullptr) finding.picture = draw_threads(report, standstill.blocks);
     finding.why = "every thread waits for something that no running thread will do";
     const auto converges = [](const ThreadStatus& status) { return status.activity == Activity::converging; };
     if (std::ranges::any_of(threads, converges)) {
@@ -194,6 +197,7 @@ void report_dispatch_order(LaunchReport& report, const Standstill& standstill) {
   report.add(Kind::dispatch_order, actor_of(threads.front()), threads.front().site, [&](Finding& finding) {
     finding.message = "this wait ends only if blocks start in index order";
     locate_all(report, finding, threads);
+    if (report.journal != nullptr) finding.picture = draw_threads(report, standstill.blocks);
     finding.why = fmt::format("in another order, all {} resident blocks waited while {} had not started",
                               standstill.waiting_blocks, standstill.unstarted_blocks);
     if (standstill.first_unstarted)

@@ -11,6 +11,7 @@
 #include "compiler/dialect/marks.h"
 #include "compiler/flatten.h"
 #include "compiler/primitive_calls.h"
+#include "compiler/profile_points.h"
 #include "compiler/ptx_lowering.h"
 #include "compiler/spin_loops.h"
 #include "compiler/warp_values.h"
@@ -151,7 +152,8 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
     const Effects& effects = *unit.effects;
     const std::uint64_t own_frame = local_bytes_of(effects.function);
     for (const SpinLoop& spin : unit.spins) watch_loop(spin, unit.context);
-    place_convergence_points(effects, unit.loops, unit.spins, settings.lockstep(), unit.context);
+    const auto place_points = settings.profile ? place_profile_points : place_convergence_points;
+    place_points(effects, unit.loops, unit.spins, settings.lockstep(), unit.context);
     lower_warp_operations(unit.context, settings.checked);
     const CheckOptions options{settings.checked,
                                !unit.context.is_kernel() || (effects.traits & abi::trait::spins) != 0};
@@ -168,7 +170,7 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
         {*find_if(kernels, [&](const Kernel& kernel) { return kernel.function == &effects.function; }),
          sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
          own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits,
-         split_into_phases(effects.function, traits)});
+         settings.profile ? Phases{} : split_into_phases(effects.function, traits)});
   }
   return code;
 }

@@ -67,6 +67,10 @@ class Block {
   LaneMask converge(std::uint32_t position, bool after_spin);
   void pass_loop(abi::LoopWatch& watch, std::uint64_t state, std::uint32_t site);
   void offer_turn();
+  // Gives a turn to the lanes of its warp that spin, since their wait may be over.
+  void let_spinners_catch_up() {
+    if (warps_[warp_of(current_)].spinning != 0) yield_thread(Activity::running);
+  }
   void note_change();
   std::uint64_t read_clock();
   void sleep(std::uint32_t nanoseconds);

@@ -17,6 +17,7 @@ std::unique_ptr<Grid> Grid::create(const LaunchConfig& launch, const Schedule& s
 void add_places(Block& block, Standstill& standstill) {
   constexpr std::size_t most_places = 8;
   ++standstill.waiting_blocks;
+  const std::size_t known_places = standstill.threads.size();
   for (const abi::Thread& thread : block.threads()) {
     const ThreadStatus status = block.status(id_of(thread));
     if (status.activity == Activity::exited || status.activity == Activity::unstarted) continue;
@@ -27,6 +28,9 @@ void add_places(Block& block, Standstill& standstill) {
     if (standstill.threads.size() < most_places && std::ranges::none_of(standstill.threads, same_place))
       standstill.threads.push_back(status);
   }
+  if (standstill.threads.size() == known_places) return;
+  std::vector<ThreadStatus>& all = standstill.blocks.emplace_back();
+  for (const abi::Thread& thread : block.threads()) all.push_back(block.status(id_of(thread)));
 }
 
 }  // namespace warpsan::exec

@@ -59,6 +59,7 @@ struct ThreadStatus {
 struct Standstill {
   std::vector<ThreadStatus>
       threads;  // One for each place where threads of a block wait, in the first blocks.
+  std::vector<std::vector<ThreadStatus>> blocks;  // All threads of the blocks that `threads` come from.
   std::uint64_t waiting_blocks = 0;
   std::uint64_t unstarted_blocks = 0;
   std::optional<BlockId> first_unstarted;

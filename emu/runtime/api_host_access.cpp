@@ -25,6 +25,12 @@ Finding describe_bad_access(const Touch& touch, const Allocation* allocation) {
     finding.message = fmt::format("host {} of a device address that no allocation holds", access);
     return finding;
   }
+  finding.picture =
+      MemoryMap{.object = allocation->describe(),
+                .size = allocation->size,
+                .freed = allocation->freed,
+                .operation = fmt::format("host {}", access),
+                .access = {static_cast<std::int64_t>(touch.address - allocation->address()), touch.size}};
   if (!allocation->host_visible()) {
     finding.message = fmt::format("host {} of device memory, in {}", access, allocation->describe());
     finding.why = "the host cannot address device memory";

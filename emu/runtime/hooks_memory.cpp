@@ -38,6 +38,7 @@ bool writes_poison(std::uint32_t flags, std::uint64_t value, std::uint64_t size)
 void find_shared_races(abi::Thread* thread, void* address, std::uint64_t size, std::uint64_t value,
                        std::uint32_t site, bool ends_copy) {
   BlockRun& block = BlockRun::of(thread);
+  if (block.witness != nullptr) block.witness->on_access(id_of(*thread), SiteId{site});
   launch_of(block).detector.check_shared({*thread, block.order, block.shared_histories, address_of(address),
                                           size, value, SiteId{site}, ends_copy});
 }
@@ -116,6 +117,7 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
   }
   LaunchWorker& worker = *block.worker;
   if (worker.footprint != nullptr) add_to_footprint(*thread, address_of(address), size, SiteId{site});
+  if (block.witness != nullptr) block.witness->on_access(id_of(*thread), SiteId{site});
   launch_of(block).detector.check_global(
       {*thread, block.order, worker.histories, address_of(address), size, value, SiteId{site}}, *region);
 }
@@ -135,9 +137,11 @@ void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* 
   });
   // CUB reads past the filled part of its own shared storage, and discards what it finds there.
   const bool is_cccl_scratch = allocation == nullptr && (info.flags & abi::access::in_library) != 0;
-  if (byte && !is_cccl_scratch)
+  if (byte && !is_cccl_scratch) {
     check::report_uninitialized(report, block.actor(thread, site), address_of(address) + *byte,
                                 thread->block->shared);
+    check::draw_uninitialized(report, block.actor(thread, site), address, size, block.shared);
+  }
   if ((info.flags & abi::access::writes) == 0) return;
   if (allocation != nullptr)
     allocation->mark_written(offset, size);

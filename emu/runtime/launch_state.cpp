@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "check/waiting_report.h"
 #include "runtime/launch_blocks.h"
@@ -97,6 +98,8 @@ Launch::State::State(LaunchConfig launch, bool keep_footprint)
       workers(schedule.jobs),
       grid(exec::Grid::create(config, schedule, *this)) {
   reserve_block_pools(schedule.jobs);
+  if (options().draws()) report.journal = std::make_unique<check::Journal>();
+  if (options().profile) profile = std::make_unique<check::LaunchProfile>();
   for (const abi::PointerParameter& parameter : config.kernel->pointers) {
     if (parameter.written == 0) continue;
     // A pointer outside its allocation, as for indices from 1, may be used to write anywhere.
@@ -137,7 +140,10 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   BlockRun& run = take_block(worker);
   run.worker = workers[worker].get();
   run.position = position;
-  run.engine.start(config, block, schedule.seed, preemption, in_phases, run);
+  BlockObserver* observer = &run;
+  if (report.journal != nullptr)
+    observer = (run.witness = std::make_unique<Witness>(run, block, report)).get();
+  run.engine.start(config, block, schedule.seed, preemption, in_phases, *observer);
   abi::Block& state = run.engine.shared_state();
   state.checks = &run;
   state.parameter_regions = parameter_regions.data();
@@ -157,6 +163,8 @@ void Launch::State::end_block(unsigned worker, exec::Block& block) {
           "one block passed more than two billion barriers and fences, so races in it may have been missed";
       finding.at(report.where({}), "launch");
     });
+  run.witness.reset();
+  if (run.counter != nullptr) profile->absorb(std::exchange(run.counter, nullptr)->profile);
   run.order.finish();
   run.shared_histories.clear();
   run.copies.clear();

@@ -20,7 +20,9 @@
 #include "check/race_report.h"
 #include "exec/grid.h"
 #include "memory/shared_window.h"
+#include "runtime/block_counter.h"
 #include "runtime/launch.h"
+#include "runtime/witness.h"
 
 namespace warpsan {
 
@@ -89,6 +91,8 @@ struct BlockRun final : BlockObserver {
   check::HistoryPool shared_histories;
   std::map<ThreadId, AsyncCopies> copies;
   exec::Block engine;
+  std::unique_ptr<Witness> witness;       // Only in a run that draws.
+  std::unique_ptr<BlockCounter> counter;  // Only once it has counted for a profile.
 };
 
 struct Launch::State final : exec::BlockSource {
@@ -121,6 +125,7 @@ struct Launch::State final : exec::BlockSource {
   check::LaunchReport report;
   check::RaceReport race_report{report};
   const check::RaceDetector detector;
+  std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
 
   std::vector<const Allocation*> written_parameters;
   std::vector<const abi::Region*> parameter_regions;

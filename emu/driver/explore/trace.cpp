@@ -38,7 +38,8 @@ Trace read_trace(std::string_view lines) {
               location(field<Json>(json, "site"), "launch"),
               {},
               {},
-              field<Numbers>(json, "order")};
+              field<Numbers>(json, "order"),
+              trace.size() - 1};
     for (const Json& memory : field<Json>(json, "memory"))
       launch.memory.push_back(
           {memory.at("allocation"), memory.at("serial"), memory.at("hash"), memory.at("unordered_hash")});

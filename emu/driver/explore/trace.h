@@ -34,6 +34,7 @@ struct TracedLaunch {
   std::vector<TracedMemory> memory;
   std::vector<TracedAtomic> atomics;
   std::vector<std::uint64_t> order;  // Empty unless its blocks communicate.
+  std::size_t position = 0;          // Among the launches, in the order in which they ended.
 };
 
 using Trace = std::map<std::uint64_t, TracedLaunch>;  // By serial.

@@ -1,0 +1,14 @@
+// Makes the lanes of a warp meet at every access and branch, and count it together. See abi/profile_hooks.h.
+#pragma once
+
+#include "compiler/effects.h"
+#include "compiler/function_context.h"
+#include "compiler/spin_loops.h"
+
+namespace warpsan::compiler {
+
+// Takes the place of place_convergence_points. The function must not be split into phases afterwards.
+void place_profile_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
+                          bool lockstep, FunctionContext& context);
+
+}  // namespace warpsan::compiler
