@@ -1,6 +1,6 @@
 warpsan_library(
   driver
-  cache.cpp cc.cpp cccl.cpp diagnostics.cpp files.cpp host_flags.cpp installation.cpp make_rules.cpp
+  cache.cpp cc.cpp cccl.cpp diagnostics.cpp files.cpp help.cpp host_flags.cpp installation.cpp make_rules.cpp
   nvcc_flags.cpp process.cpp program.cpp toolchain.cpp
   explore/evidence.cpp explore/explanation.cpp explore/explore.cpp explore/runner.cpp explore/shared_input.cpp
   explore/trace.cpp)

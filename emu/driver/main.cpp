@@ -6,47 +6,36 @@
 
 #include "driver/cc.h"
 #include "driver/explore/explore.h"
+#include "driver/help.h"
 #include "driver/installation.h"
 #include "driver/program.h"
 #include "driver/toolchain.h"
 #include "report/report_files.h"
+#include "report/suppressions.h"
 
 namespace warpsan {
 namespace {
 
-void print_help(std::FILE* to) {
-  fmt::print(to, R"(warpsan runs CUDA programs on the CPU, and finds their races, barrier and memory bugs.
-
-usage:
-  warpsan run     [options] [nvcc flags] FILE... [-- ARGS]   compile (cached) and run with checks
-  warpsan explore [options] [nvcc flags] FILE... [-- ARGS]   run under many schedules and compare
-  warpsan cc      NVCC-ARGUMENTS                             a drop-in for nvcc
-  warpsan toolkit                                            print a folder laid out like a CUDA toolkit
-
-FILE is source (.cu, .cpp, .c), objects, or one program that 'warpsan cc' built.
-
-options:
-{}  -arch=sm_NN            the modelled GPU (default sm_80)
-
-exit status: 66 after an error finding, 2 for a wrong call or a failed compile, otherwise the program's own.
-)",
-             options_help());
-}
-
 [[noreturn]] void run(const Invocation& invocation) {
   if (invocation.options.schedules) throw UsageError("--schedules is only for 'warpsan explore'");
+  const Suppressions readable_before_the_compile(invocation.options.suppression_files);
   const ReportFiles writable_before_the_compile(invocation.options);
   replace_process(Program(invocation).command(invocation.options));
 }
 
+int print(const std::string& text) {
+  fmt::print("{}", text);
+  return 0;
+}
+
 int dispatch(const std::string& name, const Words& words) {
   if (name == "cc") return cc(words);
+  if (name == "complete") return print(complete(words));
   const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
-  if (name == "help" || is_help(name) ||
-      std::any_of(words.begin(), std::ranges::find(words, "--"), is_help)) {
-    print_help(stdout);
-    return 0;
-  }
+  if (name == "help" || is_help(name)) return print(help_for(words.empty() ? "" : words.front()));
+  if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help)) return print(help_for(name));
+  if (name == "explain") return print(explain_kinds(words));
+  if (name == "completion") return print(completion_script(words));
   if (name == "run") run(Invocation::read(words));
   if (name == "explore") return explore(Invocation::read(words));
   if (name == "debug") throw UsageError("'warpsan debug' is not supported by this version");
@@ -68,7 +57,7 @@ int main(int argc, char** argv) {
   try {
     forward_signals();
     if (argc > 1) return dispatch(argv[1], Words(argv + 2, argv + argc));
-    print_help(stderr);
+    fmt::print(stderr, "{}", help_for(""));
   } catch (const Interrupted& interrupted) {
     std::fflush(nullptr);
     std::signal(interrupted.signal, SIG_DFL);

@@ -44,12 +44,22 @@ std::string_view name_of(Kind kind);  // "data-race"
 std::optional<Kind> kind_named(std::string_view name);
 Severity severity_of(Kind kind);
 
+// A call in the user's code.
+struct Caller {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::string function;  // That makes the call.
+};
+
 struct Location {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
   std::string role;  // One word for JSON: "read", "write", "barrier", "return", "launch", "free", "call".
   std::string note;  // Beside the caret: "read by thread (0,0,0), warp 0".
+  std::string function{};
+  std::vector<Caller> callers{};  // Innermost first.
 };
 
 struct Finding {
@@ -73,6 +83,8 @@ class FindingSink {
  public:
   virtual ~FindingSink() = default;
   virtual void report(Finding finding) = 0;
+  // Whether the user has asked to leave it out, so that it must not stand for others.
+  [[nodiscard]] virtual bool suppresses(const Finding& /*finding*/) { return false; }
 };
 
 }  // namespace warpsan

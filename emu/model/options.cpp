@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <functional>
@@ -44,6 +45,21 @@ unsigned count(std::string_view text, unsigned least, unsigned most) {
 std::string file_name(const std::string& text) {
   if (text.empty() || text.starts_with('-')) throw Expected{"a file name"};
   return text;
+}
+
+std::string pattern(const std::string& text) {
+  if (text.empty() || text.starts_with('-')) throw Expected{"a kernel's name, or a pattern such as 'scan*'"};
+  return text;
+}
+
+ThreadPattern thread_pattern(const std::string& text) {
+  const std::optional<ThreadPattern> threads = ThreadPattern::read(text);
+  if (!threads) throw Expected{"BLOCK:THREAD, such as 0:0-31, '*:0' or 2,1:0,0"};
+  return *threads;
+}
+
+void append_each(Words& words, const std::string& option, const Words& values) {
+  for (const std::string& value : values) append(words, {option, value});
 }
 
 // Without the separator, both halves are the whole text.
@@ -144,33 +160,65 @@ void define(CLI::App& app, Options& o) {
   });
   option("--checks", "LIST", "default, none, kinds to add and no-KIND to drop",
          [&](Text t) { read_checks(t, o.checks); });
+  option("--kernel", "PATTERN", "check only these kernels; may be repeated",
+         [&](Text t) { o.kernels.push_back(pattern(t)); });
+  option("--skip-kernel", "PATTERN", "do not check these kernels; may be repeated",
+         [&](Text t) { o.skipped_kernels.push_back(pattern(t)); });
+  option("--suppress", "FILE", "leave out the findings that its rules match; may be repeated",
+         [&](Text t) { o.suppression_files.push_back(file_name(t)); });
+  option("--write-suppressions", "FILE", "add a rule for each finding to that file",
+         [&](Text t) { o.new_suppressions_file = file_name(t); });
   app.add_flag("--strict", o.strict, "warnings count as errors");
   option("--devices", "N", "how many GPUs the program finds (default 1)",
          [&](Text t) { o.devices = count(t, 1, max_devices); });
   option("--json", "FILE", "also write the findings there", [&](Text t) { o.json_file = file_name(t); });
+  option("--sarif", "FILE", "the same as SARIF 2.1.0", [&](Text t) { o.sarif_file = file_name(t); });
   option("--html", "FILE", "also write a page with the source and a picture of each finding",
          [&](Text t) { o.html_file = file_name(t); });
   app.add_flag("--pictures", o.pictures, "put the data of those pictures into the JSON report");
   app.add_flag("--profile", o.profile, "count bank conflicts, sectors, divergence and atomics by line");
   app.add_flag("--quiet", o.quiet, "print no findings");
+  option("--printf", "BLOCK:THREAD", "only these threads' printf prints: 0:0-31; may be repeated",
+         [&](Text t) { o.printing_threads.push_back(thread_pattern(t)); });
   option("--timeout", "SECONDS", "end a run after this long, and show where its threads are", [&](Text t) {
     o.timeout_seconds = number(t, 1e-3, max_timeout_seconds, "a positive number of seconds");
   });
   option("--schedules", "N", "how many schedules 'explore' compares (default 8)",
          [&](Text t) { o.schedules = count(t, 2, max_schedules); });
+  option("--break", "WHERE", "a breakpoint for 'debug', as gdb takes it; may be repeated",
+         [&](Text t) { o.breakpoints.push_back(t); });
+  option("--gdb", "WORDS", "more arguments for gdb: --gdb='-batch -ex bt'",
+         [&](Text t) { append(o.gdb_words, split_words(t)); });
   option("--order", "L:BLOCKS", "launch L starts these blocks first: 0:5,2-4",
          [&](Text t) { o.order = read_order(t); });
   option("--seeded-launches", "A:B", "only launches A to B-1 follow the seed; the rest run in index order",
          [&](Text t) { read_seeded_launches(t, o); });
   option("--trace", "FILE", "write what each launch did there, one JSON object a line",
          [&](Text t) { o.trace_file = file_name(t); });
-  for (const std::string name : {"--sarif", "--suppress", "--ranks"})
+  for (const std::string name : {"--ranks"})
     option(name, "", "", [name](Text) {
       throw UsageError(name + " is not supported by this version");
     })->group("");
 }
 
 }  // namespace
+
+bool Options::checks_kernel(const std::string& name) const {
+  const auto matches = [&](const std::string& pattern) { return matches_name(pattern, name); };
+  return (kernels.empty() || std::ranges::any_of(kernels, matches)) &&
+         std::ranges::none_of(skipped_kernels, matches);
+}
+
+bool Options::wants(const Finding& finding) const {
+  using enum Kind;
+  constexpr std::array optional{data_race,          same_value_race,   volatile_race,  barrier_divergence,
+                                barrier_after_exit, warp_mask,         dispatch_order, order_dependence,
+                                float_order,        uninitialized_read};
+  if (finding.kind == unsupported) return true;
+  return enabled(finding.kind) &&
+         (finding.kernel.empty() || std::ranges::count(optional, finding.kind) == 0 ||
+          checks_kernel(finding.kernel));
+}
 
 ParsedOptions parse_options(const Words& words) {
   ParsedOptions parsed;
@@ -193,6 +241,8 @@ Words environment_options() {
     const ParsedOptions parsed = parse_options(words);
     if (!parsed.rest.empty()) throw UsageError(fmt::format("unknown option '{}'", parsed.rest.front()));
     if (parsed.options.schedules) throw UsageError("--schedules is only for 'warpsan explore'");
+    if (!parsed.options.breakpoints.empty() || !parsed.options.gdb_words.empty())
+      throw UsageError("--break and --gdb are only for 'warpsan debug'");
     return words;
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("in WARPSAN_OPTIONS: {}", error.what()));
@@ -225,6 +275,9 @@ Words replay_words(const Options& options) {
   if (options.profile) words.emplace_back("--profile");
   if (options.checks != defaults.checks) append(words, {"--checks", checks_text(options)});
   if (options.devices != defaults.devices) append(words, {"--devices", std::to_string(options.devices)});
+  append_each(words, "--kernel", options.kernels);
+  append_each(words, "--skip-kernel", options.skipped_kernels);
+  append_each(words, "--suppress", options.suppression_files);
   if (options.strict) words.emplace_back("--strict");
   return words;
 }
@@ -237,6 +290,12 @@ Words to_words(const Options& options) {
   if (!options.json_file.empty()) append(words, {"--json", options.json_file});
   if (!options.html_file.empty()) append(words, {"--html", options.html_file});
   if (options.pictures) words.emplace_back("--pictures");
+  if (!options.sarif_file.empty()) append(words, {"--sarif", options.sarif_file});
+  if (!options.new_suppressions_file.empty())
+    append(words, {"--write-suppressions", options.new_suppressions_file});
+  for (const ThreadPattern& threads : options.printing_threads) append(words, {"--printf", threads.text()});
+  append_each(words, "--break", options.breakpoints);
+  if (!options.gdb_words.empty()) words.push_back("--gdb=" + join_words(options.gdb_words));
   if (options.schedules) append(words, {"--schedules", std::to_string(*options.schedules)});
   if (!options.trace_file.empty()) append(words, {"--trace", options.trace_file});
   return words;
@@ -250,7 +309,7 @@ std::string options_help() {
   for (const CLI::Option* option : app.get_options()) {
     if (option->get_group().empty()) continue;
     const std::string value = option->get_items_expected_max() == 0 ? "" : option->get_type_name();
-    help += fmt::format("  {:<23}{}\n", option->get_name() + " " + value, option->get_description());
+    help += fmt::format("  {:<27}{}\n", option->get_name() + " " + value, option->get_description());
   }
   return help;
 }

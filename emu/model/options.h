@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/finding.h"
+#include "model/patterns.h"
 #include "model/words.h"
 
 namespace warpsan {
@@ -41,6 +42,16 @@ struct Options {
   bool pictures = false;  // For the JSON report, from which another process may make the page.
   bool profile = false;
   std::optional<unsigned> schedules{};
+  std::string sarif_file{};
+  Words suppression_files{};
+  std::string new_suppressions_file{};
+  Words kernels{};  // Patterns. With none, every kernel that is not skipped is checked.
+  Words skipped_kernels{};
+  std::vector<ThreadPattern> printing_threads{};  // With none, all print.
+
+  // For `debug`.
+  Words breakpoints{};
+  Words gdb_words{};
 
   // What `explore` uses to explain a difference between two schedules.
   std::string trace_file{};
@@ -50,6 +61,9 @@ struct Options {
 
   [[nodiscard]] bool enabled(Kind kind) const { return checks[static_cast<std::size_t>(kind)]; }
   [[nodiscard]] bool draws() const { return pictures || !html_file.empty(); }
+  [[nodiscard]] bool checks_kernel(const std::string& name) const;
+  // Whether its kind and its kernel are checked. What ends a launch is reported in every kernel.
+  [[nodiscard]] bool wants(const Finding& finding) const;
   bool operator==(const Options&) const = default;
 };
 
@@ -58,7 +72,8 @@ struct ParsedOptions {
   Words rest;  // The words that are not ours, in their order.
 };
 
-// Of an option that is given twice the last counts, but --checks adds up. Throws UsageError.
+// Of an option that is given twice the last counts, but --checks and those for lists add up. Throws
+// UsageError.
 ParsedOptions parse_options(const Words& words);
 
 // The words of WARPSAN_OPTIONS. Throws UsageError if they are not all options of a single run.

@@ -12,17 +12,30 @@ using Json = nlohmann::ordered_json;
 constexpr std::array<std::string_view, 5> ending_names{"running", "exited", "crashed", "interrupted",
                                                        "timed-out"};
 
-std::string render_json(const Report& report) {
+namespace {
+
+Json to_json(const Location& at) {
+  Json callers = Json::array();
+  for (const auto& [file, line, column, function] : at.callers)
+    callers.push_back({{"file", file}, {"line", line}, {"column", column}, {"function", function}});
+  return {{"file", at.file}, {"line", at.line},         {"column", at.column},          {"role", at.role},
+          {"note", at.note}, {"function", at.function}, {"callers", std::move(callers)}};
+}
+
+Location read_location(const Json& at) {
+  Location location{at.at("file"), at.at("line"), at.at("column"),
+                    at.at("role"), at.at("note"), at.at("function")};
+  for (const Json& call : at.at("callers"))
+    location.callers.push_back({call.at("file"), call.at("line"), call.at("column"), call.at("function")});
+  return location;
+}
+
+Json to_json(const std::vector<Entry>& entries, const Report& report) {
   Json findings = Json::array();
-  for (const Entry& entry : report.entries()) {
+  for (const Entry& entry : entries) {
     const Finding& finding = entry.finding;
     Json locations = Json::array();
-    for (const Location& at : finding.locations)
-      locations.push_back({{"file", at.file},
-                           {"line", at.line},
-                           {"column", at.column},
-                           {"role", at.role},
-                           {"note", at.note}});
+    for (const Location& at : finding.locations) locations.push_back(to_json(at));
     findings.push_back({{"kind", name_of(finding.kind)},
                         {"severity", report.severity(entry) == Severity::error ? "error" : "warning"},
                         {"message", finding.message},
@@ -32,12 +45,37 @@ std::string render_json(const Report& report) {
                         {"context", finding.context},
                         {"why", finding.why},
                         {"fix", finding.fix},
-                        {"replay", entry.replays}});
+                        {"replay", entry.replays},
+                        {"suppress", entry.rules}});
+    if (!entry.suppressed_by.empty()) findings.back()["suppressed_by"] = entry.suppressed_by;
   }
+  return findings;
+}
+
+std::optional<Entry> read_entry(const Json& item) {
+  const std::optional<Kind> kind = kind_named(item.at("kind").get<std::string>());
+  if (!kind) return std::nullopt;
+  Finding finding{.kind = *kind,
+                  .message = item.at("message"),
+                  .kernel = item.at("kernel"),
+                  .count = item.at("count"),
+                  .context = item.at("context"),
+                  .why = item.at("why"),
+                  .fix = item.at("fix")};
+  for (const Json& at : item.at("locations")) finding.locations.push_back(read_location(at));
+  return Entry{std::move(finding), item.at("replay").get<std::vector<std::string>>(),
+               item.at("suppress").get<std::set<std::string>>(), item.value("suppressed_by", "")};
+}
+
+}  // namespace
+
+std::string render_json(const Report& report) {
   const Json json{{"version", 1},
                   {"seed", report.seed},
                   {"ending", ending_names[static_cast<std::size_t>(report.ending)]},
-                  {"findings", std::move(findings)}};
+                  {"findings", to_json(report.entries(), report)},
+                  {"suppressed", to_json(report.suppressed(), report)},
+                  {"notes", report.notes}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -48,21 +86,13 @@ std::optional<Report> read_json(std::string_view text) try {
   const auto ending = std::ranges::find(ending_names, json.at("ending").get<std::string>());
   if (ending == ending_names.end()) return std::nullopt;
   report.ending = static_cast<Ending>(ending - ending_names.begin());
-  for (const Json& item : json.at("findings")) {
-    const std::optional<Kind> kind = kind_named(item.at("kind").get<std::string>());
-    if (!kind) return std::nullopt;
-    Finding finding{.kind = *kind,
-                    .message = item.at("message"),
-                    .kernel = item.at("kernel"),
-                    .count = item.at("count"),
-                    .context = item.at("context"),
-                    .why = item.at("why"),
-                    .fix = item.at("fix")};
-    for (const Json& at : item.at("locations"))
-      finding.locations.push_back(
-          {at.at("file"), at.at("line"), at.at("column"), at.at("role"), at.at("note")});
-    report.add({std::move(finding), item.at("replay").get<std::vector<std::string>>()});
-  }
+  json.at("notes").get_to(report.notes);
+  for (const char* list : {"findings", "suppressed"})
+    for (const Json& item : json.at(list)) {
+      std::optional<Entry> entry = read_entry(item);
+      if (!entry) return std::nullopt;
+      report.add(std::move(*entry));
+    }
   return report;
 } catch (const Json::exception&) {
   return std::nullopt;

@@ -6,28 +6,36 @@ namespace warpsan {
 
 Finding* Report::find_or_insert(Entry& entry) {
   const Finding& finding = entry.finding;
-  Cause cause{finding.kind, {}};
+  std::set<Place> places;
   for (std::size_t i = 0; i < std::min<std::size_t>(2, finding.locations.size()); ++i) {
     const Location& at = finding.locations[i];
-    cause.second.emplace(at.file, at.line, at.column);
+    places.emplace(at.file, at.line, at.column);
   }
-  if (finding.locations.empty()) cause.second.emplace(finding.message, 0, 0);
-  const auto [known, is_new] = index_.try_emplace(std::move(cause), entries_.size());
-  if (!is_new) return &entries_[known->second].finding;
-  entries_.push_back(std::move(entry));
-  return nullptr;
+  if (finding.locations.empty()) places.emplace(finding.message, 0, 0);
+  const bool is_suppressed = !entry.suppressed_by.empty();
+  std::vector<Entry>& list = is_suppressed ? suppressed_ : entries_;
+  const auto [known, is_new] =
+      index_.try_emplace({finding.kind, std::move(places), is_suppressed}, list.size());
+  if (is_new) {
+    list.push_back(std::move(entry));
+    return nullptr;
+  }
+  list[known->second].rules.merge(entry.rules);
+  return &list[known->second].finding;
 }
 
 bool Report::add(Entry entry) {
+  const std::size_t before = entries_.size();
   Finding* known = find_or_insert(entry);
   if (known != nullptr) known->count += entry.finding.count;
-  return known == nullptr;
+  return entries_.size() > before;
 }
 
 bool Report::merge(Entry entry) {
+  const std::size_t before = entries_.size();
   Finding* known = find_or_insert(entry);
   if (known != nullptr) known->count = std::max(known->count, entry.finding.count);
-  return known == nullptr;
+  return entries_.size() > before;
 }
 
 Severity Report::severity(const Entry& entry) const {

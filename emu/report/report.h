@@ -1,7 +1,7 @@
 // The findings of a run, one for each cause, in the order in which they were first seen.
 //
 // Invariant: no two entries have the same cause. A cause is a kind with the set of its first two locations,
-// or with its message if it has no location.
+// or with its message if it has no location. Suppressed entries are kept apart, and stand for no others.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,8 @@ enum class Ending : std::uint8_t { running, exited, crashed, interrupted, timed_
 struct Entry {
   Finding finding;
   std::vector<std::string> replays{};  // Commands that show it; one for each outcome, if order decides.
+  std::set<std::string> rules{};       // Together they would suppress it, wherever it was seen.
+  std::string suppressed_by{};         // "ci.supp:3", or empty.
 };
 
 class Report {
@@ -31,26 +33,29 @@ class Report {
   std::uint64_t seed = 0;
   bool strict = false;
   Ending ending = Ending::running;
+  std::vector<std::string> notes;  // About the run's options, such as a suppression that matched nothing.
 
-  // True if the cause is new. Otherwise only the count of its entry grows.
+  // True if entries() has grown. A cause that is known only adds to the count of its entry.
   bool add(Entry entry);
 
   // The same for an entry of another run of the program: the count is that of the run that saw it most.
   bool merge(Entry entry);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const std::vector<Entry>& suppressed() const { return suppressed_; }
   [[nodiscard]] Severity severity(const Entry& entry) const;
   [[nodiscard]] std::size_t count(Severity severity) const;
   [[nodiscard]] int exit_status(int programs_own) const;
 
  private:
   using Place = std::tuple<std::string, std::uint32_t, std::uint32_t>;
-  using Cause = std::pair<Kind, std::set<Place>>;
+  using Cause = std::tuple<Kind, std::set<Place>, bool>;
 
   // The finding that already stands for this cause, or null after taking `entry` as the first.
   Finding* find_or_insert(Entry& entry);
 
   std::vector<Entry> entries_;
+  std::vector<Entry> suppressed_;
   std::map<Cause, std::size_t> index_;
 };
 

@@ -10,6 +10,8 @@
 #include <optional>
 #include <string_view>
 
+#include "model/words.h"
+
 namespace warpsan {
 namespace {
 
@@ -23,7 +25,8 @@ std::string paint(const TextStyle& style, std::string_view colour, std::string_v
 
 bool continues_character(char c) { return (c & 0xC0) == 0x80; }
 
-std::string place(const Location& at) {
+template <class Frame>
+std::string place(const Frame& at) {
   if (at.line == 0) return at.file;
   return at.column == 0 ? fmt::format("{}:{}", at.file, at.line)
                         : fmt::format("{}:{}:{}", at.file, at.line, at.column);
@@ -60,6 +63,14 @@ std::optional<Excerpt> excerpt(const Location& at, const TextStyle& style) {
   return result;
 }
 
+Words call_stack(const Location& at) {
+  if (at.callers.empty()) return {};
+  Words lines{"in " + at.function};
+  for (const Caller& caller : at.callers)
+    lines.push_back(fmt::format("called from {} at {}", caller.function, place(caller)));
+  return lines;
+}
+
 std::string render_locations(const std::vector<Location>& locations, const TextStyle& style) {
   std::size_t width = 0;
   for (const Location& at : locations) width = std::max(width, std::to_string(at.line).size());
@@ -75,13 +86,15 @@ std::string render_locations(const std::vector<Location>& locations, const TextS
     const std::optional<Excerpt> source = excerpt(at, style);
     if (!source) {
       text += fmt::format("  {}: {}\n", place(at), note);
+      for (const std::string& line : call_stack(at)) text += fmt::format("    {}\n", line);
       continue;
     }
     if (at.file != file) text += fmt::format("  {}:\n", place(at));
     if (shown == nullptr || at.file != file || at.line != shown->line || source->text.size() > widest_line)
       text += fmt::format("{} {}\n", gutter(std::to_string(at.line)), source->text);
     text += fmt::format("{} {}{}\n", gutter(""), source->indent, paint(style, green, "^ " + note));
-    shown = &at;
+    for (const std::string& line : call_stack(at)) text += fmt::format("{}   {}\n", gutter(""), line);
+    shown = at.callers.empty() ? &at : nullptr;
     file = at.file;
   }
   return text;
@@ -151,7 +164,11 @@ std::string render_summary(const Report& report, const TextStyle& style, const s
   if (errors > 0) counts += paint(style, red, counted(errors, "error"));
   if (warnings > 0) counts += (errors > 0 ? ", " : "") + paint(style, magenta, counted(warnings, "warning"));
   if (counts.empty()) counts = paint(style, whole ? green : bold, "no findings");
-  return fmt::format("warpsan: {}{}{}\n", counts, scope, whole ? "" : " so far; the program did not finish");
+  if (!report.suppressed().empty()) counts += fmt::format(", {} suppressed", report.suppressed().size());
+  std::string notes;
+  for (const std::string& note : report.notes) notes += fmt::format("warpsan: note: {}\n", printable(note));
+  return fmt::format("{}warpsan: {}{}{}\n", notes, counts, scope,
+                     whole ? "" : " so far; the program did not finish");
 }
 
 }  // namespace warpsan

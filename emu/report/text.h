@@ -21,7 +21,7 @@ bool stderr_is_terminal();
 
 std::string render_text(const Entry& entry, Severity severity, const TextStyle& style);
 
-// One line: "warpsan: 2 errors, 1 warning". `scope` follows the counts: " in 8 schedules".
+// The notes, then one line: "warpsan: 2 errors, 1 warning". `scope` follows the counts: " in 8 schedules".
 std::string render_summary(const Report& report, const TextStyle& style, const std::string& scope = {});
 
 // `text` as a terminal can show it: each control character but tab, and each byte that is not UTF-8, is a

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "report/report_files.h"
+#include "report/suppressions.h"
 #include "report/text.h"
 #include "runtime/launch.h"
 #include "runtime/session_watch.h"
@@ -71,13 +72,22 @@ class Session final : public FindingSink {
   }
 
   void report(Finding finding) override {
-    if (!options.enabled(finding.kind) && finding.kind != Kind::unsupported) return;
+    if (!options.wants(finding)) return;
     const std::scoped_lock lock(mutex_);
-    if (!report_.add({std::move(finding), {replay_}})) return;
+    Entry fresh{std::move(finding), {replay_}};
+    suppressions_.judge(fresh);
+    if (!report_.add(std::move(fresh))) return;
     const Entry& entry = report_.entries().back();
     if (getpid() != process_ && report_.severity(entry) == Severity::error) failed_child_ = getpid();
     if (!options.quiet) print(render_text(entry, report_.severity(entry), style_) + "\n");
     if (report_.entries().size() <= findings_saved_at_once || report_.ending != Ending::running) save();
+  }
+
+  bool suppresses(const Finding& finding) override { return suppressions_.covers(finding); }
+
+  void note(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    report_.notes.push_back(std::move(text));
   }
 
   void before_summary(std::function<void()> work) {
@@ -127,7 +137,10 @@ class Session final : public FindingSink {
     print(account);
     if (report_.ending == Ending::running) {
       report_.ending = ending;
-      if (!options.quiet && (on_terminal_ || !report_.entries().empty() || ending != Ending::exited))
+      if (ending == Ending::exited) append(report_.notes, suppressions_.unused());
+      const bool has_news =
+          !report_.entries().empty() || !report_.suppressed().empty() || !report_.notes.empty();
+      if (!options.quiet && (on_terminal_ || has_news || ending != Ending::exited))
         print(render_summary(report_, style_));
       save();
     }
@@ -158,6 +171,7 @@ class Session final : public FindingSink {
     if (getpid() == process_) saved_ = files_.write(report_);
   }
 
+  Suppressions suppressions_{options.suppression_files};
   const ReportFiles files_{options};
   const TextStyle style_ = TextStyle::for_stderr();
   const bool on_terminal_ = stderr_is_terminal() && !options.quiet;
@@ -206,6 +220,8 @@ Session& session() {
 const Options& options() { return session().options; }
 
 FindingSink& findings() { return session(); }
+
+void note(std::string text) { session().note(std::move(text)); }
 
 void before_summary(std::function<void()> work) { session().before_summary(std::move(work)); }
 

@@ -11,9 +11,12 @@ namespace warpsan {
 // From WARPSAN_OPTIONS, read once.
 const Options& options();
 
-// Drops kinds that are switched off, prints the first finding of each cause at once, and adds up the counts
-// of the rest. A cause is a kind with the set of its first two locations.
+// Drops what is switched off or suppressed, prints the first finding of each cause at once, and adds up the
+// counts of the rest. A cause is a kind with the set of its first two locations.
 FindingSink& findings();
+
+// Adds a line to the summary.
+void note(std::string text);
 
 // Runs `work` when the program exits normally, before the summary and the report files are written.
 void before_summary(std::function<void()> work);

@@ -8,6 +8,7 @@
 
 #include "driver/explore/explanation.h"
 #include "report/report_files.h"
+#include "report/suppressions.h"
 #include "report/text.h"
 
 namespace warpsan {
@@ -31,9 +32,17 @@ std::vector<Options> schedules_for(const Options& options) {
 }
 
 bool has_any(const Report& report, std::initializer_list<Kind> kinds) {
-  return std::ranges::any_of(report.entries(), [&](const Entry& entry) {
-    return std::ranges::count(kinds, entry.finding.kind) > 0;
-  });
+  const auto is_one = [&](const Entry& entry) { return std::ranges::count(kinds, entry.finding.kind) > 0; };
+  return std::ranges::any_of(report.entries(), is_one) || std::ranges::any_of(report.suppressed(), is_one);
+}
+
+// A suppression is unused, for one, only if no schedule used it.
+Words common_notes(const std::vector<Outcome>& outcomes) {
+  Words notes = outcomes.front().report.notes;
+  for (const Outcome& outcome : outcomes)
+    std::erase_if(
+        notes, [&](const std::string& note) { return std::ranges::count(outcome.report.notes, note) == 0; });
+  return notes;
 }
 
 std::vector<const Shown*> shown_by(const std::vector<Outcome>& runs) {
@@ -45,8 +54,8 @@ std::vector<const Shown*> shown_by(const std::vector<Outcome>& runs) {
 // Compares schedules with index order, and reports the first difference that holds up.
 class Comparison {
  public:
-  Comparison(Runner& runner, Report& findings, Outcome base)
-      : runner_(runner), findings_(findings), base_{std::move(base)} {}
+  Comparison(Runner& runner, Suppressions& suppressions, Report& findings, Outcome base)
+      : runner_(runner), suppressions_(suppressions), findings_(findings), base_{std::move(base)} {}
 
   void against(std::deque<Outcome> others) {
     // A race explains any difference, and its own finding says more.
@@ -56,9 +65,9 @@ class Comparison {
       others.pop_front();
       const std::optional<Evidence> evidence = confirm(other);
       if (!evidence) continue;
-      const std::optional<Entry> entry = explain({base_[1], base_[2], other.back(), *evidence}, runner_);
+      std::optional<Entry> entry = explain({base_[1], base_[2], other.back(), *evidence}, runner_);
       if (!entry) continue;
-      if (base_.front().schedule.enabled(entry->finding.kind)) findings_.merge(*entry);
+      if (base_.front().schedule.wants(entry->finding)) record(*entry);
       if (entry->finding.kind != Kind::float_order) continue;
 
       // Rounding differs in every schedule, and would hide the rest. Those are tried one launch at a time.
@@ -74,6 +83,15 @@ class Comparison {
   }
 
  private:
+  void record(Entry& entry) {
+    const Words unused = suppressions_.unused();
+    suppressions_.judge(entry);
+    const Words still_unused = suppressions_.unused();
+    for (const std::string& note : unused)
+      if (std::ranges::count(still_unused, note) == 0) std::erase(findings_.notes, note);
+    findings_.merge(entry);
+  }
+
   // Another error, such as a deadlock in one of them, explains a difference too.
   [[nodiscard]] bool is_comparable(const Outcome& outcome) const {
     return outcome.is_whole() &&
@@ -112,15 +130,17 @@ class Comparison {
   }
 
   Runner& runner_;
+  Suppressions& suppressions_;
   Report& findings_;
   std::vector<Outcome> base_;  // All but the first are traced.
   std::set<std::pair<std::string, std::uint32_t>> tried_;
 };
 
 // Returns the program's own exit status, or that of a schedule that did not finish.
-int try_schedules(Runner& runner, const std::vector<Options>& schedules, Report& findings,
-                  std::string& notes) {
+int try_schedules(Runner& runner, const std::vector<Options>& schedules, Suppressions& suppressions,
+                  Report& findings, std::string& notes) {
   std::vector<Outcome> outcomes = runner.run(schedules, Tracing::off);
+  findings.notes = common_notes(outcomes);
   std::optional<std::pair<int, Ending>> unfinished;
   for (const Outcome& outcome : outcomes) {
     if (outcome.is_whole()) continue;
@@ -135,7 +155,7 @@ int try_schedules(Runner& runner, const std::vector<Options>& schedules, Report&
   const Options& first = schedules.front();
   if (outcomes.front().is_whole() &&
       (first.enabled(Kind::order_dependence) || first.enabled(Kind::float_order))) {
-    Comparison comparison(runner, findings, std::move(outcomes.front()));
+    Comparison comparison(runner, suppressions, findings, std::move(outcomes.front()));
     comparison.against(
         {std::make_move_iterator(outcomes.begin() + 1), std::make_move_iterator(outcomes.end())});
     if (const std::optional<Evidence> noise = comparison.noise())
@@ -160,6 +180,7 @@ int explore(const Invocation& invocation) {
       options.first_seeded_launch != defaults.first_seeded_launch ||
       options.end_seeded_launch != defaults.end_seeded_launch)
     throw UsageError("--order, --seeded-launches and --trace are only for 'warpsan run'");
+  Suppressions suppressions(options.suppression_files);
   const ReportFiles files(options);
   const Program program(invocation);
   const std::vector<Options> schedules = schedules_for(options);
@@ -180,7 +201,7 @@ int explore(const Invocation& invocation) {
   };
   try {
     Runner runner(program, options.jobs != 0 ? options.jobs : available_cores(), findings);
-    const int status = try_schedules(runner, schedules, findings, notes);
+    const int status = try_schedules(runner, schedules, suppressions, findings, notes);
     return findings.exit_status(publish() ? status : UsageError::status);
   } catch (const Interrupted&) {
     findings.ending = Ending::interrupted;

@@ -45,6 +45,7 @@ void Runner::run_one(Outcome& outcome, unsigned jobs, Tracing tracing, Isolation
   options.quiet = true;
   options.strict = false;
   options.json_file = folder / "report.json";
+  options.sarif_file = options.new_suppressions_file = "";
   options.trace_file = tracing == Tracing::on ? folder / "trace" : "";
 
   const SharedInput::Feed feed(input_);
@@ -77,8 +78,11 @@ std::vector<Outcome> Runner::run_all(const std::vector<Options>& schedules, Trac
   std::vector<Outcome> outcomes(schedules.size());
   const auto merge_findings = [&] {
     for (const Outcome& outcome : outcomes)
-      for (const Entry& entry : outcome.report.entries())
-        findings_.merge({entry.finding, {program_.replay_line(outcome.schedule)}});
+      for (const auto* list : {&outcome.report.entries(), &outcome.report.suppressed()})
+        for (Entry entry : *list) {
+          entry.replays = {program_.replay_line(outcome.schedule)};
+          findings_.merge(std::move(entry));
+        }
   };
   try {
     run_in_parallel(schedules.size(), cores_, [&](std::size_t i) {
