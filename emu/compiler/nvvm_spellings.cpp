@@ -24,6 +24,9 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"fence.proxy.(alias|async).*", R"(fence.proxy.\1;)"},
       {"nanosleep", "nanosleep.u32 %0;"},
 
+      // The copy of a texture or surface reference.
+      {"texsurf.handle.internal.*", "ld.global.u64 d, [%0];"},
+
       // Warps.
       {"bar.warp.sync", "bar.warp.sync %0;"},
       {"activemask", "activemask.b32 d;"},

@@ -26,6 +26,7 @@ constexpr Forwarding forwardings[] = {
     {"__warpsan_unsupported", "__warpsan_reached_unsupported", 1, true},
     {"__warpsan_runtime", "__warpsan_call_runtime", 3, true},
     {"__assertfail", "__warpsan_assertion_failed", 1, true},
+    {"__assert_fail", "__warpsan_assertion_failed", 1, true},
     {"vprintf", "__warpsan_printf", 2, true},
     {"malloc", "__warpsan_malloc", 1, true},
     {"free", "__warpsan_free", 1, true},

@@ -15,7 +15,8 @@ bool is_provided(const GlobalValue& symbol) {
   return name.starts_with("llvm.") ||
          (symbol.isDeclaration() &&
           (name.starts_with("__warpsan_") || name.starts_with("__nv_") ||
-           is_contained({"vprintf", "malloc", "free", "__assertfail", "__cxa_pure_virtual"}, name)));
+           is_contained({"vprintf", "malloc", "free", "__assertfail", "__assert_fail", "__cxa_pure_virtual"},
+                        name)));
 }
 
 std::uint64_t launch_bound(const Function& kernel) {

@@ -15,6 +15,7 @@
 
 #if defined(__cplusplus)
 #include "warpsan/runtime_templates.h"
+#include "warpsan/texture_references.h"
 #endif
 
 #endif

@@ -1,7 +1,20 @@
 // The types behind surface objects.
 #pragma once
 
+#include "driver_types.h"
+
+#define cudaSurfaceType1D 0x01
+#define cudaSurfaceType2D 0x02
+#define cudaSurfaceType3D 0x03
+#define cudaSurfaceType1DLayered 0xf1
+#define cudaSurfaceType2DLayered 0xf2
+
 typedef unsigned long long cudaSurfaceObject_t;
+
+// CUDA 12 removed it.
+struct surfaceReference {
+  struct cudaChannelFormatDesc channelDesc;
+};
 
 enum cudaSurfaceBoundaryMode {
   cudaBoundaryModeZero = 0,

@@ -145,3 +145,13 @@ WARPSAN_TRANSFER(cudaMemset2D, fill_of({to, pitch}, value, {width, height, 1}),
 WARPSAN_TRANSFER(cudaMemset3D, fill_of(rows_of(to, {}, extent), value, extent),
                  cudaPitchedPtr to, int value, cudaExtent extent)
 // clang-format on
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from,
+                                     size_t from_x, size_t from_y, size_t width, size_t height,
+                                     cudaMemcpyKind kind) {
+  return device_call([&] {
+    issue(planar_copy(array_plane(to, to_x, to_y, width, height),
+                      array_plane(from, from_x, from_y, width, height), width, height, kind),
+          std::nullopt);
+  });
+}

@@ -291,6 +291,34 @@ cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* list, size
   });
 }
 
+cudaError_t cudaGraphGetEdges(cudaGraph_t handle, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                              cudaGraphEdgeData* edges, size_t* count) {
+  return call([&] {
+    const GraphState& graph = *graphs()[handle];
+    require((from == nullptr) == (to == nullptr), "only one of the two lists is null");
+    std::vector<cudaGraphNode_t> sources, targets;
+    for (const cudaGraphNode_t node : graph.handles) {
+      for (const std::size_t before : nodes()[node]->node().after) sources.push_back(graph.handles[before]);
+      targets.resize(sources.size(), node);
+    }
+    std::size_t room = deref(count);
+    list_nodes(sources, from, &room);
+    list_nodes(targets, to, count);
+    if (edges && from) std::fill_n(edges, *count, cudaGraphEdgeData{});
+  });
+}
+
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t handle, cudaGraphNode_t* list,
+                                         cudaGraphEdgeData* edges, size_t* count) {
+  return call([&] {
+    const NodeState& node = *nodes()[handle];
+    std::vector<cudaGraphNode_t> all;
+    for (const std::size_t before : node.node().after) all.push_back(node.owner->handles[before]);
+    list_nodes(all, list, count);
+    if (edges && list) std::fill_n(edges, *count, cudaGraphEdgeData{});
+  });
+}
+
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
   return call([&] { deref(type) = static_cast<cudaGraphNodeType>(nodes()[node]->node().type); });
 }
@@ -311,6 +339,18 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t handle, const cudaKerne
     replace(node.node(), kernel_node(kernel->config));
     node.kernel = std::move(kernel);
   });
+}
+
+cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DParms* parameters) {
+  return call([&] { replace(nodes()[node]->node(), copy_node(copy_of(given(parameters)))); });
+}
+
+cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetParams* parameters) {
+  return call([&] { replace(nodes()[node]->node(), fill_node(given(parameters))); });
+}
+
+cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const cudaHostNodeParams* parameters) {
+  return call([&] { replace(nodes()[node]->node(), host_node(given(parameters))); });
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags) {
@@ -335,6 +375,16 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGra
 cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
                                              const cudaMemsetParams* parameters) {
   return call([&] { replace(executable, node, fill_node(given(parameters))); });
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node, void* to,
+                                               const void* from, size_t size, cudaMemcpyKind kind) {
+  return call([&] { replace(executable, node, copy_node(linear_copy(to, from, size, kind))); });
+}
+
+cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                           const cudaHostNodeParams* parameters) {
+  return call([&] { replace(executable, node, host_node(given(parameters))); });
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,

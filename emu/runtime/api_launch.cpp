@@ -9,6 +9,7 @@
 #include "abi/host.h"
 #include "runtime/api_graph.h"
 #include "runtime/api_memory.h"
+#include "runtime/api_textures.h"
 #include "runtime/family.h"
 #include "runtime/modules.h"
 #include "runtime/session.h"
@@ -142,6 +143,7 @@ void launch(const LaunchRequest& request, cudaStream_t handle) {
   require(stream->queue.name().device == current_device(), cudaErrorInvalidResourceHandle,
           "the stream belongs to device {}, and the current device is {}", stream->queue.name().device,
           current_device());
+  renew_texture_references();
   if (is_capturing(*stream)) return capture_kernel(*stream, request);
   enqueue(*stream, launch_work(accept(request)), cudaGraphNodeTypeKernel);
 }

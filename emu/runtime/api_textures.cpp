@@ -1,4 +1,6 @@
-// Texture and surface objects. The fetches themselves are device code, in the headers.
+// Texture and surface objects and references. The fetches themselves are device code, in the headers.
+#include "runtime/api_textures.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -109,7 +111,73 @@ void destroy_object(unsigned long long object) {
   synchronize_and_release(*memory);
 }
 
+struct Binding {
+  cudaResourceDesc resource;
+  std::optional<textureReference> settings;  // As they were when the object was made. A surface has none.
+  Held object;
+  Held texels{};
+};
+
+// By the address of the reference on the host.
+std::map<const void*, Binding>& bindings() {
+  static auto* const table = new std::map<const void*, Binding>;
+  return *table;
+}
+
+// Gives the reference's word on the device a new object, or none.
+Held replace_object(const void* reference, const std::optional<TextureDescriptor>& descriptor) {
+  Allocation* word = find_symbol(reference);
+  require(word != nullptr && word->size == sizeof(cudaTextureObject_t), cudaErrorInvalidTexture,
+          "the reference is not a texture or surface variable of the program");
+  // Queued launches keep the old binding. The program has not waited for them, so this orders nothing.
+  state().scheduler.wait(state().scheduler.all_submitted(), {});
+  const cudaTextureObject_t object = descriptor ? create_object(*descriptor) : 0;
+  std::memcpy(word->data, &object, sizeof object);
+  if (const auto old = bindings().extract(reference); old && !old.mapped().object.is_freed())
+    release(*old.mapped().object.get(), call_site());
+  return Held(arena().find(object));
+}
+
+void bind_texture(const textureReference* reference, const cudaResourceDesc& resource) {
+  const textureReference settings = deref(reference, "the reference");
+  cudaTextureDesc sampling{};
+  std::ranges::copy(settings.addressMode, sampling.addressMode);
+  sampling.filterMode = settings.filterMode;
+  sampling.readMode = settings.__read_mode;
+  sampling.sRGB = settings.sRGB;
+  sampling.normalizedCoords = settings.normalized;
+  const TextureDescriptor descriptor = describe_texture(resource, sampling);
+  const Held object = replace_object(reference, descriptor);
+  bindings()[reference] = {resource, settings, object, Held(locate(descriptor.layout.data, 0, "the memory"))};
+}
+
+// A binding starts at an aligned address, and tells the program how far its memory is from there.
+void* aligned_start(const void* memory, std::size_t* offset) {
+  const std::size_t excess = reinterpret_cast<std::uintptr_t>(memory) % address_alignment;
+  require(offset != nullptr || excess == 0, "the memory is not aligned to {} bytes, and `offset` is null",
+          address_alignment);
+  if (offset != nullptr) *offset = excess;
+  return static_cast<std::byte*>(const_cast<void*>(memory)) - excess;
+}
+
+cudaResourceDesc resource_of(cudaArray_const_t array) {
+  cudaResourceDesc resource{};
+  resource.res.array.array = const_cast<cudaArray_t>(array);
+  return resource;
+}
+
 }  // namespace
+
+void renew_texture_references() {
+  for (const auto& [reference, binding] : std::map(bindings())) {
+    // The program may have freed the array, and be setting the reference up for another.
+    const bool is_intact = !binding.object.is_freed() && !binding.texels.is_freed();
+    if (is_intact && binding.settings &&
+        std::memcmp(reference, &*binding.settings, sizeof(textureReference)) != 0)
+      bind_texture(static_cast<const textureReference*>(reference), binding.resource);
+  }
+}
+
 }  // namespace warpsan::api
 
 using namespace warpsan::api;
@@ -138,4 +206,48 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaReso
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
   return device_call([&] { destroy_object(surface); });
+}
+
+cudaError_t cudaBindTexture(size_t* offset, const textureReference* reference, const void* memory,
+                            const cudaChannelFormatDesc* format, size_t size) {
+  return device_call([&] {
+    const warpsan::Allocation* allocation = locate(memory, 0, "the memory");
+    require(allocation != nullptr, "the memory is ordinary host memory");
+    const auto* first = static_cast<const std::byte*>(memory);
+    const std::byte* end = size == UINT_MAX ? allocation->data + allocation->size : first + size;
+    void* start = aligned_start(memory, offset);
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypeLinear;
+    resource.res.linear = {start, deref(format, "the format"),
+                           static_cast<std::size_t>(end - static_cast<std::byte*>(start))};
+    bind_texture(reference, resource);
+  });
+}
+
+cudaError_t cudaBindTexture2D(size_t* offset, const textureReference* reference, const void* memory,
+                              const cudaChannelFormatDesc* format, size_t width, size_t height,
+                              size_t pitch) {
+  return device_call([&] {
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypePitch2D;
+    resource.res.pitch2D = {aligned_start(memory, offset), deref(format, "the format"), width, height, pitch};
+    bind_texture(reference, resource);
+  });
+}
+
+cudaError_t cudaBindTextureToArray(const textureReference* reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc*) {
+  return device_call([&] { bind_texture(reference, resource_of(array)); });
+}
+
+cudaError_t cudaUnbindTexture(const textureReference* reference) {
+  return device_call([&] { replace_object(reference, std::nullopt); });
+}
+
+cudaError_t cudaBindSurfaceToArray(const surfaceReference* reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc*) {
+  return device_call([&] {
+    const Held object = replace_object(reference, warpsan::TextureDescriptor{layout_of(array_of(array)), {}});
+    bindings()[reference] = {resource_of(array), std::nullopt, object};
+  });
 }

@@ -5,11 +5,14 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/ExternalSemaSource.h>
+#include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include "compiler/dialect/declarations.h"
 #include "compiler/dialect/marks.h"
 #include "compiler/dialect/spellings.h"
 
@@ -76,12 +79,64 @@ class SharedAttribute final : public ParsedAttrInfo {
   }
 };
 
+// Every function and variable has this attribute, which shows it to the plugin before clang checks it.
+class PreviewAttribute final : public ParsedAttrInfo {
+ public:
+  static constexpr const char* name = "warpsan_preview";
+
+  PreviewAttribute() {
+    static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, name}};
+    Spellings = spellings;
+  }
+
+  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration, const ParsedAttr&) const override {
+    if (auto* function = dyn_cast<FunctionDecl>(declaration)) merge_execution_spaces(sema, *function);
+    if (auto* variable = dyn_cast<VarDecl>(declaration)) arrays_.preview(sema, *variable);
+    return AttributeApplied;
+  }
+
+ private:
+  mutable ZeroedArrays arrays_;
+};
+
+// Is asked for a name that the program does not declare. See <warpsan/texture_references.h>.
+class RemovedNames final : public ExternalSemaSource {
+ public:
+  bool LookupUnqualified(LookupResult& result, Scope*) override {
+    const IdentifierInfo* name = result.getLookupName().getAsIdentifierInfo();
+    if (name == nullptr || !(name->isStr("texture") || name->isStr("surface")) ||
+        result.isForRedeclaration() || result.getLookupKind() != Sema::LookupOrdinaryName)
+      return false;
+    ASTContext& context = result.getSema().Context;
+    for (NamedDecl* found :
+         context.getTranslationUnitDecl()->lookup(&context.Idents.get("__warpsan_" + name->getName().str())))
+      result.addDecl(found);
+    result.resolveKind();
+    return !result.empty();
+  }
+};
+
 // Sees each declaration after clang has checked it and before code is made for it.
 class Finisher final : public SemaConsumer {
  public:
   explicit Finisher(LangOptions& language) : language_(language) { language_.GPUAllowDeviceInit = true; }
 
-  void InitializeSema(Sema& sema) override { sema_ = &sema; }
+  void InitializeSema(Sema& sema) override {
+    sema_ = &sema;
+    sema.addExternalSource(new RemovedNames);
+
+    // As `#pragma clang attribute` would, up to the end of the source.
+    IdentifierInfo* name = &sema.Context.Idents.get(PreviewAttribute::name);
+    ParsedAttr* attribute = attributes_.addNew(name, {}, {}, nullptr, 0, ParsedAttr::Form::GNU());
+    sema.PragmaAttributeStack.push_back(
+        {{},
+         name,
+         {{{}, attribute, {attr::SubjectMatchRule_function, attr::SubjectMatchRule_variable}, true}}});
+    sema.PP.setTokenWatcher([&sema, name](const Token& token) {
+      if (token.is(tok::eof) && token.getEofData() == nullptr && sema.PP.getCurrentFileLexer() == nullptr)
+        llvm::erase_if(sema.PragmaAttributeStack, [&](const auto& group) { return group.Namespace == name; });
+    });
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl* declaration : group) visit(*declaration);
@@ -149,6 +204,8 @@ class Finisher final : public SemaConsumer {
 
   LangOptions& language_;
   Sema* sema_ = nullptr;
+  AttributeFactory attribute_factory_;
+  ParsedAttributes attributes_{attribute_factory_};
 };
 
 class Dialect final : public PluginASTAction {
@@ -163,6 +220,8 @@ class Dialect final : public PluginASTAction {
 
 const FrontendPluginRegistry::Add<Dialect> dialect("warpsan-dialect", "accepts the CUDA that nvcc accepts");
 const ParsedAttrInfoRegistry::Add<SharedAttribute> shared_attribute("warpsan_shared", "skips a constructor");
+const ParsedAttrInfoRegistry::Add<PreviewAttribute> preview_attribute(PreviewAttribute::name,
+                                                                      "adapts declarations");
 
 }  // namespace
 }  // namespace warpsan::dialect

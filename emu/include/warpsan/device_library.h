@@ -41,12 +41,14 @@ __device__ void* malloc(size_t bytes) __attribute__((nothrow, malloc));
 __device__ void free(void* address) __attribute__((nothrow));
 __device__ void __assertfail(const char* message, const char* file, unsigned line, const char* function,
                              size_t char_size) __attribute__((noreturn));
-
-// What glibc's assert() calls.
-__attribute__((noreturn)) static WARPSAN_DEVICE void __assert_fail(const char* message, const char* file,
-                                                                   unsigned line, const char* function) {
-  __assertfail(message, file, line, function, sizeof(char));
 }
+
+// What glibc's assert() calls. As a template it does not clash with the declaration that CCCL makes under
+// NDEBUG.
+template <class = void>
+__attribute__((noreturn)) WARPSAN_DEVICE void __assert_fail(const char* message, const char* file,
+                                                            unsigned line, const char* function) {
+  __assertfail(message, file, line, function, sizeof(char));
 }
 
 namespace std {

@@ -48,6 +48,38 @@ __global__ void sample(Objects t, float* out) {
   *out++ = tex2D<float>(t.clamped, 1.5f, 1.5f);
 }
 
+#ifdef __WARPSAN__  // CUDA 12 removed references.
+texture<float, 2> plane_reference;
+static texture<uchar2, cudaTextureType1D, cudaReadModeNormalizedFloat> byte_reference;
+texture<short> linear_reference;
+surface<void, 2> surface_reference;
+
+__device__ short first_of(texture<short> copy, int offset) { return tex1Dfetch(copy, offset); }
+
+__global__ void through_references(float* out, int offset) {
+  out[0] = tex2D(plane_reference, 1, 0.5f);
+  out[1] = tex1D(byte_reference, 1).y + first_of(linear_reference, offset);
+  out[2] = surf2Dread<float>(surface_reference, 8, 0);
+}
+
+// Each launch keeps the binding and the settings that it was made with.
+void check_references(cudaArray_t plane, cudaArray_t bytes, const short* shorts) {
+  float* out = managed<float>(6);
+  size_t offset = 0;
+  OK(cudaBindTextureToArray(plane_reference, plane));
+  OK(cudaBindTextureToArray(byte_reference, bytes));
+  OK(cudaBindSurfaceToArray(surface_reference, plane));
+  OK(cudaBindTexture(&offset, linear_reference, shorts + 1));
+  through_references<<<1, 1>>>(out, offset / sizeof(short));
+  plane_reference.filterMode = cudaFilterModeLinear;
+  OK(cudaBindTexture(nullptr, linear_reference, shorts, sizeof(short)));
+  through_references<<<1, 1>>>(out + 3, 1);
+  OK(cudaUnbindTexture(plane_reference));
+  OK(cudaDeviceSynchronize());
+  CHECK(out[0] == 256 && out[1] == -2 && out[2] == 512 && out[3] == 128 && out[4] == 1);
+}
+#endif
+
 int main() {
   const float values[] = {0, 256, 512, 768, 1024, 1280, 1536, 1792};
   const unsigned char bytes[] = {0, 0, 1, 255};
@@ -76,5 +108,11 @@ int main() {
   for (int i = 0; i < 11; ++i) {
     if (CHECK(out[i] == expected[i])) printf("fetch %d gave %g\n", i, out[i]);
   }
+
+  const cudaResourceDesc copy = resource_for(floats, expected, {4, 2, 0}, cudaArraySurfaceLoadStore);
+  OK(cudaMemcpy2DArrayToArray(copy.res.array.array, 0, 0, plane.res.array.array, 0, 0, 12, 1));
+#ifdef __WARPSAN__
+  check_references(copy.res.array.array, resource_for(cudaCreateChannelDesc<uchar2>(), bytes, {2, 0, 0}).res.array.array, shorts);
+#endif
   return report();
 }

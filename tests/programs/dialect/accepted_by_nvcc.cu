@@ -52,6 +52,40 @@ int operator<<(Sink<T>, int x) {
   return x;
 }
 
+// A function runs wherever any of its declarations says.
+struct Lanes {
+  __device__ int own();
+  int next();
+  __host__ __device__ int width();
+  friend int last(Lanes);
+};
+int Lanes::own() { return threadIdx.x; }
+__device__ int Lanes::next() { return own() + 1; }
+__device__ int Lanes::width() { return 32; }
+__device__ int last(Lanes lanes) { return __shfl_sync(15, lanes.next(), 3); }
+
+template <class T>
+__device__ int code_of();
+template <>
+int code_of<char>() {
+  return 100 * blockDim.x;
+}
+
+__global__ void redeclared(int* out);
+void redeclared(int* out) { out[threadIdx.x] = code_of<char>() + last(Lanes()) + Lanes().width(); }
+
+// Since CUDA 12 these names are free.
+struct texture {};
+int surface;
+
+template <class T>
+int zeros(int length) {
+  T grid[2][length] = {{0.0f}};
+  int count = 0;
+  for (int i = 0; i < length; ++i) count += grid[1][i] == 0;
+  return count;
+}
+
 #define FILL(value) fill<int> << <1, 4 >> > (out, value)
 
 int main(int argc, char**) {
@@ -66,6 +100,14 @@ int main(int argc, char**) {
   ok &= last_is(7, 12);
   FILL(9);
   ok &= last_is(3, 9);
+
+  redeclared<<<1, 4>>>(out);
+  ok &= last_is(0, 436) && Lanes().width() == 32;
+
+  for (int round = 0; round < 2; ++round) {
+    int counts[argc + 1] = {0}, fixed[2] = {0, 5}, *pointers[argc] = {};
+    ok &= counts[1]++ == 0 && sizeof counts == 8 && fixed[1] == 5 && !pointers[0] && zeros<float>(argc + 2) == 3;
+  }
 
   const float narrowed[] = {argc};
   ok &= narrowed[0] == 1 && operator<< <int>(Sink<int>(), 3) == 3;

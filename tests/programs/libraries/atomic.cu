@@ -1,5 +1,6 @@
 // libcu++'s atomics hand data over, and cooperative groups reduce and scan into them.
 // expect: clean
+// flags: -DNDEBUG
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 

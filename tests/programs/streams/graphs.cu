@@ -57,6 +57,22 @@ void built(cudaStream_t stream) {
     OK(cudaStreamSynchronize(stream));
     CHECK(copy == 1000 + amount);
   }
+
+  cudaGraphNode_t from[3], to[3];
+  size_t count = 3;
+  OK(cudaGraphGetEdges(graph, from, to, nullptr, &count));
+  CHECK(count == 2 && from[0] == nodes[0] && to[0] == nodes[1] && to[1] == nodes[2] && to[2] == nullptr);
+  OK(cudaGraphNodeGetDependencies(nodes[2], from, nullptr, &count));
+  CHECK(count == 1 && from[0] == nodes[1]);
+
+  const cudaMemsetParams refill = {data, 0, 2000, 4, 1, 1};
+  int other_copy = 0;
+  OK(cudaGraphMemsetNodeSetParams(nodes[0], &refill));
+  OK(cudaGraphInstantiate(&executable, graph));
+  OK(cudaGraphExecMemcpyNodeSetParams1D(executable, nodes[2], &other_copy, data, 4, cudaMemcpyDefault));
+  OK(cudaGraphLaunch(executable, stream));
+  OK(cudaStreamSynchronize(stream));
+  CHECK(other_copy == 2001);
 }
 
 int main() {
