@@ -2,8 +2,8 @@ warpsan_library(
   driver
   cache.cpp cc.cpp cccl.cpp diagnostics.cpp files.cpp help.cpp host_flags.cpp installation.cpp make_rules.cpp
   nvcc_flags.cpp process.cpp program.cpp toolchain.cpp
-  explore/evidence.cpp explore/explanation.cpp explore/explore.cpp explore/runner.cpp explore/shared_input.cpp
-  explore/trace.cpp)
+  explore/evidence.cpp explore/explanation.cpp explore/explore.cpp explore/runner.cpp
+  explore/schedule_picture.cpp explore/shared_input.cpp explore/trace.cpp)
 target_link_libraries(warpsan_driver PUBLIC warpsan_report Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(
   warpsan_driver

@@ -4,6 +4,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "report/json_parts.h"
+
 namespace warpsan {
 
 using Json = nlohmann::ordered_json;
@@ -47,6 +49,7 @@ Json to_json(const std::vector<Entry>& entries, const Report& report) {
                         {"fix", finding.fix},
                         {"replay", entry.replays},
                         {"suppress", entry.rules}});
+    if (finding.picture.index() != 0) findings.back()["picture"] = picture_to_json(finding.picture);
     if (!entry.suppressed_by.empty()) findings.back()["suppressed_by"] = entry.suppressed_by;
   }
   return findings;
@@ -63,6 +66,7 @@ std::optional<Entry> read_entry(const Json& item) {
                   .why = item.at("why"),
                   .fix = item.at("fix")};
   for (const Json& at : item.at("locations")) finding.locations.push_back(read_location(at));
+  if (item.contains("picture")) finding.picture = picture_from_json(item.at("picture"));
   return Entry{std::move(finding), item.at("replay").get<std::vector<std::string>>(),
                item.at("suppress").get<std::set<std::string>>(), item.value("suppressed_by", "")};
 }
@@ -70,12 +74,13 @@ std::optional<Entry> read_entry(const Json& item) {
 }  // namespace
 
 std::string render_json(const Report& report) {
-  const Json json{{"version", 1},
-                  {"seed", report.seed},
-                  {"ending", ending_names[static_cast<std::size_t>(report.ending)]},
-                  {"findings", to_json(report.entries(), report)},
-                  {"suppressed", to_json(report.suppressed(), report)},
-                  {"notes", report.notes}};
+  Json json{{"version", 1},
+            {"seed", report.seed},
+            {"ending", ending_names[static_cast<std::size_t>(report.ending)]},
+            {"findings", to_json(report.entries(), report)},
+            {"suppressed", to_json(report.suppressed(), report)},
+            {"notes", report.notes}};
+  if (report.profile) json["profile"] = profile_to_json(*report.profile);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -87,6 +92,7 @@ std::optional<Report> read_json(std::string_view text) try {
   if (ending == ending_names.end()) return std::nullopt;
   report.ending = static_cast<Ending>(ending - ending_names.begin());
   json.at("notes").get_to(report.notes);
+  if (json.contains("profile")) report.profile = profile_from_json(json.at("profile"));
   for (const char* list : {"findings", "suppressed"})
     for (const Json& item : json.at(list)) {
       std::optional<Entry> entry = read_entry(item);

@@ -6,12 +6,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "model/finding.h"
+#include "model/profile.h"
 
 namespace warpsan {
 
@@ -34,6 +36,7 @@ class Report {
   bool strict = false;
   Ending ending = Ending::running;
   std::vector<std::string> notes;  // About the run's options, such as a suppression that matched nothing.
+  std::optional<Profile> profile;  // With --profile.
 
   // True if entries() has grown. A cause that is known only adds to the count of its entry.
   bool add(Entry entry);

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "report/html/page.h"
 #include "report/json.h"
 #include "report/sarif.h"
 #include "report/suppressions.h"
@@ -75,6 +76,7 @@ ReportFiles::ReportFiles(const Options& options) {
   const fs::path folder = fs::current_path(error);
   add("--json", options.json_file, render_json);
   add("--sarif", options.sarif_file, [folder](const Report& report) { return render_sarif(report, folder); });
+  add("--html", options.html_file, [folder](const Report& report) { return render_page(report, folder); });
   add_suppressions(options.new_suppressions_file);
 }
 

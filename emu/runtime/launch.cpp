@@ -66,6 +66,8 @@ Launch::Status Launch::resume() {
     if (const std::optional<Standstill> standstill = launch.grid->needed_index_order())
       check::report_dispatch_order(launch.report, *standstill);
     if (!options().trace_file.empty() && launch.config.child_number == 0) trace_launch(launch);
+    if (launch.profile != nullptr)
+      add_to_profile(launch.config.kernel->name, launch.profile->by_line(launch.report));
   }
   deliver(launch);
   if (outcome == Outcome::paused) return Status::paused;

@@ -13,6 +13,7 @@
 #include <thread>
 #include <utility>
 
+#include "report/profile_table.h"
 #include "report/report_files.h"
 #include "report/suppressions.h"
 #include "report/text.h"
@@ -65,6 +66,7 @@ class Session final : public FindingSink {
   Session() {
     report_.seed = options.seed;
     report_.strict = options.strict;
+    if (options.profile) report_.profile.emplace();
     save();
     WatchCallbacks callbacks{[this](Ending ending, int signal) { return end_abruptly(ending, signal); }, {}};
     if (on_terminal_) callbacks.tick = [this] { show_progress(); };
@@ -73,6 +75,7 @@ class Session final : public FindingSink {
 
   void report(Finding finding) override {
     if (!options.wants(finding)) return;
+    if (!options.draws()) finding.picture = {};
     const std::scoped_lock lock(mutex_);
     Entry fresh{std::move(finding), {replay_}};
     suppressions_.judge(fresh);
@@ -88,6 +91,11 @@ class Session final : public FindingSink {
   void note(std::string text) {
     const std::scoped_lock lock(mutex_);
     report_.notes.push_back(std::move(text));
+  }
+
+  void add_to_profile(const std::string& kernel, const KernelProfile& launch) {
+    const std::scoped_lock lock(mutex_);
+    (*report_.profile)[kernel] += launch;
   }
 
   void before_summary(std::function<void()> work) {
@@ -138,6 +146,7 @@ class Session final : public FindingSink {
     if (report_.ending == Ending::running) {
       report_.ending = ending;
       if (ending == Ending::exited) append(report_.notes, suppressions_.unused());
+      if (report_.profile && !options.quiet) print(render_profile(*report_.profile, style_.source_folder));
       const bool has_news =
           !report_.entries().empty() || !report_.suppressed().empty() || !report_.notes.empty();
       if (!options.quiet && (on_terminal_ || has_news || ending != Ending::exited))
@@ -222,6 +231,10 @@ const Options& options() { return session().options; }
 FindingSink& findings() { return session(); }
 
 void note(std::string text) { session().note(std::move(text)); }
+
+void add_to_profile(const std::string& kernel, const KernelProfile& launch) {
+  session().add_to_profile(kernel, launch);
+}
 
 void before_summary(std::function<void()> work) { session().before_summary(std::move(work)); }
 

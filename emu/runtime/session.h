@@ -5,6 +5,7 @@
 
 #include "model/finding.h"
 #include "model/options.h"
+#include "model/profile.h"
 
 namespace warpsan {
 
@@ -17,6 +18,9 @@ FindingSink& findings();
 
 // Adds a line to the summary.
 void note(std::string text);
+
+// Only with --profile.
+void add_to_profile(const std::string& kernel, const KernelProfile& launch);
 
 // Runs `work` when the program exits normally, before the summary and the report files are written.
 void before_summary(std::function<void()> work);

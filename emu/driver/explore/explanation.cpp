@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "driver/explore/schedule_picture.h"
+
 namespace warpsan {
 namespace {
 
@@ -96,12 +98,25 @@ class Investigation {
                               quote_at(base_.shown, evidence_.position),
                               quote_at(flipped_.shown, evidence_.position), reordering.description);
     if (traced) blame(finding, *launch, *traced, changes);
+    if (base_.schedule.draws()) finding.picture = draw(reordering, by_streams ? std::nullopt : traced);
     return Entry{
         finding,
         {runner_.program().replay_line(base_.schedule), runner_.program().replay_line(reordering.schedule)}};
   }
 
  private:
+  // `launch` is the one whose blocks or threads were reordered, if it was not the streams.
+  [[nodiscard]] SchedulePair draw(const Reordering& reordering,
+                                  const std::optional<TracedLaunch>& launch) const {
+    const Options& other = reordering.schedule;
+    const std::array<Turns, 2> turns = !launch       ? launch_turns(base_.trace, flipped_.trace)
+                                       : other.order ? block_turns(other.order->first, launch->blocks)
+                                                     : thread_turns(other.seed);
+    return {{{{"index order", turns[0], quote_at(base_.shown, evidence_.position)},
+              {"the other order", turns[1], quote_at(flipped_.shown, evidence_.position)}}},
+            describe(evidence_.position)};
+  }
+
   // Runs the schedule, and keeps the latest outcome that flipped.
   bool flips(const Options& schedule) {
     Outcome outcome = std::move(runner_.run({schedule}, Tracing::on).front());

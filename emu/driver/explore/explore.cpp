@@ -176,10 +176,10 @@ int try_schedules(Runner& runner, const std::vector<Options>& schedules, Suppres
 int explore(const Invocation& invocation) {
   const Options& options = invocation.options;
   const Options defaults;
-  if (options.order || !options.trace_file.empty() ||
+  if (options.profile || options.order || !options.trace_file.empty() ||
       options.first_seeded_launch != defaults.first_seeded_launch ||
       options.end_seeded_launch != defaults.end_seeded_launch)
-    throw UsageError("--order, --seeded-launches and --trace are only for 'warpsan run'");
+    throw UsageError("--order, --profile, --seeded-launches and --trace are only for 'warpsan run'");
   Suppressions suppressions(options.suppression_files);
   const ReportFiles files(options);
   const Program program(invocation);

@@ -45,7 +45,8 @@ void Runner::run_one(Outcome& outcome, unsigned jobs, Tracing tracing, Isolation
   options.quiet = true;
   options.strict = false;
   options.json_file = folder / "report.json";
-  options.sarif_file = options.new_suppressions_file = "";
+  options.pictures = options.draws();
+  options.html_file = options.sarif_file = options.new_suppressions_file = "";
   options.trace_file = tracing == Tracing::on ? folder / "trace" : "";
 
   const SharedInput::Feed feed(input_);
