@@ -11,7 +11,7 @@ extern "C" {
 extern thread_local const warpsan::abi::SourceLocation* __warpsan_call_site;
 
 // Host code calls __warpsan_host_access before it touches an address with `address - begin < size`.
-// Range 0 is the device arena. Range 1 spans all memory given to cudaHostRegister.
+// Range 0 is the device arena. Range 1 spans all memory given to cudaHostRegister or lent to MPI.
 struct WarpsanAddressRange {
   std::uintptr_t begin;
   std::uintptr_t size;
@@ -21,4 +21,12 @@ extern WarpsanAddressRange __warpsan_watched[2];
 // `flags` are from abi::access: reads, writes, is_atomic, is_volatile.
 void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_t flags,
                            const warpsan::abi::SourceLocation* where);
+
+// Spans MPI's shared windows. Code that uses MPI says when it has stored what may be pointers there, and when
+// it is about to touch `address` through a `pointer` that it has loaded from a `holder` there.
+extern WarpsanAddressRange __warpsan_windows;
+void __warpsan_pointers_stored(const void* address, std::uint64_t size,
+                               const warpsan::abi::SourceLocation* where);
+void __warpsan_pointer_followed(const void* holder, const void* pointer, const void* address,
+                                const warpsan::abi::SourceLocation* where);
 }

@@ -1,10 +1,12 @@
 #include "check/memory_report.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "abi/poison.h"
+#include "check/private_pointer.h"
 
 namespace warpsan::check {
 namespace {
@@ -112,12 +114,37 @@ class BadAccessDescription {
       finding.why = "the pointer itself was read from uninitialised memory";
       return;
     }
+    if (explain_copied_pointer(finding)) return;
     finding.why =
         "a kernel cannot reach ordinary host memory, another thread's local variables, or another block's "
         "shared memory";
     finding.fix =
         "if it is a host pointer, perhaps inside a struct that was copied, allocate its target with "
         "cudaMalloc or cudaMallocManaged";
+  }
+
+  // Looks for the host pointer in an object that has been brought to the device.
+  bool explain_copied_pointer(Finding& finding) const {
+    std::optional<HeldPointer> best;
+    std::string holder;
+    const auto search = [&](std::span<const std::byte> memory, const Allocation* allocation) {
+      const std::optional<HeldPointer> found = find_pointer_to(memory, access_.address);
+      if (!found || (best && found->value <= best->value)) return;
+      // A bare pointer among the arguments is no object.
+      if (allocation == nullptr && !found->is_in_vector) return;
+      best = found;
+      holder = allocation != nullptr ? allocation->describe() : "the kernel's arguments";
+    };
+    search(report_.launch().parameters, nullptr);
+    for (const Allocation* allocation : report_.arena().live())
+      if (allocation->has_contents) search({allocation->data, allocation->size}, allocation);
+    if (!best || report_.arena().find(best->value) != nullptr) return false;
+    const std::optional<Mapping> mapping = mapping_in(getpid(), best->value);
+    if (!mapping) return false;
+    explain_private_pointer(finding, *best, holder, "the host", mapping->name, "a kernel");
+    finding.fix =
+        "put the data itself in memory from cudaMalloc or cudaMallocManaged, and point the object to that";
+    return true;
   }
 
   const LaunchReport& report_;

@@ -69,11 +69,15 @@ void explain(Finding& finding, const RacingAccess& earlier_access, const RacingA
   const Actor& later = later_access.actor;
   const StreamName& from = earlier.stream;
   const StreamName& to = later.stream;
-  if (is_host(later) && (earlier_access.touch.flags & abi::access::polls) != 0) {
+  if (earlier.type == Actor::Type::message) {
+    finding.why = fmt::format("{} may use its buffer until its request has completed", earlier.name);
+    finding.fix = "call MPI_Wait" + place("before", is_host(later) ? later_access.touch.where : later.site);
+  } else if (is_host(later) && (earlier_access.touch.flags & abi::access::polls) != 0) {
     finding.why = "the kernel waits on this flag, but a plain access by the host orders nothing";
     finding.fix = "make the host's access volatile or atomic";
   } else if (is_host(later) || to.type == StreamType::none) {
     finding.why = fmt::format("the host has not waited for {}", name_of(earlier));
+    if (later.type == Actor::Type::message) finding.why += ", and MPI knows nothing of streams";
     finding.fix =
         "call cudaStreamSynchronize or cudaDeviceSynchronize" + place("before", later_access.touch.where);
   } else if (from.type == StreamType::graph && to.type == StreamType::graph && from.id == to.id) {

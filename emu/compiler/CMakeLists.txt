@@ -10,7 +10,7 @@ target_link_libraries(warpsan_ptx_lowering PUBLIC warpsan_abi warpsan_ptx LLVM)
 
 add_executable(warpsan-lower
   access_checks.cpp accesses.cpp back_end.cpp convergence.cpp device.cpp effects.cpp flatten.cpp
-  function_context.cpp host.cpp main.cpp origins.cpp phase_loop.cpp phases.cpp primitive_calls.cpp
+  function_context.cpp host.cpp host_mpi.cpp main.cpp origins.cpp phase_loop.cpp phases.cpp primitive_calls.cpp
   profile_points.cpp retarget.cpp source_map.cpp spin_loops.cpp tables.cpp uniformity.cpp variables.cpp warp_values.cpp)
 target_compile_options(warpsan-lower PRIVATE -Wall -Wextra -O1)
 target_precompile_headers(warpsan-lower PRIVATE llvm.h)

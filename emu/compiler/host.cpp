@@ -7,6 +7,7 @@
 
 #include "abi/host.h"
 #include "compiler/constants.h"
+#include "compiler/host_mpi.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -77,13 +78,15 @@ bool is_call_with(const CallBase& each, const LibraryBuffer& buffer) {
          (!buffer.counts_elements || is_size(1));
 }
 
-void add_accesses(Instruction& instruction, std::vector<HostAccess>& accesses) {
+void add_accesses(Instruction& instruction, const SmallPtrSetImpl<const Value*>& lent_variables,
+                  std::vector<HostAccess>& accesses) {
   std::uint32_t strength = instruction.isVolatile() ? access::is_volatile : 0;
   if (instruction.isAtomic()) strength = access::is_atomic;
   const auto add = [&](Value* address, Value* size, std::uint32_t flags) {
     const Value* object = getUnderlyingObject(address);
     // A variable can be registered too, but that is rare, and these accesses are the most frequent.
-    if (!isa<AllocaInst, GlobalValue>(object) && address->getType()->getPointerAddressSpace() == 0)
+    if ((!isa<AllocaInst, GlobalValue>(object) || lent_variables.contains(object)) &&
+        address->getType()->getPointerAddressSpace() == 0)
       accesses.push_back({&instruction, address, size, flags | strength});
   };
   const auto size_of = [&](Type* type) {
@@ -137,10 +140,13 @@ bool is_host_code(const Function& function) { return function.hasFnAttribute(hos
 
 void prepare_host(Module& host, const Settings& settings, SourceMap& sources) {
   SetVector<Function*> reaching_runtime;
+  const bool uses_mpi = any_of(host, is_mpi_function);
   for (Function& function : host) {
-    if (is_runtime_function(function)) reaching_runtime.insert(&function);
+    if (is_runtime_function(function) || is_mpi_function(function)) reaching_runtime.insert(&function);
     if (function.isDeclaration()) continue;
     function.addFnAttr(host_attribute);
+    // This keeps the optimiser from loading a buffer before the program has asked whether it is complete.
+    if (uses_mpi) function.addFnAttr(Attribute::SanitizeThread);
     if (settings.host_optimization > 0 || function.hasFnAttribute(Attribute::AlwaysInline)) continue;
     function.removeFnAttr(Attribute::OptimizeForSize);
     function.removeFnAttr(Attribute::MinSize);
@@ -192,11 +198,20 @@ void redirect_managed_variable(Constant& host_variable, GlobalVariable& descript
 
 void check_host_accesses(Module& module, SourceMap& sources) {
   std::vector<HostAccess> accesses;
+  const auto lent_variables = variables_lent_to_mpi(module);
   for (Function& function : module)
     if (is_host_code(function))
-      for (Instruction& instruction : instructions(function)) add_accesses(instruction, accesses);
+      for (Instruction& instruction : instructions(function))
+        add_accesses(instruction, lent_variables, accesses);
   Constants constants(module);
-  for (const HostAccess& each : accesses) check(each, location_of(*each.instruction, sources, constants));
+  const bool uses_mpi = any_of(module, is_mpi_function);
+  for (const HostAccess& each : accesses) {
+    Constant* location = location_of(*each.instruction, sources, constants);
+    check(each, location);
+    if (uses_mpi)
+      check_window_pointers(*each.instruction, each.address, each.size, (each.flags & access::writes) != 0,
+                            location);
+  }
 }
 
 }  // namespace warpsan::compiler

@@ -36,6 +36,11 @@ int dispatch(const std::string& name, const Words& words) {
   if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help)) return print(help_for(name));
   if (name == "explain") return print(explain_kinds(words));
   if (name == "completion") return print(completion_script(words));
+  if (name == "run" || name == "explore") {
+    const Options options = Invocation::read(words).options;
+    if (options.ranks != 0 || options.shard)
+      throw UsageError("--ranks and --shard are not supported by this version");
+  }
   if (name == "run") run(Invocation::read(words));
   if (name == "explore") return explore(Invocation::read(words));
   if (name == "debug") throw UsageError("'warpsan debug' is not supported by this version");

@@ -72,7 +72,8 @@ struct Finding {
   std::string context{};  // "mirror<<<1, 64>>>, block (0,0,0), launched at mirror.cu:15"
   std::string why{};
   std::string fix{};
-  Picture picture{};  // Only with Options::draws().
+  std::vector<int> ranks{};  // Of an MPI job. If empty, the one that reports it.
+  Picture picture{};         // Only with Options::draws().
 
   // Adds a location, unless `where` is null or has no file.
   Finding& at(const abi::SourceLocation* where, std::string role, std::string note = {});

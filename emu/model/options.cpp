@@ -16,6 +16,7 @@ namespace {
 
 constexpr unsigned max_jobs = 1024;
 constexpr unsigned max_devices = 16;
+constexpr unsigned max_ranks = 256;
 constexpr unsigned max_schedules = 100'000;
 constexpr double max_timeout_seconds = 1e9;
 constexpr std::size_t max_ordered_blocks = 1 << 20;
@@ -130,6 +131,15 @@ void read_seeded_launches(std::string_view text, Options& options) {
   options.end_seeded_launch = number<std::uint64_t>(end, options.first_seeded_launch, UINT64_MAX, form);
 }
 
+// CI matrices count from 1 and Slurm arrays from 0, so 0 is another name for the last.
+Shard read_shard(std::string_view text) {
+  const std::string form = "I/N with I from 1 to N, or from 0 to N-1, such as 2/4";
+  if (text.find('/') == std::string_view::npos) throw Expected{form};
+  const auto [which, all] = halves(text, '/');
+  const unsigned shards = number(all, 1U, max_schedules, form);
+  return {(number(which, 0U, shards, form) + shards - 1) % shards, shards};
+}
+
 // The one definition of the options. `app` writes into `o` as it parses.
 void define(CLI::App& app, Options& o) {
   using Text = const std::string&;
@@ -185,6 +195,10 @@ void define(CLI::App& app, Options& o) {
   });
   option("--schedules", "N", "how many schedules 'explore' compares (default 8)",
          [&](Text t) { o.schedules = count(t, 2, max_schedules); });
+  option("--shard", "I/N", "'explore' tries only this part of them, for 'warpsan merge'",
+         [&](Text t) { o.shard = read_shard(t); });
+  option("--ranks", "N", "run an MPI program on this many ranks",
+         [&](Text t) { o.ranks = count(t, 1, max_ranks); });
   option("--break", "WHERE", "a breakpoint for 'debug', as gdb takes it; may be repeated",
          [&](Text t) { o.breakpoints.push_back(t); });
   option("--gdb", "WORDS", "more arguments for gdb: --gdb='-batch -ex bt'",
@@ -193,12 +207,10 @@ void define(CLI::App& app, Options& o) {
          [&](Text t) { o.order = read_order(t); });
   option("--seeded-launches", "A:B", "only launches A to B-1 follow the seed; the rest run in index order",
          [&](Text t) { read_seeded_launches(t, o); });
+  option("--seeded-choices", "N", "only the first N choices among MPI's messages follow the seed",
+         [&](Text t) { o.seeded_choices = index(t, "a whole number from 0"); });
   option("--trace", "FILE", "write what each launch did there, one JSON object a line",
          [&](Text t) { o.trace_file = file_name(t); });
-  for (const std::string name : {"--ranks"})
-    option(name, "", "", [name](Text) {
-      throw UsageError(name + " is not supported by this version");
-    })->group("");
 }
 
 }  // namespace
@@ -218,6 +230,14 @@ bool Options::wants(const Finding& finding) const {
   return enabled(finding.kind) &&
          (finding.kernel.empty() || std::ranges::count(optional, finding.kind) == 0 ||
           checks_kernel(finding.kernel));
+}
+
+Options Options::for_part() const {
+  Options part = *this;
+  part.quiet = true;
+  part.pictures = draws();
+  part.json_file = part.html_file = part.sarif_file = part.new_suppressions_file = "";
+  return part;
 }
 
 ParsedOptions parse_options(const Words& words) {
@@ -241,6 +261,7 @@ Words environment_options() {
     const ParsedOptions parsed = parse_options(words);
     if (!parsed.rest.empty()) throw UsageError(fmt::format("unknown option '{}'", parsed.rest.front()));
     if (parsed.options.schedules) throw UsageError("--schedules is only for 'warpsan explore'");
+    if (parsed.options.shard) throw UsageError("--shard is only for 'warpsan explore'");
     if (!parsed.options.breakpoints.empty() || !parsed.options.gdb_words.empty())
       throw UsageError("--break and --gdb are only for 'warpsan debug'");
     return words;
@@ -269,6 +290,9 @@ Words replay_words(const Options& options) {
       options.end_seeded_launch != defaults.end_seeded_launch)
     append(words, {"--seeded-launches",
                    fmt::format("{}:{}", options.first_seeded_launch, options.end_seeded_launch)});
+  if (options.seeded_choices != defaults.seeded_choices)
+    append(words, {"--seeded-choices", std::to_string(options.seeded_choices)});
+  if (options.ranks != 0) append(words, {"--ranks", std::to_string(options.ranks)});
   if (options.order)
     append(words, {"--order", fmt::format("{}:{}", options.order->launch, block_list(options.order->first))});
   if (options.fibers_only) append(words, {"--engine", "fibers"});
@@ -297,6 +321,8 @@ Words to_words(const Options& options) {
   append_each(words, "--break", options.breakpoints);
   if (!options.gdb_words.empty()) words.push_back("--gdb=" + join_words(options.gdb_words));
   if (options.schedules) append(words, {"--schedules", std::to_string(*options.schedules)});
+  if (options.shard)
+    append(words, {"--shard", fmt::format("{}/{}", options.shard->index + 1, options.shard->count)});
   if (!options.trace_file.empty()) append(words, {"--trace", options.trace_file});
   return words;
 }
@@ -307,7 +333,6 @@ std::string options_help() {
   define(app, unused);
   std::string help;
   for (const CLI::Option* option : app.get_options()) {
-    if (option->get_group().empty()) continue;
     const std::string value = option->get_items_expected_max() == 0 ? "" : option->get_type_name();
     help += fmt::format("  {:<27}{}\n", option->get_name() + " " + value, option->get_description());
   }

@@ -27,6 +27,14 @@ struct BlockOrder {
   bool operator==(const BlockOrder&) const = default;
 };
 
+// One of the parts of an exploration.
+struct Shard {
+  unsigned index = 0;  // From 0.
+  unsigned count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
 struct Options {
   std::uint64_t seed = 1;
   unsigned jobs = 0;  // 0: the cores that the process may use.
@@ -49,6 +57,9 @@ struct Options {
   Words skipped_kernels{};
   std::vector<ThreadPattern> printing_threads{};  // With none, all print.
 
+  unsigned ranks = 0;  // 0: the program is started by itself.
+  std::optional<Shard> shard{};
+
   // For `debug`.
   Words breakpoints{};
   Words gdb_words{};
@@ -58,12 +69,15 @@ struct Options {
   std::optional<BlockOrder> order{};
   std::uint64_t first_seeded_launch = 0;  // Launches outside this range run in index order.
   std::uint64_t end_seeded_launch = UINT64_MAX;
+  std::uint64_t seeded_choices = UINT64_MAX;  // An MPI job's later choices go in index order.
 
   [[nodiscard]] bool enabled(Kind kind) const { return checks[static_cast<std::size_t>(kind)]; }
   [[nodiscard]] bool draws() const { return pictures || !html_file.empty(); }
   [[nodiscard]] bool checks_kernel(const std::string& name) const;
   // Whether its kind and its kernel are checked. What ends a launch is reported in every kernel.
   [[nodiscard]] bool wants(const Finding& finding) const;
+  // For a process whose JSON report another will merge and publish: it prints and writes nothing.
+  [[nodiscard]] Options for_part() const;
   bool operator==(const Options&) const = default;
 };
 

@@ -68,7 +68,7 @@ struct StreamName {
 
 // Who touches memory.
 struct Actor {
-  enum class Type : std::uint8_t { host, launch, call, allocation, free, host_function };
+  enum class Type : std::uint8_t { host, launch, call, allocation, free, host_function, message };
 
   Type type = Type::host;
   const char* name = "the host";  // Or the kernel, or the runtime function.

@@ -27,7 +27,11 @@ Finding* Report::find_or_insert(Entry& entry) {
 bool Report::add(Entry entry) {
   const std::size_t before = entries_.size();
   Finding* known = find_or_insert(entry);
-  if (known != nullptr) known->count += entry.finding.count;
+  if (known != nullptr) {
+    known->count += entry.finding.count;
+    for (const int rank : entry.finding.ranks)
+      if (std::ranges::count(known->ranks, rank) == 0) known->ranks.push_back(rank);
+  }
   return entries_.size() > before;
 }
 

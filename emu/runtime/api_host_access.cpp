@@ -5,6 +5,7 @@
 
 #include "abi/host.h"
 #include "runtime/api_memory.h"
+#include "runtime/loans.h"
 #include "runtime/modules.h"
 #include "runtime/session.h"
 
@@ -85,6 +86,7 @@ class QuietAllocations {
 };
 
 constinit thread_local QuietAllocations quiet;
+constinit thread_local bool ignores_accesses = false;
 
 void note_write(Allocation& allocation, const Touch& touch) {
   if ((touch.flags & abi::access::writes) != 0)
@@ -92,10 +94,10 @@ void note_write(Allocation& allocation, const Touch& touch) {
 }
 
 [[gnu::noinline]] void check_fully(Touch touch) {
-  if (touch.size == 0) return;
+  if (touch.size == 0 || ignores_accesses) return;
   Allocation* allocation = arena().find(touch.address);
   if (touch.address - __warpsan_watched[0].begin >= __warpsan_watched[0].size) {
-    if (!allocation) return;
+    if (!allocation) return Loan::check_pageable(Actor(), touch);
     // The host's own memory goes on beyond the part that it registered.
     touch.size = std::min(touch.size, allocation->address() + allocation->size - touch.address);
   } else if (!allocation || !allocation->host_visible() || allocation->freed ||
@@ -114,17 +116,38 @@ void note_write(Allocation& allocation, const Touch& touch) {
   note_write(*allocation, touch);
 }
 
+struct Span {
+  std::uintptr_t begin = UINTPTR_MAX;
+  std::uintptr_t end = 0;
+};
+
+constinit std::mutex spans_mutex;
+constinit Span registered, lent;
+
+// Other threads read the range without a lock. As it grows, its start moves last.
+void publish_spans() {
+  const std::uintptr_t begin = std::min(registered.begin, lent.begin),
+                       end = std::max(registered.end, lent.end);
+  __atomic_store_n(&__warpsan_watched[1].size, begin < end ? end - begin : 0, __ATOMIC_RELAXED);
+  __atomic_store_n(&__warpsan_watched[1].begin, begin, __ATOMIC_RELEASE);
+}
+
 }  // namespace
 
-// Other threads read the range without a lock. It only grows, and its start moves last.
 void watch_registered(const Allocation& allocation) {
-  WarpsanAddressRange& range = __warpsan_watched[1];
-  const std::uintptr_t begin =
-      range.size == 0 ? allocation.address() : std::min(range.begin, allocation.address());
-  const std::uintptr_t end = std::max(range.begin + range.size, allocation.address() + allocation.size);
-  __atomic_store_n(&range.size, end - begin, __ATOMIC_RELAXED);
-  __atomic_store_n(&range.begin, begin, __ATOMIC_RELEASE);
+  const std::lock_guard lock(spans_mutex);
+  registered = {std::min(registered.begin, allocation.address()),
+                std::max(registered.end, allocation.address() + allocation.size)};
+  publish_spans();
 }
+
+void watch_lent(std::uintptr_t begin, std::uintptr_t end) {
+  const std::lock_guard lock(spans_mutex);
+  lent = {begin, end};
+  publish_spans();
+}
+
+void ignore_host_accesses(bool ignore) { ignores_accesses = ignore; }
 
 }  // namespace warpsan::api
 

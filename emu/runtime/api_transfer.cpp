@@ -5,6 +5,7 @@
 
 #include "runtime/api_graph.h"
 #include "runtime/api_memory.h"
+#include "runtime/loans.h"
 #include "runtime/session.h"
 
 namespace warpsan::api {
@@ -60,6 +61,13 @@ class Side {
         touches.push_back({address, width(), flags, where});
       }
     }
+  }
+
+  // A copy is done with ordinary host memory when the call returns, so only a loan can race with it there.
+  void check_loans(std::uint32_t flags) const {
+    for (std::size_t index = 0; is_pageable() && index < row_count(); ++index)
+      Loan::check_pageable(call_actor(),
+                           {reinterpret_cast<std::uintptr_t>(row(index)), width(), flags, call_site()});
   }
 
  private:
@@ -197,6 +205,8 @@ void issue(const Copy& copy, AsyncIn handle) {
   if (is_empty(copy.extent)) return;
   const auto& [to, from] = sides;
   if (is_capturing(*stream)) return enqueue(*stream, copy_work(sides), cudaGraphNodeTypeMemcpy);
+  to.check_loans(abi::access::writes);
+  from.check_loans(abi::access::reads);
 
   const bool uploads_pageable = from.is_pageable() && (handle ? !to.is_host() : to.is_device_only());
   if (handle && uploads_pageable && volume(copy.extent) <= largest_staged_copy) {

@@ -1,7 +1,10 @@
 // The line that --trace writes for each launch, from which `explore` tells where two schedules part.
+#include "runtime/launch_trace.h"
+
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "model/random.h"
@@ -51,6 +54,13 @@ json atomics_of(const Launch::State& launch) {
   return atomics;
 }
 
+void write_line(const json& line) {
+  static constinit std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  static auto* const file = new std::ofstream(options().trace_file);
+  *file << line.dump(-1, ' ', false, json::error_handler_t::replace) << '\n' << std::flush;
+}
+
 }  // namespace
 
 void trace_launch(const Launch::State& launch) {
@@ -69,8 +79,13 @@ void trace_launch(const Launch::State& launch) {
                   {"memory", memory},
                   {"atomics", atomics_of(launch)},
                   {"order", launch.started_blocks}};
-  static auto* const file = new std::ofstream(options().trace_file);
-  *file << line.dump(-1, ' ', false, json::error_handler_t::replace) << '\n' << std::flush;
+  write_line(line);
+}
+
+void trace_choice(std::uint64_t number, const char* call, const abi::SourceLocation* where,
+                  const std::string& outcome) {
+  if (!options().trace_file.empty())
+    write_line({{"choice", number}, {"call", call}, {"site", to_json(where)}, {"outcome", outcome}});
 }
 
 }  // namespace warpsan

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -42,10 +43,11 @@ bool waits_without_limit(const fs::path& task) {
 
 void mark_as_own_thread() { pthread_setname_np(pthread_self(), own_thread_name); }
 
-unsigned count_active_host_threads() {
+unsigned count_active_host_threads(const std::vector<pid_t>& left_out) {
   unsigned active = 0;
   std::error_code error;
   for (const auto& task : fs::directory_iterator("/proc/self/task", error)) {
+    if (std::ranges::count(left_out, std::stoi(task.path().filename())) > 0) continue;
     active += !is_own(task) && !waits_without_limit(task);
   }
   // ThreadSanitizer has a thread of its own, which wakes by the clock.

@@ -84,6 +84,7 @@ void Scheduler::submit(Work work, Position& position) {
   unfinished_host_functions_ += is_host_function(work);
   const bool is_instant = work.urgency == Urgency::instant;
   const std::uint64_t serial = work.actor.type == Actor::Type::launch ? launches_++ : 0;
+  if (work.actor.type != Actor::Type::message) in_streams_.join(epoch);
   timelines_[epoch.timeline].push_back({std::move(work), position.clock, epoch, serial});
   position.clock.join(epoch);
   issued_.join(epoch);
@@ -173,6 +174,12 @@ void Scheduler::host_access(Touch touch) {
   report_host_accesses();
   // Whoever sees this write is ordered after the host up to here, and no further.
   if ((touch.flags & abi::access::writes) != 0) advance_host();
+}
+
+void Scheduler::run_ready_work() {
+  if (is_in_host_function()) return;
+  ++host_rounds_;
+  run_round(nullptr, HostFunctions::leave);
 }
 
 void Scheduler::finish() {

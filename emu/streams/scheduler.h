@@ -50,6 +50,8 @@ class Scheduler {
   // Call before the host touches memory that concerns_host(). A strong read lets the work that it may be
   // waiting for run.
   void host_access(Touch touch);
+  // Runs the work that can run, without ordering the host after it.
+  void run_ready_work();
   // Runs what is left when the program exits. Host functions are dropped: their data may be gone.
   void finish();
 
@@ -61,7 +63,9 @@ class Scheduler {
   // From now on, code that warpsan cannot see might be waiting for work through memory.
   void expect_unseen_waits() { unseen_waits_ = true; }
 
-  [[nodiscard]] const StreamClock& all_submitted() const { return issued_; }
+  // But for messages, which are in no stream.
+  [[nodiscard]] const StreamClock& all_submitted() const { return in_streams_; }
+  [[nodiscard]] bool has_host_functions() const { return unfinished_host_functions_ > 0; }
   [[nodiscard]] int sticky_error() const { return sticky_error_; }
   void clear_sticky_error() { sticky_error_ = 0; }
 
@@ -107,6 +111,7 @@ class Scheduler {
 
   std::deque<std::deque<Operation>> timelines_;  // The unfinished operations. The host's stays empty.
   StreamClock issued_;
+  StreamClock in_streams_;
   StreamClock finished_;
   StreamClock host_;      // What the host is ordered after.
   StreamClock promised_;  // What it will be, before any waiting thread goes on.

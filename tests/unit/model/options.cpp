@@ -46,9 +46,9 @@ TEST_CASE("a wrong value is refused with the name of its option") {
   const std::string line =
       GENERATE("--seed -1", "--seed 1x", "--seed 18446744073709551616", "--seed", "--jobs 0", "--timeout 0",
                "--timeout nan", "--checks races", "--checks no-unsupported", "--checks ,", "--schedules 1",
-               "--order 3", "--order 0:1,0-2", "--seeded-launches 4:2", "--json -DX", "--ranks 2",
-               "--sarif -DX", "--html -DX", "--suppress -DX", "--kernel ''", "--printf 3", "--printf 0:3-1",
-               "--printf 0:1,,2", "--printf 0:1,2,3,4");
+               "--order 3", "--order 0:1,0-2", "--seeded-launches 4:2", "--json -DX", "--ranks 0",
+               "--shard 5/4", "--shard 2", "--sarif -DX", "--html -DX", "--suppress -DX", "--kernel ''",
+               "--printf 3", "--printf 0:3-1", "--printf 0:1,,2", "--printf 0:1,2,3,4");
   CAPTURE(line);
   CHECK_THROWS_WITH(parse(line), ContainsSubstring(split_words(line).front()));
 }
@@ -57,7 +57,8 @@ TEST_CASE("options survive being written as words") {
   const Options options =
       parse(GENERATE("", "--checks none,leak --seed reverse", "--checks leak,no-deadlock --strict --quiet",
                      "--timeout 0.25 --jobs 3 --json \"it's a.json\" --trace t --schedules 5",
-                     "--order 1:5,0-3 --seeded-launches 2:9", "--html 'a page.html' --pictures --profile",
+                     "--order 1:5,0-3 --seeded-launches 2:9", "--ranks 3 --shard 0/4 --seeded-choices 5",
+                     "--html 'a page.html' --pictures --profile",
                      "--kernel 'a<1, 2>' --kernel b* --skip-kernel c --suppress a --suppress b --sarif s",
                      "--write-suppressions w --printf 0:0-3 --printf *:1,* --break '3 if a' --gdb '-ex bt'"));
   CHECK(parse(join_words(to_words(options))) == options);
