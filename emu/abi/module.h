@@ -47,6 +47,7 @@ inline constexpr std::uint32_t copies = 1U << 13;       // Part of a memcpy, who
 inline constexpr std::uint32_t overwrites = 1U << 14;   // Reads only to write back: it may be uninitialised.
 inline constexpr std::uint32_t takes_turns = 1U << 15;  // An atomic whose place in the schedule matters.
 inline constexpr std::uint32_t widened = 1U << 16;      // libcu++ touches the word around a smaller atomic.
+inline constexpr std::uint32_t cannot_race = 1U << 17;  // As the compiler has proved. Never set in a Site.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 
@@ -132,14 +133,8 @@ struct PointerParameter {
 };
 
 struct Thread;
+struct Warp;
 struct Module;
-
-// The code of a kernel from its start, or from one barrier, to the next barrier, as a loop over the threads
-// of a block. It takes the block's first thread, and reads and writes Block::phase.
-struct Phase {
-  void (*run)(Thread* threads, const std::byte* parameters);
-  std::uint64_t barrier_site;  // The index in Module::sites of the barrier that it follows.
-};
 
 struct Kernel {
   void (*entry)(Thread* thread, const std::byte* parameters);
@@ -158,9 +153,11 @@ struct Kernel {
   std::uint64_t local_bytes;
   std::uint64_t max_threads;  // From __launch_bounds__, or 0.
   std::uint64_t traits;
-  Table<const Phase> phases;    // Empty unless all threads provably pass the same barriers.
-  std::uint64_t uniform_bytes;  // Of the values that a block keeps from phase to phase,
-  std::uint64_t frame_bytes;    // and of those that its threads do.
+  // Code for a warp at a time, or null. See abi/warp.h.
+  void (*warp_entry)(Warp* warp, const std::byte* parameters);
+  std::uint64_t warp_stack_bytes;
+  std::uint64_t needs_whole_rows;         // That code is right only if blockDim.x is a multiple of 32.
+  Table<const std::uint64_t> warp_sites;  // Of its plain accesses, as indices in Module::sites.
 };
 
 struct Module {

@@ -58,10 +58,27 @@ constexpr bool has_quick_check(std::uint32_t flags) {
                                                 std::uint32_t flags, std::uint32_t site) {
   const auto offset =
       static_cast<std::uint64_t>(static_cast<const std::byte*>(address) - thread.block->shared);
+  if ((flags & access::cannot_race) != 0) return true;
   if (!has_quick_check(flags) || (offset | size) % 4 != 0) return false;
   for (std::uint64_t word = 0; word < size / 4; ++word)
     if (!check_shared_word(thread, offset / 4 + word, flags, site)) return false;
   return true;
+}
+
+// Whether this epoch of global memory is the block's own, and before a barrier that all its threads passed.
+[[gnu::always_inline]] inline bool is_settled(const Block& block, std::uint32_t epoch) {
+  const std::uint32_t tick = epoch - block.epoch_base;
+  return tick != 0 && tick - block.settled_from < block.settled_ticks;
+}
+
+[[gnu::always_inline]] inline Cell& line_at(const Region& region, std::uintptr_t address) {
+  return region.lines[address / line_size - region.begin / line_size];
+}
+
+[[gnu::always_inline]] inline bool is_expanded(const Region& region, std::uintptr_t address,
+                                               Cell expanded_line) {
+  return region.lines == nullptr ||
+         __atomic_load_n(&line_at(region, address), __ATOMIC_ACQUIRE) == expanded_line;
 }
 
 // The counterpart of check_shared_word. Workers share these cells.
@@ -76,10 +93,15 @@ constexpr bool has_quick_check(std::uint32_t flags) {
       return cell == mine ||
              (site_of(cell) == site_of(mine) &&
               (found == CellState::grid_atomics || (found == CellState::block_atomics && same_epoch)));
-    if (state == CellState::read)
-      return found == CellState::grid_reads || (found == CellState::block_reads && same_epoch) ||
-             (own && (found == CellState::read || found == CellState::write));
-    if (!own || found != CellState::read) return own && found == CellState::write;
+    if (state == CellState::read &&
+        (found == CellState::grid_reads || (found == CellState::block_reads && same_epoch)))
+      return true;
+    if (own && found == CellState::write) return true;
+    if (own && found == CellState::read && state == CellState::read) return true;
+    const bool precedes = (own && found == CellState::read) || is_settled(block, epoch_of(cell));
+    const bool dominates = found == CellState::read || found == CellState::block_reads ||
+                           (found == CellState::write && state == CellState::write);
+    if (!precedes || !dominates) return false;
   }
   if (block.concurrent)
     return __atomic_compare_exchange_n(&slot, &cell, mine, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
@@ -98,7 +120,8 @@ constexpr bool has_quick_check(std::uint32_t flags) {
   if (state == CellState::other && !block.global_atomics_are_quick) return false;
   const Cell mine = make_cell(block.epoch_base + tick, thread.linear, site, state);
   for (std::uint64_t word = 0; word < size / 4; ++word)
-    if (!check_global_word(block, region.cells[first / 4 - region.begin / 4 + word], mine, state))
+    if (!is_expanded(region, first + 4 * word, block.expanded_line) ||
+        !check_global_word(block, region.cells[first / 4 - region.begin / 4 + word], mine, state))
       return false;
   return true;
 }

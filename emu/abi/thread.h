@@ -18,6 +18,9 @@ inline constexpr unsigned max_block_warps = max_block_threads / warp_size;
 // Unused bytes around each shared variable, which catch overruns through pointers of unknown origin.
 inline constexpr std::uint64_t shared_gap = 128;
 
+// The bytes of global memory that can share one cell.
+inline constexpr unsigned line_size = 64;
+
 // The object that a pointer was derived from. A pointer of unknown origin has a region of size 0.
 struct Region {
   std::uintptr_t begin;
@@ -27,19 +30,10 @@ struct Region {
   void* allocation;  // A warpsan::Allocation; null for a shared variable.
   bool may_be_uninitialized;
   bool read_only;
-};
-
-// What a Phase is told, and what it answers.
-struct PhaseState {
-  // Turn n is that of lane (n % 32) ^ lane_order in warp warp_order[n / 32], if the block has that thread.
-  const std::uint8_t* warp_order;
-  std::uint32_t lane_order;
-  std::uint32_t first_turn;
-  std::uint32_t thread_count;
-  std::uint32_t next;  // The index of the phase that follows, or 0 at the kernel's end.
-  const std::byte* uniform_in;
-  std::byte* uniform_out;
-  std::byte* frames;
+  bool may_race = false;  // If not, it has cells only to bring its accesses to the launch's footprint.
+  bool has_quick_checks = false;   // It is global memory, and the launch keeps no footprint.
+  std::uint64_t* lines = nullptr;  // See check/lines.h. Null unless the launch runs a warp at a time.
+  std::uint64_t plain_bytes = 0;   // So many from `begin` can be read without any check.
 };
 
 struct Block {
@@ -55,6 +49,9 @@ struct Block {
   // Whether two readers, or two like atomics, of one barrier interval can stand for all others.
   bool two_reads_suffice;
   bool two_atomics_suffice;
+  // Whether two readers in one warp and tick stand for the others, and whether a warp's ticks can differ.
+  bool two_lanes_suffice;
+  bool ticks_may_differ;
 
   // In global memory, tick t has the epoch `epoch_base + t`, up to `last_quick_tick`. The launch's epochs are
   // the `launch_epochs` from `first_launch_epoch`.
@@ -62,6 +59,7 @@ struct Block {
   std::uint32_t last_quick_tick;
   std::uint32_t first_launch_epoch;
   std::uint32_t launch_epochs;
+  std::uint64_t expanded_line;
   bool global_atomics_are_quick;
   bool concurrent;  // Other workers run this launch too.
 
@@ -71,8 +69,9 @@ struct Block {
   std::uint64_t dynamic_shared_bytes;
   std::uint64_t* shared_cells;
   std::uint64_t* second_shared_cells;
-
-  PhaseState phase;
+  std::uint8_t* shared_marks;  // A bit for each byte that is known to be written.
+  // For each `shared_gap` bytes of the window: if a variable starts there, it is written at least so far.
+  std::uint64_t* written_shared_bytes;
   const Region* const* parameter_regions;  // In the order of Kernel::pointers.
   void* engine;                            // The exec::Block that runs it.
   void* checks;                            // The runtime's checkers for it.

@@ -343,6 +343,9 @@ void RaceDetector::prepare(abi::Block& block, BlockId id) const {
   block.concurrent = concurrent_;
   block.two_reads_suffice = !shared_orderings_.warps && !shared_orderings_.threads;
   block.two_atomics_suffice = !shared_orderings_.observation;
+  block.two_lanes_suffice =
+      !shared_orderings_.threads && !shared_orderings_.observation && !global_orderings_.observation;
+  block.ticks_may_differ = !block.two_lanes_suffice || shared_orderings_.warps;
 }
 
 void RaceDetector::check_shared(const Access& access) const {

@@ -10,8 +10,10 @@ target_link_libraries(warpsan_ptx_lowering PUBLIC warpsan_abi warpsan_ptx LLVM)
 
 add_executable(warpsan-lower
   access_checks.cpp accesses.cpp back_end.cpp convergence.cpp device.cpp effects.cpp flatten.cpp
-  function_context.cpp host.cpp host_mpi.cpp main.cpp origins.cpp phase_loop.cpp phases.cpp primitive_calls.cpp
-  profile_points.cpp retarget.cpp source_map.cpp spin_loops.cpp tables.cpp uniformity.cpp variables.cpp warp_values.cpp)
+  function_context.cpp host.cpp host_mpi.cpp main.cpp origins.cpp primitive_calls.cpp profile_points.cpp
+  retarget.cpp source_map.cpp spin_loops.cpp tables.cpp variables.cpp warp_values.cpp
+  warps/divergence.cpp warps/emit_control.cpp warps/emit_memory.cpp warps/emit_turns.cpp warps/emit_values.cpp
+  warps/intervals.cpp warps/locals.cpp warps/nesting.cpp warps/operations.cpp warps/warp_code.cpp)
 target_compile_options(warpsan-lower PRIVATE -Wall -Wextra -O1)
 target_precompile_headers(warpsan-lower PRIVATE llvm.h)
 target_link_libraries(warpsan-lower PRIVATE warpsan_ptx_lowering)

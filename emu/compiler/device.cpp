@@ -169,8 +169,7 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
     code.kernels.push_back(
         {*find_if(kernels, [&](const Kernel& kernel) { return kernel.function == &effects.function; }),
          sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
-         own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits,
-         settings.profile ? Phases{} : split_into_phases(effects.function, traits)});
+         own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
   }
   return code;
 }

@@ -4,9 +4,9 @@
 #include <stdexcept>
 
 #include "compiler/function_context.h"
-#include "compiler/phases.h"
 #include "compiler/retarget.h"
 #include "compiler/variables.h"
+#include "compiler/warps/warp_code.h"
 
 namespace warpsan::compiler {
 
@@ -22,7 +22,7 @@ struct CompiledKernel {
   std::vector<abi::PointerParameter> pointers;
   std::uint64_t local_bytes;
   std::uint64_t traits;
-  Phases phases;
+  WarpCode for_warps{};
 };
 
 // All that the tables must say about the module.

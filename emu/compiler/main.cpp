@@ -43,6 +43,8 @@ void lower(const std::filesystem::path& libraries) {
     DeviceCode code = compile_device(*module, *host, settings, sources);
     link_library(*module, libraries / "math.bc");
     link_library(*module, libraries / "hooks.bc");
+    for (CompiledKernel& each : code.kernels)
+      each.for_warps = compile_for_warps(*each.kernel.function, each.traits);
     link_into(*module, std::move(host));
     emit_tables(*module, code, settings);
   }

@@ -112,12 +112,16 @@ class Tables {
   }
 
   Constant* kernel_row(const CompiledKernel& compiled) {
-    const auto& [kernel, where, layout, pointers, local_bytes, traits, phases] = compiled;
+    const auto& [kernel, where, layout, pointers, local_bytes, traits, for_warps] = compiled;
     const std::uint64_t parameter_bytes =
         kernel.parameters.empty() ? 0 : kernel.parameters.back().offset + kernel.parameters.back().size;
     return make_.row<abi::Kernel>(
-        {kernel.function, code_.sites.module, make_.address(host_symbol(kernel.symbol)),
-         make_.text(kernel.symbol), make_.text(name_of_kernel(kernel.symbol)), make_.location(where),
+        {kernel.function,
+         code_.sites.module,
+         make_.address(host_symbol(kernel.symbol)),
+         make_.text(kernel.symbol),
+         make_.text(name_of_kernel(kernel.symbol)),
+         make_.location(where),
          make_.table(kernel.parameters,
                      [&](const abi::Parameter& each) {
                        return make_.row<abi::Parameter>({make_.word(each.offset), make_.word(each.size)});
@@ -129,14 +133,16 @@ class Tables {
                            {make_.word(each.offset), make_.word(each.written)});
                      }),
          make_.table(layout.offsets, [&](const auto& each) { return shared_row(*each.first, each.second); }),
-         make_.word(layout.static_bytes), make_.word(layout.dynamic_offset),
+         make_.word(layout.static_bytes),
+         make_.word(layout.dynamic_offset),
          layout.dynamic != nullptr ? make_.pointer_to(shared_row(*layout.dynamic, 0)) : make_.null(),
-         make_.word(local_bytes), make_.word(kernel.max_threads), make_.word(traits),
-         make_.table(phases.list,
-                     [&](const Phases::Phase& each) {
-                       return make_.row<abi::Phase>({each.function, make_.word(each.barrier_site)});
-                     }),
-         make_.word(phases.uniform_bytes), make_.word(phases.frame_bytes)});
+         make_.word(local_bytes),
+         make_.word(kernel.max_threads),
+         make_.word(traits),
+         make_.address(for_warps.entry),
+         make_.word(for_warps.stack_bytes),
+         make_.word(for_warps.needs_whole_rows ? 1 : 0),
+         make_.table(for_warps.sites, [&](std::uint64_t site) { return make_.word(site); })});
   }
 
   Module& module_;

@@ -21,15 +21,13 @@ constexpr std::size_t stack_limit_factor = 16;
 constexpr std::size_t least_recursion_bytes = std::size_t{256} << 10;
 constexpr std::size_t spill_bytes = std::size_t{16} << 10;
 
-[[gnu::tls_model("initial-exec")]] thread_local abi::Thread* running = nullptr;
-
 }  // namespace
 
 abi::Thread* Block::current_thread() { return running; }
 
 void Block::start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Preemption preemption,
-                  bool in_phases, BlockObserver& observer) {
-  in_phases_ = in_phases;
+                  bool by_warps, BlockObserver& observer) {
+  by_warps_ = by_warps;
   launch_ = &launch;
   observer_ = &observer;
   id_ = id;
@@ -52,11 +50,10 @@ void Block::start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Pr
 
   live_warps_ = warp_count_;
   live_.fill(0);
-  std::fill_n(live_.begin(), warp_count_, ~LaneMask{0});
-  live_[warp_count_ - 1] >>= warp_count_ * abi::warp_size - thread_count_;
+  for (unsigned warp = 0; warp < warp_count_; ++warp) live_[warp] = whole_warp(warp);
   order_threads(seed);
-  if (in_phases)
-    start_phases();
+  if (by_warps)
+    start_warps();
   else
     start_fibers();
 }
@@ -83,9 +80,12 @@ void Block::shape_threads(const LaunchConfig& launch) {
   lanes_.resize(thread_count_);
   fibers_.resize(thread_count_);
   calls_.resize(warp_count_);
+  indices_.resize(3 * std::size_t{abi::max_block_threads});
   for (std::uint32_t linear = 0; linear < thread_count_; ++linear) {
     const Dim3 index = launch.block.at(linear);
     threads_[linear] = {&state_, {index.x, index.y, index.z}, linear, 0, 0, 0, 0, nullptr};
+    for (unsigned axis = 0; axis < 3; ++axis)
+      indices_[axis * abi::max_block_threads + linear] = threads_[linear].index[axis];
   }
 }
 
@@ -103,7 +103,7 @@ void Block::order_threads(std::uint64_t seed) {
 }
 
 Block::Outcome Block::run() {
-  if (in_phases_) return run_phases();
+  if (by_warps_) return run_warps();
   // Memory may have changed since the last turn, so idleness must be shown anew.
   activity_at_resume_ = ++activity_;
   changed_memory_ = false;
@@ -122,9 +122,12 @@ Block::Outcome Block::run() {
 }
 
 void Block::abandon() {
-  if (in_phases_) return;
-  for (Lane& lane : lanes_)
-    if (Fiber* fiber = std::exchange(lane.fiber, nullptr)) fiber->discard();
+  const auto discard = [](auto&& owners) {
+    for (auto& owner : owners)
+      if (Fiber* fiber = std::exchange(owner.fiber, nullptr)) fiber->discard();
+  };
+  if (by_warps_) return discard(std::span(whole_warps_.data(), warp_count_));
+  discard(lanes_);
 }
 
 void Block::fiber_entry(boost::context::detail::transfer_t from) {
@@ -220,7 +223,7 @@ void Block::exit_thread() {
 // The thread stays live, so that no barrier lets others past the work that it did not do.
 void Block::fail_thread(ThreadId thread) {
   failed_ = true;
-  if (in_phases_) resume_phase_after(thread);
+  if (by_warps_) fail_lane(thread);
   Lane& lane = lanes_[number(current_)];
   lane.activity = Activity::failed;
   std::exchange(lane.fiber, nullptr)->leave_for(next_fiber());
@@ -261,6 +264,7 @@ bool Block::all_ready_threads_idle() const {
 }
 
 void Block::offer_turn() {
+  if (by_warps_) return offer_turn_of_warp();
   // A thread that only waits gives up its turn in any case.
   if (running->stuck_in != nullptr) return;
   if (preemption_.block != 0 && random_.below(preemption_.block) == 0) yield_block(Outcome::preempted);
@@ -281,16 +285,15 @@ void Block::sleep(std::uint32_t nanoseconds) { clock_ += nanoseconds; }
 bool Block::on_own_stack(const void* address, std::size_t size) const {
   const auto* frames = static_cast<const std::byte*>(__builtin_frame_address(0));
   const auto* first = static_cast<const std::byte*>(address);
-  if (in_phases_ && first >= phase_memory_.data() &&
-      first + size <= phase_memory_.data() + phase_memory_.size())
-    return true;
-  const std::byte* top = (in_phases_ ? phases_fiber_ : *lanes_[number(current_)].fiber).stack().top;
+  const std::byte* top =
+      (by_warps_ ? whole_warps_[warp_of(current_)].fiber : lanes_[number(current_)].fiber)->stack().top;
   return first >= frames && first <= top && size <= static_cast<std::size_t>(top - first);
 }
 
 ThreadStatus Block::status(ThreadId thread) const {
-  return {id_, thread, in_phases_ ? Activity::running : lanes_[number(thread)].activity,
-          SiteId{threads_[number(thread)].site}, calls_[warp_of(thread)][lane_of(thread)].mask};
+  if (by_warps_) return status_in_warp(thread);
+  return {id_, thread, lanes_[number(thread)].activity, SiteId{threads_[number(thread)].site},
+          calls_[warp_of(thread)][lane_of(thread)].mask};
 }
 
 void Block::report(Misuse::Kind kind, ThreadId thread, ThreadId other) {

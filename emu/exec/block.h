@@ -5,20 +5,21 @@
 //
 // No locks: only one worker runs a block at a time. A thread gets a stack when it starts, and one that ends
 // hands its stack straight to the next, so a kernel that never waits never switches.
-// A kernel that the compiler has split into phases needs none of this: one fiber runs its loops over the
-// threads. The members are defined in block.cpp, block_barriers.cpp, block_phases.cpp and block_warps.cpp.
+// Where the compiler has made code for whole warps, each warp is one fiber instead. The members are defined
+// in block.cpp, block_barriers.cpp, block_warps.cpp and block_by_warps.cpp.
 #pragma once
 
 #include <array>
+#include <csetjmp>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "abi/hooks.h"
+#include "abi/warp.h"
 #include "exec/fiber.h"
 #include "exec/ready_queue.h"
 #include "exec/warp_ops.h"
-#include "memory/pages.h"
 #include "model/events.h"
 #include "model/launch_config.h"
 #include "model/random.h"
@@ -45,9 +46,9 @@ class Block {
   static abi::Thread* current_thread();
   static Block& of(const abi::Thread& thread) { return *static_cast<Block*>(thread.block->engine); }
 
-  // `in_phases` needs a kernel that has them.
-  void start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Preemption preemption,
-             bool in_phases, BlockObserver& observer);
+  // `by_warps` needs a kernel that has code for that.
+  void start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Preemption preemption, bool by_warps,
+             BlockObserver& observer);
   Outcome run();
   // Frees the stacks of the threads that have not ended.
   void abandon();
@@ -77,6 +78,12 @@ class Block {
   [[noreturn]] void exit_thread();
   [[noreturn]] void fail_thread(ThreadId thread);
   [[nodiscard]] bool on_own_stack(const void* address, std::size_t size) const;
+
+  // What the running warp can ask for. See abi/warp.h.
+  std::uint32_t wait_as_warp(LaneMask lanes, LaneMask votes, BarrierOp op, Alignment alignment,
+                             std::uint32_t site);
+  void meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site);
+  void take_turns(LaneMask lanes, abi::LaneLoop loop, void* frame);
 
  private:
   static constexpr unsigned barrier_count = 16;
@@ -114,6 +121,28 @@ class Block {
     ThreadId first{};
   };
 
+  struct WholeWarp {
+    Fiber* fiber = nullptr;
+    std::jmp_buf* after_failure = nullptr;  // In the `take_turns` that is in progress.
+    LaneMask alive = 0;
+    std::uint32_t site = 0;
+    Activity activity = Activity::unstarted;
+  };
+
+  // The whole warps that wait at the barrier.
+  struct Arrivals {
+    ThreadId first{};
+    std::uint32_t site = 0;
+    bool aligned = false;
+    bool divergent = false;
+    unsigned voters = 0;
+    unsigned votes = 0;
+  };
+
+  [[nodiscard]] LaneMask whole_warp(unsigned warp) const {
+    return ~LaneMask{0} >> (warp + 1 < warp_count_ ? 0 : warp_count_ * abi::warp_size - thread_count_);
+  }
+
   // block.cpp
   static void fiber_entry(boost::context::detail::transfer_t from);
   void shape_threads(const LaunchConfig& launch);
@@ -128,11 +157,20 @@ class Block {
   [[nodiscard]] bool all_ready_threads_idle() const;
   void report(Misuse::Kind kind, ThreadId thread, ThreadId other);
 
-  // block_phases.cpp
-  static void phases_entry(boost::context::detail::transfer_t from);
-  void start_phases();
-  Outcome run_phases();
-  [[noreturn]] void resume_phase_after(ThreadId failed);
+  // block_by_warps.cpp
+  static void warp_entry(boost::context::detail::transfer_t from);
+  WholeWarp& current_warp() { return whole_warps_[warp_of(current_)]; }
+  void start_warps();
+  Outcome run_warps();
+  WholeWarp& enter_next_warp();
+  Fiber& next_warp();
+  void park_warp();
+  void release_warps();
+  void meet_in_groups(LaneMask lanes, WarpOp op, std::uint32_t site);
+  void offer_turn_of_warp();
+  [[noreturn]] void fail_lane(ThreadId thread);
+  [[noreturn]] void leave_failed_warp();
+  [[nodiscard]] ThreadStatus status_in_warp(ThreadId thread) const;
 
   // block_barriers.cpp
   [[nodiscard]] bool same_place(ThreadId a, ThreadId b) const;
@@ -153,6 +191,8 @@ class Block {
   void wake_first(unsigned warp, LaneMask lanes);
   bool release_incomplete_warp_op();
 
+  [[gnu::tls_model("initial-exec")]] static inline thread_local abi::Thread* running = nullptr;
+
   abi::Block state_{};
   ThreadId current_{};
   unsigned thread_count_ = 0;
@@ -166,8 +206,7 @@ class Block {
   unsigned loop_passes_ = 0;
   bool lockstep_ = false;
   bool waits_for_spinners_ = false;  // Whether converging lanes wait for those of their warp that spin.
-  bool in_phases_ = false;
-  unsigned phase_ = 0;
+  bool by_warps_ = false;
   bool failed_ = false;
   bool changed_memory_ = false;
   Outcome interruption_ = Outcome::finished;
@@ -185,14 +224,19 @@ class Block {
   std::vector<Fiber> fibers_;  // fibers_[n] was started for thread n, and may have been handed on.
   std::vector<WarpCalls> calls_;
   Fiber worker_;
-  Fiber phases_fiber_;
-  Pages phase_memory_;
+
   BlockMask live_{};
   BlockMask live_at_last_barrier_{};
   std::array<std::uint8_t, abi::max_block_warps> warp_order_{};
   std::array<Warp, abi::max_block_warps> warps_{};
   ReadyQueue ready_;
   std::array<Barrier, barrier_count> barriers_{};
+
+  Arrivals arrivals_;
+  Arrivals last_arrivals_;
+  std::array<WholeWarp, abi::max_block_warps> whole_warps_{};
+  std::vector<std::uint32_t> indices_;  // See abi::Warp.
+  abi::Warp warp_{};
 };
 
 }  // namespace warpsan::exec

@@ -7,15 +7,7 @@ namespace {
 
 abi::WarpResult shuffle(const WarpCalls& calls, LaneMask lanes, int lane) {
   const WarpCall& call = calls[lane];
-  const int operand = static_cast<int>(call.b & 31);
-  const int segment = static_cast<int>(call.c >> 8 & 31);
-  const int limit = (lane & segment) | (static_cast<int>(call.c & 31) & ~segment);
-  int source = lane ^ operand;
-  if (call.op == WarpOp::shuffle_index) source = (lane & segment) | (operand & ~segment);
-  if (call.op == WarpOp::shuffle_up) source = lane - operand;
-  if (call.op == WarpOp::shuffle_down) source = lane + operand;
-
-  const bool in_range = call.op == WarpOp::shuffle_up ? source >= limit : source <= limit;
+  const auto [source, in_range] = source_of_shuffle(call.op, lane, call.b, call.c);
   if (!in_range) return {static_cast<std::uint32_t>(call.value), call.taint};
   constexpr std::uint64_t predicate = std::uint64_t{1} << 32;
   // The value is undefined. Zero is what GPUs tend to give.

@@ -24,6 +24,24 @@ struct WarpCall {
 
 using WarpCalls = std::array<WarpCall, abi::warp_size>;
 
+struct ShuffleSource {
+  int lane;  // The caller's own if the other is not in range.
+  bool in_range;
+};
+
+[[gnu::always_inline]] inline ShuffleSource source_of_shuffle(WarpOp op, int lane, std::uint32_t b,
+                                                              std::uint32_t c) {
+  const int operand = static_cast<int>(b & 31);
+  const int segment = static_cast<int>(c >> 8 & 31);
+  const int limit = (lane & segment) | (static_cast<int>(c & 31) & ~segment);
+  int source = lane ^ operand;
+  if (op == WarpOp::shuffle_index) source = (lane & segment) | (operand & ~segment);
+  if (op == WarpOp::shuffle_up) source = lane - operand;
+  if (op == WarpOp::shuffle_down) source = lane + operand;
+  const bool in_range = op == WarpOp::shuffle_up ? source >= limit : source <= limit;
+  return {in_range ? source : lane, in_range};
+}
+
 // Sets the result of each lane in `lanes`, which all call one operation.
 void exchange(WarpCalls& calls, LaneMask lanes);
 

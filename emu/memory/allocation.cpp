@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <mutex>
@@ -75,6 +76,22 @@ bool Allocation::is_initialized(std::size_t offset) const {
   return !poisoned || test_bit(written_bits, offset);
 }
 
+std::size_t Allocation::find_initialized_start() {
+  constexpr std::size_t stretch = 4096;
+  std::size_t& known = initialized_start;
+  while (!wholly_written && known < size) {
+    known += count_set_bits(written_bits, known, size - known);
+    const std::size_t bytes = std::min(stretch, size - known);
+    const void* poison = std::memchr(data + known, abi::poison, bytes);
+    known = poison != nullptr ? static_cast<const std::byte*>(poison) - data : known + bytes;
+    if (poison == nullptr) continue;
+    if (!is_initialized(known)) return known;
+    ++known;
+  }
+  wholly_written = true;
+  return size;
+}
+
 void Allocation::copy_from(std::size_t offset, Allocation& source, std::size_t source_offset,
                            std::size_t bytes) {
   if (!has_contents && !source.has_contents) return;
@@ -94,6 +111,7 @@ void Allocation::copy_from(std::size_t offset, Allocation& source, std::size_t s
 
   prepare_to_write(offset, bytes);
   std::memmove(data + offset, source.data + source_offset, bytes);
+  if (!holes.empty()) initialized_start = 0;
   if (!holes.empty() && wholly_written.exchange(false)) mark_written(0, size);
   for (const auto& [first, end] : holes)
     for (std::size_t at = offset + first; at < offset + end; ++at) written_bits[at / 8] &= ~(1U << at % 8);

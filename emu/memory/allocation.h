@@ -41,9 +41,11 @@ struct Allocation {
   // Side tables, committed by the page when they are touched.
   std::uint64_t* cells = nullptr;         // One for every four bytes.
   std::uint64_t* second_cells = nullptr;  // The same again, for words with two accesses to remember.
+  std::uint64_t* lines = nullptr;         // One for every abi::line_size bytes.
   std::uint8_t* written_bits = nullptr;   // One for every byte.
   std::atomic<bool> has_contents = false;
   std::atomic<bool> wholly_written = false;
+  std::size_t initialized_start = 0;  // At least so many bytes are initialised from the first on.
 
   [[nodiscard]] std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(data); }
   [[nodiscard]] bool contains(std::uintptr_t first, std::size_t bytes) const {
@@ -62,6 +64,8 @@ struct Allocation {
   // Marks bytes of prepared memory. Workers may call this at the same time.
   void mark_written(std::size_t offset, std::size_t bytes) const;
   [[nodiscard]] bool is_initialized(std::size_t offset) const;
+  // Brings `initialized_start` up to date, and returns it. Nothing may be writing the allocation.
+  std::size_t find_initialized_start();
 
   // For reports: "`partial`" or "the 256-byte device allocation from sum.cu:12".
   [[nodiscard]] std::string describe() const;

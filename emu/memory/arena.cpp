@@ -31,7 +31,8 @@ constexpr std::size_t zone_size = std::size_t{1} << zone_shift;
 constexpr std::size_t zone_count = arena_size >> zone_shift;
 constexpr std::size_t largest_small_allocation = std::size_t{2} << 20;
 
-// A checked byte needs itself, two bytes of cells and an eighth for its mark; the host needs room as well.
+// A checked byte needs itself, two bytes of cells and a quarter for its line and mark; the host needs room as
+// well.
 constexpr std::size_t memory_per_byte = 4;
 
 unsigned slot_shift_for(std::size_t size) {
@@ -50,17 +51,23 @@ std::size_t machine_memory() {
   return container_limit == 0 ? physical : std::min(physical, container_limit);
 }
 
-// The cells, second cells and marks of `size` bytes, one table after another.
-constexpr std::size_t side_table_bytes(std::size_t size) { return 4 * size + size / 8; }
+// The cells, second cells, lines and marks of `size` bytes, one table after another.
+constexpr std::size_t side_table_bytes(std::size_t size) { return 4 * size + size / 4; }
 
 void attach_side_tables(Allocation& allocation, std::byte* tables, std::size_t size, std::size_t offset) {
   allocation.cells = reinterpret_cast<std::uint64_t*>(tables + 2 * offset);
   allocation.second_cells = reinterpret_cast<std::uint64_t*>(tables + 2 * size + 2 * offset);
-  allocation.written_bits = reinterpret_cast<std::uint8_t*>(tables + 4 * size + offset / 8);
+  allocation.lines = reinterpret_cast<std::uint64_t*>(tables + 4 * size + offset / 8);
+  allocation.written_bits = reinterpret_cast<std::uint8_t*>(tables + 4 * size + size / 8 + offset / 8);
 }
 
-// Adopted memory may start inside a word, which makes one cell more.
+// Adopted memory may start inside a word or a line, which makes one cell more.
 std::size_t cell_bytes(const Allocation& allocation) { return 2 * round_up(allocation.size, 4) + 8; }
+
+void discard_cells(const Allocation& allocation) {
+  discard(allocation.cells, cell_bytes(allocation));
+  discard(allocation.lines, round_up(allocation.size, abi::line_size) / 8 + 8);
+}
 
 }  // namespace
 
@@ -140,6 +147,7 @@ struct Arena::State {
     allocation.freed_at = nullptr;
     allocation.freed = false;
     allocation.region_renewed_by = 0;
+    allocation.initialized_start = 0;
     allocation.has_contents = allocation.wholly_written = !poisoning || kind == MemoryKind::registered;
     allocation.serial = ++next_serial;
     live.emplace(allocation.serial, &allocation);
@@ -178,7 +186,7 @@ Allocation* Arena::adopt(void* data, std::size_t size, const abi::SourceLocation
   }
 
   auto& [allocation, side_tables] = state_->adopted.emplace_back();
-  const std::size_t padded = round_up(size + 8, 8);
+  const std::size_t padded = round_up(size, abi::line_size) + 2 * abi::line_size;
   side_tables = Pages(side_table_bytes(padded));
   allocation.data = static_cast<std::byte*>(data);
   attach_side_tables(allocation, side_tables.data(), padded, 0);
@@ -192,10 +200,10 @@ void Arena::release(Allocation& allocation, const abi::SourceLocation* where) {
   const std::scoped_lock lock(state_->mutex);
   allocation.freed_at = where;
   allocation.freed = true;
-  allocation.region.size = 0;
+  allocation.region.size = allocation.region.plain_bytes = 0;
   state_->live.erase(allocation.serial);
   if (allocation.region_renewed_by != 0) {
-    discard(allocation.cells, cell_bytes(allocation));
+    discard_cells(allocation);
     if (allocation.size > largest_small_allocation) discard(allocation.second_cells, cell_bytes(allocation));
   }
   if (allocation.kind == MemoryKind::registered) {
@@ -249,7 +257,7 @@ void Arena::stop_poisoning() {
 
 void Arena::clear_cells() {
   for (const Allocation* allocation : live())
-    if (allocation->region_renewed_by != 0) discard(allocation->cells, cell_bytes(*allocation));
+    if (allocation->region_renewed_by != 0) discard_cells(*allocation);
 }
 
 }  // namespace warpsan

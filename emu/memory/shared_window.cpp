@@ -49,6 +49,7 @@ void SharedWindow::open(const SharedLayout& layout, abi::Block& block) {
   cells_.assign(layout.size / 4, 0);
   second_cells_.resize(cells_.size());
   written_bits_.assign(layout.size / 8, 0);
+  written_bytes_.assign(layout.size / abi::shared_gap + 1, 0);
   regions_.clear();
 
   block.shared = data_;
@@ -57,6 +58,8 @@ void SharedWindow::open(const SharedLayout& layout, abi::Block& block) {
   block.common_shared = data_ + layout.common_offset;
   block.shared_cells = cells_.data();
   block.second_shared_cells = second_cells_.data();
+  block.shared_marks = written_bits_.data();
+  block.written_shared_bytes = written_bytes_.data();
 }
 
 const abi::Region* SharedWindow::region_at(const void* address) {

@@ -50,6 +50,7 @@ class SharedWindow {
   std::vector<std::uint64_t> cells_;
   std::vector<std::uint64_t> second_cells_;
   std::vector<std::uint8_t> written_bits_;
+  std::vector<std::uint64_t> written_bytes_;
   std::vector<abi::Region> regions_;  // Filled when first needed.
 };
 

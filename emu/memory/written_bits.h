@@ -1,10 +1,13 @@
-// One bit for each byte of memory, set where a write may have stored the poison value.
+// One bit for each byte of memory. It is set only where something has written, and at least wherever that may
+// have been the poison value.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace warpsan {
 
@@ -20,6 +23,33 @@ inline void set_bits(std::uint8_t* bits, std::size_t first, std::size_t count) {
       byte.fetch_or(mask);
     first += here;
   }
+}
+
+// These two take so many bits at a time, and may touch the seven bytes after the last that they need.
+inline constexpr std::size_t bits_at_once = 56;
+
+// Only for bytes of the table that no other worker sets bits in.
+[[gnu::always_inline]] inline void set_unshared_bits(std::uint8_t* bits, std::size_t first,
+                                                     std::size_t count) {
+  if ((first | count) % 8 == 0) return void(std::memset(bits + first / 8, 0xff, count / 8));
+  for (const std::size_t end = first + count; first < end; first += bits_at_once) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bits + first / 8, sizeof word);
+    word |= ((std::uint64_t{1} << std::min(bits_at_once, end - first)) - 1) << first % 8;
+    std::memcpy(bits + first / 8, &word, sizeof word);
+  }
+}
+
+// How many bits in a row are set from `first` on, up to `most`. It may miss those that are being set.
+[[gnu::always_inline]] inline std::size_t count_set_bits(const std::uint8_t* bits, std::size_t first,
+                                                         std::size_t most) {
+  for (std::size_t count = 0; count < most; count += bits_at_once) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bits + (first + count) / 8, sizeof word);
+    if (const std::size_t ones = std::countr_one(word >> first % 8); ones < bits_at_once)
+      return std::min(count + ones, most);
+  }
+  return most;
 }
 
 inline bool test_bit(std::uint8_t* bits, std::size_t index) {

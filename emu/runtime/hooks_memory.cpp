@@ -118,6 +118,13 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
   LaunchWorker& worker = *block.worker;
   if (worker.footprint != nullptr) add_to_footprint(*thread, address_of(address), size, SiteId{site});
   if (block.witness != nullptr) block.witness->on_access(id_of(*thread), SiteId{site});
+  if (!region->may_race) return;
+  // Compiled code has tried the quick check only where neither of these steps was needed.
+  if (region->lines != nullptr)
+    launch_of(block).lines.expand(*region, address_of(address), size, worker.histories);
+  if (abi::check_global(*thread, *region, address, size, launch_of(block).report.site(SiteId{site}).flags,
+                        site))
+    return;
   launch_of(block).detector.check_global(
       {*thread, block.order, worker.histories, address_of(address), size, value, SiteId{site}}, *region);
 }

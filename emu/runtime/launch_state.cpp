@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "check/waiting_report.h"
+#include "runtime/family.h"
 #include "runtime/launch_blocks.h"
 #include "runtime/modules.h"
 #include "runtime/session.h"
@@ -53,6 +54,13 @@ SharedLayout layout_for(const LaunchConfig& launch) {
   return {*launch.kernel, launch.dynamic_shared_bytes, common};
 }
 
+// The races between a grid and its relatives are found thread by thread.
+bool runs_by_warps(const LaunchConfig& launch) {
+  return launch.kernel->warp_entry != nullptr && !options().fibers_only &&
+         (launch.kernel->needs_whole_rows == 0 || launch.block.x % abi::warp_size == 0) &&
+         (launch.member == nullptr || launch.member->watcher == nullptr);
+}
+
 bool ticks_advance(const LaunchConfig& launch) {
   using namespace abi::trait;
   return has(launch, barriers | syncs_warps | syncs_threads | observes_shared | observes_global);
@@ -89,12 +97,13 @@ Launch::State::State(LaunchConfig launch, bool keep_footprint)
         return ++launches;
       }()),
       keep_footprint(keep_footprint),
-      in_phases(config.kernel->phases.count > 0 && !options().fibers_only),
+      by_warps(runs_by_warps(config)),
       schedule(schedule_for(config)),
       shared_layout(layout_for(config)),
       epochs(all_epochs().reserve(config.grid.volume(), ticks_advance(config))),
       report(config, site_table(), arena(), shared_layout),
       detector(site_table(), config.kernel->traits, epochs, schedule.jobs > 1, race_report),
+      lines(*config.kernel, epochs),
       workers(schedule.jobs),
       grid(exec::Grid::create(config, schedule, *this)) {
   reserve_block_pools(schedule.jobs);
@@ -143,14 +152,14 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   BlockObserver* observer = &run;
   if (report.journal != nullptr)
     observer = (run.witness = std::make_unique<Witness>(run, block, report)).get();
-  run.engine.start(config, block, schedule.seed, preemption, in_phases, *observer);
+  run.engine.start(config, block, schedule.seed, preemption, by_warps, *observer);
   abi::Block& state = run.engine.shared_state();
   state.checks = &run;
   state.parameter_regions = parameter_regions.data();
   run.shared.open(shared_layout, state);
   run.order.start(block, state, run.engine.threads());
   detector.prepare(state, block);
-  if (keep_footprint) state.last_quick_tick = 0;  // So that every access reaches the runtime.
+  state.expanded_line = lines.expanded();
   run.launch.store(this, std::memory_order_release);
   return run.engine;
 }
@@ -192,14 +201,21 @@ void Launch::State::renew(Allocation& allocation) {
   const std::scoped_lock lock(mutex);
   if (allocation.region_renewed_by == id) return;
   if (!allocation.freed) allocation.prepare_to_read();
-  const bool watched = keep_footprint || (may_write(allocation) && checks_races());
+  const bool may_race = may_write(allocation) && checks_races();
+  const bool watched = keep_footprint || may_race;
+  const bool only_read = !watched && !allocation.freed;
+  const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;
   allocation.region = {.begin = allocation.address(),
                        .size = allocation.freed ? 0 : allocation.size,
                        .cells = watched ? allocation.cells : nullptr,
                        .second_cells = allocation.second_cells,
                        .allocation = &allocation,
                        .may_be_uninitialized = !allocation.wholly_written,
-                       .read_only = allocation.kind == MemoryKind::constant};
+                       .read_only = allocation.kind == MemoryKind::constant,
+                       .may_race = may_race,
+                       .has_quick_checks = !keep_footprint,
+                       .lines = by_warps ? allocation.lines : nullptr,
+                       .plain_bytes = plain_bytes};
   touched.push_back(&allocation);
   allocation.region_renewed_by.store(id, std::memory_order_release);
 }

@@ -16,6 +16,7 @@
 
 #include "check/footprint.h"
 #include "check/launch_report.h"
+#include "check/lines.h"
 #include "check/race_detector.h"
 #include "check/race_report.h"
 #include "exec/grid.h"
@@ -118,13 +119,14 @@ struct Launch::State final : exec::BlockSource {
   const LaunchConfig config;
   const std::uint64_t id;  // Unlike the serial, it differs between launches of one graph.
   const bool keep_footprint;
-  const bool in_phases;
+  const bool by_warps;
   const exec::Schedule schedule;
   const SharedLayout shared_layout;
   const check::EpochRange epochs;
   check::LaunchReport report;
   check::RaceReport race_report{report};
   const check::RaceDetector detector;
+  const check::Lines lines;
   std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
 
   std::vector<const Allocation*> written_parameters;

@@ -99,8 +99,8 @@ void __warpsan_inline_region(Thread* thread, const Region* region, void* address
     __warpsan_met_poison(thread, region, address, size, site);
   if (region->cells == nullptr) return;
   if (alignment >= 4) __builtin_assume(reinterpret_cast<std::uintptr_t>(address) % 4 == 0);
-  const bool is_global = region->allocation != nullptr;
-  if (!is_global || !abi::check_global(*thread, *region, address, size, flags, site)) [[unlikely]]
+  if (!region->has_quick_checks || !abi::check_global(*thread, *region, address, size, flags, site))
+      [[unlikely]]
     __warpsan_check_races(thread, region, address, size, value, site);
 }
 

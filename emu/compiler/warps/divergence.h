@@ -1,0 +1,47 @@
+// Which values can differ among the threads that compute them together, and whether threads can be apart
+// where they have to meet. The kernel must be in loop-closed form.
+#pragma once
+
+#include "compiler/warps/nesting.h"
+#include "compiler/warps/operations.h"
+
+namespace warpsan::compiler {
+
+class Divergence {
+ public:
+  enum class Among : std::uint8_t {
+    block,
+    warp,
+    row  // A warp, in a launch whose blockDim.x is a multiple of 32.
+  };
+
+  Divergence(const Nesting& nesting, Operations& operations, Among among);
+
+  [[nodiscard]] bool varies(const Value* value) const { return varying_.contains(value); }
+  // Threads may enter the block by different edges, or leave a loop for it at different times.
+  [[nodiscard]] bool is_join(const BasicBlock* block) const { return joins_.contains(block); }
+  // Whether the value is the lane's number plus a multiple of 32 that does not vary.
+  [[nodiscard]] bool counts_lanes(const Value* value, int depth = 0) const;
+
+  // Some threads may be at a barrier, or at any meeting, while others are on their way to a different one.
+  bool apart_at_barrier = false;
+  bool apart_at_meeting = false;
+  bool may_return_before_barrier = false;
+
+ private:
+  using Paths = std::map<unsigned, const BasicBlock*>;  // By the next block's position: where each began.
+
+  [[nodiscard]] bool starts_to_vary(const Instruction& instruction) const;
+  [[nodiscard]] bool hides_lane(const Instruction& instruction) const;
+  [[nodiscard]] bool is_whole_warps(const Value* value, int depth = 0) const;
+  void follow_paths_from(BasicBlock* fork);
+  void note_apart(const BasicBlock* block, const Paths& others);
+
+  const Nesting& nesting_;
+  Operations& operations_;
+  Among among_;
+  DenseSet<const Value*> varying_;
+  DenseSet<const BasicBlock*> joins_;
+};
+
+}  // namespace warpsan::compiler

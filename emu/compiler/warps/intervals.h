@@ -1,0 +1,12 @@
+// Finds the accesses to shared memory that need no race check.
+#pragma once
+
+#include "compiler/warps/operations.h"
+
+namespace warpsan::compiler {
+
+// All threads of a block must pass the same barriers, so that only accesses between the same two can race.
+// Where those of a variable are all reads, or all atomics of one size, they get abi::access::cannot_race.
+void mark_raceless_accesses(Function& kernel, Operations& operations, std::uint64_t traits);
+
+}  // namespace warpsan::compiler

@@ -1,0 +1,46 @@
+#include "compiler/warps/nesting.h"
+
+#include "compiler/warps/operations.h"
+
+namespace warpsan::compiler {
+
+Nesting::Nesting(Function& kernel) : dominators(kernel), loops(dominators) {
+  for (CallInst* each : instructions_of<CallInst>(kernel)) {
+    if (is_meeting(*each)) visit_predecessors(each->getParent(), before_meetings_);
+    if (callee_name(each) == operation::barrier) visit_predecessors(each->getParent(), before_barriers_);
+  }
+  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&kernel)) {
+    const bool way_out = nodes_[block].is_way_out = is_way_out(block);
+    if (block->isEntryBlock()) continue;
+    BasicBlock* parent = dominators.getNode(block)->getIDom()->getBlock();
+    const Loop* left = nullptr;
+    for (const Loop* loop = loops.getLoopFor(parent); loop != nullptr && !loop->contains(block);
+         loop = loop->getParentLoop())
+      left = loop;
+    if (way_out)
+      nodes_[parent].inside.insert(nodes_[parent].inside.begin(), block);
+    else if (left != nullptr)
+      nodes_[left->getHeader()].after_loop.push_back(block);
+    else
+      nodes_[parent].inside.push_back(block);
+  }
+  number(&kernel.getEntryBlock());
+}
+
+bool Nesting::is_way_out(BasicBlock* block) const {
+  BasicBlock* from = block->getSinglePredecessor();
+  if (from == nullptr || succ_size(from) < 2 || leads_to_meeting(block)) return false;
+  if (isa<UnreachableInst>(block->getTerminator())) return true;
+  return any_of(successors(from), [&](BasicBlock* other) { return leads_to_barrier(other); }) &&
+         all_of(depth_first(block),
+                [&](const BasicBlock* later) { return dominators.dominates(block, later); });
+}
+
+void Nesting::number(BasicBlock* block) {
+  Node& node = nodes_[block];
+  node.position = order.size();
+  order.push_back(block);
+  for (BasicBlock* child : concat<BasicBlock*>(node.inside, node.after_loop)) number(child);
+}
+
+}  // namespace warpsan::compiler

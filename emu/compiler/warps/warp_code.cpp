@@ -1,0 +1,198 @@
+#include "compiler/warps/warp_code.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/variables.h"
+#include "compiler/warps/emitter.h"
+#include "compiler/warps/intervals.h"
+#include "compiler/warps/locals.h"
+
+namespace warpsan::compiler {
+namespace {
+
+// Vector code takes several times as long to compile.
+constexpr unsigned most_instructions = 2500;
+constexpr unsigned most_inlined_math_instructions = 48;
+constexpr std::uint64_t most_local_bytes = 16 << 10;
+constexpr std::uint64_t spill_bytes_per_instruction = 512;
+
+// The hooks that do not make a thread wait.
+constexpr StringRef hooks_for_lanes[] = {"inline_bounds", "inline_shared",       "inline_region",
+                                         "inline_atomic", "inline_apply",        "inline_use",
+                                         "check_access",  "find_region",         "find_space",
+                                         "start_copy",    "commit_copies",       "await_copies",
+                                         "pass_fence",    "take_turn",           "read_special",
+                                         "sleep_for",     "reached_unsupported", "trapped",
+                                         "printf",        "assertion_failed",    "malloc",
+                                         "free"};
+
+bool needs_fibers(const CallInst& each) {
+  StringRef name = callee_name(&each);
+  if (!name.consume_front("__warpsan_")) return name.empty();
+  if (name == "meet_warp") return !constant_of(each.getArgOperand(5));
+  if (name != "wait_at_barrier") return !is_contained(hooks_for_lanes, name);
+  const auto arrive = static_cast<std::uint64_t>(BarrierOp::arrive);
+  return constant_of(each.getArgOperand(1)) != 0 || constant_of(each.getArgOperand(2)) != 0 ||
+         constant_of(each.getArgOperand(4)).value_or(arrive) == arrive || !constant_of(each.getArgOperand(5));
+}
+
+// Only separate stacks can tell one thread's local variables from another's.
+bool publishes_local(const StoreInst* store) {
+  return isa<AllocaInst>(getUnderlyingObject(store->getValueOperand())) &&
+         !isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
+}
+
+std::uint64_t local_bytes_of(Function& function) {
+  std::uint64_t bytes = 0;
+  for (const AllocaInst* local : instructions_of<AllocaInst>(function))
+    bytes += *size_of_object(*local) + local->getAlign().value();
+  return bytes;
+}
+
+void run_passes(Function& function, StringRef pipeline) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassBuilder builder;
+  builder.registerModuleAnalyses(modules);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  FunctionPassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(function, functions);
+}
+
+// Math functions that are a few instructions, like fminf and __popc, then have a vector form.
+void inline_small_callees(Function& kernel) {
+  for (CallInst* each : instructions_of<CallInst>(kernel)) {
+    const Function& callee = *each->getCalledFunction();
+    const bool is_small_math = callee.getName().starts_with("__nv_") && callee.size() == 1 &&
+                               callee.getInstructionCount() <= most_inlined_math_instructions;
+    InlineFunctionInfo info;
+    if (is_small_math || callee.getName() == "__warpsan_inline_use") InlineFunction(*each, info);
+  }
+}
+
+// What only informs the optimiser would be emitted lane by lane.
+void remove_hints(Function& kernel) {
+  for (IntrinsicInst* each : instructions_of<IntrinsicInst>(kernel))
+    if (each->isAssumeLikeIntrinsic() && each->use_empty()) each->eraseFromParent();
+}
+
+// Lanes that return need not wait for each other.
+void separate_returns(Function& kernel) {
+  for (ReturnInst* end : instructions_of<ReturnInst>(kernel)) {
+    BasicBlock* shared = end->getParent();
+    if (shared->size() > 1 || !shared->hasNPredecessorsOrMore(2)) continue;
+    const SmallVector<BasicBlock*> ways(predecessors(shared));
+    for (BasicBlock* from : drop_begin(ways)) {
+      BasicBlock* own = add_entry(kernel);
+      ReturnInst::Create(kernel.getContext(), own);
+      from->getTerminator()->replaceSuccessorWith(shared, own);
+    }
+  }
+}
+
+// A counter or pointer that varies only by where it starts becomes that start plus a count that does not
+// vary.
+void split_inductions(const Nesting& nesting, const Divergence& divergence) {
+  for (const Loop* loop : nesting.loops.getLoopsInPreorder())
+    for (PHINode& phi : make_early_inc_range(loop->getHeader()->phis())) {
+      auto* next = dyn_cast<Instruction>(phi.getIncomingValueForBlock(loop->getLoopLatch()));
+      if (!divergence.varies(&phi) || next == nullptr || next->getNumOperands() != 2 ||
+          next->getOperand(0) != &phi || divergence.varies(next->getOperand(1)) ||
+          nesting.loops.getLoopFor(next->getParent()) != loop ||
+          !is_contained<unsigned>({Instruction::Add, Instruction::Sub, Instruction::GetElementPtr},
+                                  next->getOpcode()))
+        continue;
+      auto* step = dyn_cast<GetElementPtrInst>(next);
+      IRBuilder<> builder(&loop->getHeader()->front());
+      PHINode* count = builder.CreatePHI(step != nullptr ? builder.getInt64Ty() : phi.getType(), 2);
+      count->addIncoming(Constant::getNullValue(count->getType()), loop->getLoopPreheader());
+      builder.SetInsertPoint(next);
+      count->addIncoming(
+          builder.CreateBinOp(next->getOpcode() == Instruction::Sub ? Instruction::Sub : Instruction::Add,
+                              count, builder.CreateSExtOrTrunc(next->getOperand(1), count->getType())),
+          loop->getLoopLatch());
+      builder.SetInsertPoint(loop->getHeader()->getFirstInsertionPt());
+      Value* start = phi.getIncomingValueForBlock(loop->getLoopPreheader());
+      phi.replaceAllUsesWith(step != nullptr ? builder.CreateGEP(step->getSourceElementType(), start, count)
+                                             : builder.CreateAdd(start, count));
+      phi.eraseFromParent();
+    }
+}
+
+// A value that varies and crosses blocks must fit in a vector.
+bool can_be_emitted(Function& kernel, const Divergence& divergence) {
+  return !divergence.apart_at_barrier && !divergence.apart_at_meeting &&
+         none_of(instructions_of<PHINode>(kernel),
+                 [&](const PHINode* phi) { return divergence.varies(phi) && !has_lanes(phi->getType()); });
+}
+
+WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
+  stripDebugInfo(kernel);
+  inline_small_callees(kernel);
+  remove_hints(kernel);
+  branch_on_private_bounds(kernel);
+  read_parameters_in_place(kernel);
+  Operations operations(kernel);
+  if (operations.sites().size() > abi::most_warp_sites) return {};
+  run_passes(kernel, "dce,sroa,early-cse,simplifycfg,early-cse,adce,lower-switch");
+  remove_hints(kernel);
+  if (kernel.getInstructionCount() > most_instructions || local_bytes_of(kernel) > most_local_bytes)
+    return {};
+  share_locals_among_lanes(kernel);
+  separate_returns(kernel);
+  run_passes(kernel, "early-cse,break-crit-edges,loop-simplify,lcssa");
+
+  const Nesting nesting(kernel);
+  if (ReversePostOrderTraversal<Function*> forward(&kernel);
+      containsIrreducibleCFG<BasicBlock*>(forward, nesting.loops))
+    return {};
+  const bool has_warp_operations = any_of(
+      instructions(kernel), [](const Instruction& each) { return callee_name(&each) == operation::meet; });
+  const auto among = has_warp_operations ? Divergence::Among::row : Divergence::Among::warp;
+  split_inductions(nesting, Divergence(nesting, operations, among));
+
+  if (const Divergence in_block(nesting, operations, Divergence::Among::block);
+      !in_block.apart_at_barrier && !in_block.may_return_before_barrier) {
+    mark_raceless_accesses(kernel, operations, traits);
+    // Where a thread returned matters only to a barrier that it misses.
+    for (CallInst* each : instructions_of<CallInst>(kernel))
+      if (callee_name(each) == operation::note_return) each->eraseFromParent();
+  }
+  const Divergence divergence(nesting, operations, among);
+  if (!can_be_emitted(kernel, divergence)) return {};
+  Function* entry = WarpEmitter(kernel, nesting, divergence, operations).run();
+  return {entry, local_bytes_of(*entry) + spill_bytes_per_instruction * kernel.getInstructionCount(),
+          has_warp_operations, operations.sites()};
+}
+
+}  // namespace
+
+WarpCode compile_for_warps(Function& kernel, std::uint64_t traits) {
+  const std::vector<CallInst*> calls = instructions_of<CallInst>(kernel);
+  if ((traits & (abi::trait::spins | abi::trait::deep_stack)) != 0 ||
+      kernel.getInstructionCount() > 3 * most_instructions ||
+      any_of(calls, [](const CallInst* each) { return needs_fibers(*each); }) ||
+      any_of(instructions_of<StoreInst>(kernel), publishes_local))
+    return {};
+
+  ValueToValueMapTy copies;
+  Function* copy = CloneFunction(&kernel, copies);
+  WarpCode code = compile_copy(*copy, traits);
+  copy->eraseFromParent();
+
+  // The kernel itself now seldom runs, so it should be quick to compile rather than to run.
+  for (CallInst* each : calls)
+    if (code.entry != nullptr &&
+        is_contained({"__warpsan_inline_shared", "__warpsan_inline_region"}, callee_name(each)))
+      each->setIsNoInline();
+  return code;
+}
+
+}  // namespace warpsan::compiler

@@ -1,0 +1,15 @@
+// Warp operations on the arrays of an abi::Warp. They give what exec/warp_ops gives.
+#pragma once
+
+#include "abi/warp.h"
+#include "model/events.h"
+
+namespace warpsan::exec {
+
+// Whether the mask of each of these lanes has all of them.
+bool name_each_other(const abi::Warp& warp, LaneMask lanes);
+
+// Sets the result of each lane in `lanes`, and leaves the others' operands as they are.
+void exchange(abi::Warp& warp, LaneMask lanes, WarpOp op, std::uint32_t site);
+
+}  // namespace warpsan::exec
