@@ -85,6 +85,10 @@ bool HappensBefore::precedes_block(const Record& record) const {
 bool HappensBefore::precedes(const Record& record, ThreadId thread) const {
   if (record.block == id_ && record.thread == thread) return !record.has(abi::access::is_async);
   if (precedes_block(record)) return true;
+  if (ticks_order_warps())
+    return in_current_interval(record) && warp_of(record.thread) == warp_of(thread) &&
+           !record.has(abi::access::is_async) &&
+           record.tick < std::min(tick_of(record.thread), tick_of(thread));
   const ThreadState* state = find_state(thread);
   return state != nullptr && covers(state->knowledge.ordered, record);
 }
@@ -112,8 +116,10 @@ void HappensBefore::on_block_barrier(const BlockMask& live, SiteId site) {
     // An exit orders nothing: what those threads did since their last barrier stays unordered for good.
     if (!std::exchange(any_exited_, true)) exit_ticks_.assign(threads_.size(), UINT32_MAX);
     for (unsigned warp = 0; warp < abi::max_block_warps; ++warp)
-      for_each_lane(live_[warp] & ~live[warp],
-                    [&](unsigned lane) { exit_ticks_[number(thread_at(warp, lane))] = block_->tick; });
+      for_each_lane(live_[warp] & ~live[warp], [&](unsigned lane) {
+        const ThreadId gone = thread_at(warp, lane);
+        exit_ticks_[number(gone)] = ticks_order_warps() && live[warp] != 0 ? tick_of(gone) : block_->tick;
+      });
     live_ = live;
     block_->settled_from = tick;
   }
@@ -159,6 +165,15 @@ void HappensBefore::on_counted_barrier(unsigned barrier, const BlockMask& waitin
 }
 
 void HappensBefore::on_warp_barrier(unsigned warp, LaneMask lanes) {
+  if (ticks_order_warps()) {
+    abi::Thread* first = &threads_[number(thread_at(warp, 0))];
+    const ThreadId any = thread_at(warp, std::countr_zero(lanes));
+    advance(any);
+    const std::uint32_t ahead = threads_[number(any)].ticks_ahead;
+    for_each_lane(lanes,
+                  [&](unsigned lane) { first[lane].ticks_ahead = std::max(ahead, first[lane].ticks_ahead); });
+    return;
+  }
   Knowledge knowledge;
   gather(warp, lanes, knowledge);
   spread(warp, lanes, knowledge);

@@ -124,6 +124,10 @@ class HappensBefore {
     std::optional<Handover> handover;
   };
 
+  // Where only barriers of whole warps advance ticks, a thread's tick tells which of them it has passed.
+  [[nodiscard]] bool ticks_order_warps() const {
+    return block_->two_lanes_suffice && block_->ticks_may_differ;
+  }
   [[nodiscard]] const ThreadState* find_state(ThreadId thread) const;
   ThreadState& state_of(ThreadId thread);
   void set_ticks_ahead(ThreadId thread, std::uint32_t ticks);

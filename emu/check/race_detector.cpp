@@ -45,6 +45,7 @@ void HistoryPool::give_back(History& history) {
 
 void HistoryPool::clear() {
   scratch.clear();
+  if (histories_.empty() && byte_cells_.empty()) return;
   histories_.clear();
   free_histories_.clear();
   byte_cells_.clear();

@@ -80,7 +80,8 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
              [](const AllocaInst* local) { return !local->isStaticAlloca(); }))
     traits |= trait::deep_stack;
   const auto is_volatile = [](const auto& entry) { return (entry.second.flags & access::is_volatile) != 0; };
-  if (settings.lockstep() && any_of(accesses, is_volatile)) traits |= trait::syncs_threads;
+  if (settings.lockstep() && (any_of(accesses, is_volatile) || (traits & trait::syncs_warps) != 0))
+    traits |= trait::syncs_threads;
   order_atomics();
   for (auto& [instruction, each] : accesses)
     if (instruction->hasMetadata(continues_access)) each.flags &= ~access::takes_turns;

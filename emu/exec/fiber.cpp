@@ -85,6 +85,7 @@ void Stack::give_back() const {
 
 void Fiber::create(Stack stack, Entry entry) {
   stack_ = stack;
+  is_fresh_ = true;
 #if WARPSAN_ADDRESS_SANITIZER
   // The frames of its last fiber never returned.
   __asan_unpoison_memory_region(stack.bottom, stack.top - stack.bottom);
@@ -103,7 +104,7 @@ void Fiber::leave_for(Fiber& next) {
   ended_ = true;
 #endif
   start_switch(next, nullptr);
-  boost::context::detail::jump_fcontext(next.context_, this);
+  resume(next);
   std::abort();
 }
 

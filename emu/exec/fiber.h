@@ -6,6 +6,7 @@
 
 #include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
+#include <utility>
 
 #include "model/sanitizers.h"
 
@@ -49,7 +50,7 @@ class Fiber {
   [[gnu::always_inline]] void switch_to(Fiber& next) {
     void* fake_stack = nullptr;
     start_switch(next, &fake_stack);
-    finish_switch(boost::context::detail::jump_fcontext(next.context_, this), fake_stack);
+    finish_switch(resume(next), fake_stack);
   }
 
   // Ends this fiber and frees its stack.
@@ -60,6 +61,14 @@ class Fiber {
   [[nodiscard]] const Stack& stack() const { return stack_; }
 
  private:
+  // Coming back through a return instruction keeps the processor's stack of return addresses in step.
+  [[gnu::always_inline]] boost::context::detail::transfer_t resume(Fiber& next) {
+    using namespace boost::context::detail;
+    if (std::exchange(next.is_fresh_, false)) return jump_fcontext(next.context_, this);
+    return ontop_fcontext(next.context_, this,
+                          [](transfer_t from) __attribute__((no_sanitize("thread"))) { return from; });
+  }
+
   // Inlined, or ThreadSanitizer would see it entered on one fiber and left on another.
   [[gnu::always_inline]] static void start_switch([[maybe_unused]] const Fiber& next,
                                                   [[maybe_unused]] void** fake_stack) {
@@ -88,6 +97,7 @@ class Fiber {
 
   boost::context::detail::fcontext_t context_ = nullptr;
   Stack stack_;
+  bool is_fresh_ = false;
 #if WARPSAN_THREAD_SANITIZER
   void* race_state_ = nullptr;
   bool ended_ = false;

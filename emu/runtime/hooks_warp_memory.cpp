@@ -20,12 +20,14 @@ struct Request {
   const void* object;
 };
 
+[[gnu::always_inline]] inline std::uint64_t term_in(const abi::Warp& warp, const WarpAccess& access,
+                                                    unsigned n, unsigned lane) {
+  return std::uint64_t{warp.terms[n][lane] ^ access.biases[n]} * static_cast<std::uint64_t>(access.scales[n]);
+}
+
 [[gnu::always_inline]] inline std::uintptr_t address_in(const abi::Warp& warp, const WarpAccess& access,
                                                         std::uintptr_t base, unsigned lane) {
-  const auto term = [&](unsigned n) {
-    return std::uint64_t{warp.terms[n][lane] ^ access.biases[n]} *
-           static_cast<std::uint64_t>(access.scales[n]);
-  };
+  const auto term = [&](unsigned n) { return term_in(warp, access, n, lane); };
   if (access.terms <= 1) return base + term(0);
   if (access.terms == WarpAccess::whole_addresses) return warp.addresses[lane];
   return base + term(0) + term(1) + (access.terms > 2 ? term(2) : 0);
@@ -133,7 +135,10 @@ class Transfer {
     LaneMask left = 0;
     const LaneMask joined = stepping_ != 0 ? stepping_ : repeating_;
     const LaneMask longer_runs = joined >> 1 & ~joined;
-    for (LaneMask singles = lanes_ & ~joined & ~longer_runs; singles != 0; singles &= singles - 1)
+    LaneMask singles = lanes_ & ~joined & ~longer_runs;
+    if (!writes && fixed_size != 0 && singles != 0 && !memory.is_watched())
+      singles = gather(memory.range(), singles);
+    for (; singles != 0; singles &= singles - 1)
       if (!move(memory, run_from(std::countr_zero(singles), 1))) left |= singles & -singles;
     for (LaneMask starts = longer_runs; starts != 0; starts &= starts - 1) {
       const unsigned lane = std::countr_zero(starts);
@@ -145,6 +150,37 @@ class Transfer {
         left |= lanes_of(lane, count);
     }
     return left;
+  }
+
+  // Loads from scattered addresses. Returns the lanes that need a closer look.
+  [[nodiscard, gnu::always_inline]] LaneMask gather(PlainRange range, LaneMask lanes) const {
+    if (range.size < size()) return lanes;
+    // Copies, which the compiler can keep in registers while bytes are stored.
+    const WarpAccess access = access_;
+    abi::Warp& warp = warp_;
+    const std::uintptr_t start = base_ - range.begin;
+    const auto load_each = [&](auto offset_in) __attribute__((always_inline)) {
+      LaneMask left = 0;
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const unsigned lane = std::countr_zero(lanes);
+        const std::uint64_t offset = offset_in(lane);
+        const auto* from = reinterpret_cast<const void*>(range.begin + offset);
+        if (offset > range.size - size() || ((range.begin + offset) & (access.alignment - 1)) != 0 ||
+            (range.may_be_uninitialized && holds_poison(from, size()))) [[unlikely]]
+          left |= lanes & -lanes;
+        else
+          std::memcpy(warp.data + std::size_t{lane} * size(), from, size());
+      }
+      return left;
+    };
+    if (access.terms == WarpAccess::whole_addresses)
+      return load_each([&](unsigned lane) { return warp.addresses[lane] - range.begin; });
+    if (access.terms == 1)
+      return load_each([&](unsigned lane) { return start + term_in(warp, access, 0, lane); });
+    if (access.terms != 2) return lanes;
+    return load_each([&](unsigned lane) {
+      return start + term_in(warp, access, 0, lane) + term_in(warp, access, 1, lane);
+    });
   }
 
   template <class Memory>

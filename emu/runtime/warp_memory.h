@@ -48,7 +48,15 @@ struct LaneRun {
   return true;
 }
 
+// What a load by one lane must satisfy, where nothing records it.
+struct PlainRange {
+  std::uintptr_t begin;
+  std::uint64_t size;
+  bool may_be_uninitialized;
+};
+
 struct UncheckedMemory {
+  static PlainRange range() { return {0, UINT64_MAX, false}; }
   static bool holds(const LaneRun& /*run*/, bool /*writes*/) { return true; }
   static bool is_watched() { return false; }
   static bool passes_race_check(const LaneRun& /*run*/, bool /*writes*/) { return true; }
@@ -70,6 +78,8 @@ class SharedMemory {
     if (known < size) known += count_set_bits(marks_, begin - window_ + known, size - known);
     written_ = known;
   }
+
+  [[nodiscard]] PlainRange range() const { return {begin_, size_, written_ < size_}; }
 
   // Bounds, and for a load that something has written the bytes.
   [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
@@ -105,6 +115,10 @@ class GlobalMemory {
   GlobalMemory(const abi::Warp& warp, const abi::WarpAccess& access, const abi::Region& region)
       : warp_(warp), access_(access), region_(region) {}
 
+  [[nodiscard]] PlainRange range() const {
+    return {region_.begin, region_.size, region_.may_be_uninitialized};
+  }
+
   [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
     const std::uint64_t offset = run.address - region_.begin;
     if (offset >= region_.size || offset + run.bytes() > region_.size) return false;
@@ -126,6 +140,7 @@ class GlobalMemory {
       return false;
 
     const check::Lines& lines = owner.launch.load(std::memory_order_relaxed)->lines;
+    __builtin_prefetch(&abi::line_at(region_, run.address) + 32);
     const std::uintptr_t end = run.address + run.bytes();
     std::uintptr_t start = run.address / abi::line_size * abi::line_size;
     std::uint32_t thread =

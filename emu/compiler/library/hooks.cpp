@@ -57,7 +57,7 @@ template <class Word>
     if (op != AtomicOp::load) *word = static_cast<Word>(apply_atomic(old, operand, compare, op, type));
     return old;
   }
-  if (op == AtomicOp::add && type <= AtomicType::s64 && static_cast<Word>(operand) != 0)
+  if (op == AtomicOp::add && type <= AtomicType::s64)
     return __atomic_fetch_add(word, static_cast<Word>(operand), __ATOMIC_ACQ_REL);
   Word old = __atomic_load_n(word, __ATOMIC_ACQUIRE);
   for (;;) {

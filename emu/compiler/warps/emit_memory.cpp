@@ -45,6 +45,7 @@ void WarpEmitter::emit_fused(CallInst& instruction, const FusedAccess& access) {
       access, split_address(pointer, access.size), values_.lookup(instruction.getArgOperand(1)),
       access.number,
       accesses_ <= most_inline_accesses || (in_loop && accesses_in_loops_ <= most_inline_accesses_in_loops)};
+  if (access.place == abi::Place::region) prefetch(transfer, instruction);
   if (access.writes()) {
     SmallVector<Value*> values;
     for (Value* piece : drop_begin(instruction.args(), 2)) values.push_back(vector_of(piece));
@@ -84,6 +85,9 @@ void WarpEmitter::emit_unchecked(Instruction& instruction) {
   const Transfer transfer{access, split_address(pointer, access.size),
                           ConstantPointerNull::get(builder_.getPtrTy()), 0,
                           accesses_ <= most_inline_accesses_in_loops};
+  if (const auto* origin = dyn_cast<LoadInst>(getUnderlyingObject(pointer));
+      origin != nullptr && getUnderlyingObject(origin->getPointerOperand()) == kernel_.getArg(1))
+    prefetch(transfer, instruction);
   const auto& terms = transfer.address.terms;
   if (terms.size() == 1 && callee_name(terms[0].index) == operation::lane && terms[0].scale == access.size) {
     // One element of an interleaved local, which is the warp's own in every lane.
@@ -100,6 +104,35 @@ void WarpEmitter::emit_unchecked(Instruction& instruction) {
     Value* loaded = load(transfer).front();
     values_[&instruction] = loaded;
   }
+}
+
+// Warps come in seeded order and take long strides, which defeats the processor's own prefetching. This
+// fetches what the access will need a few iterations on, or outside loops, in the block after the next.
+void WarpEmitter::prefetch(const Transfer& transfer, const Instruction& instruction) {
+  if (!transfer.is_hot || transfer.address.terms.empty() ||
+      transfer.address.terms[0].scale != transfer.access.size)
+    return;
+  Type* word = builder_.getInt64Ty();
+  const std::array rows{address_in_lane(transfer.address, 0), address_in_lane(transfer.address, row_lanes)};
+  Value* ahead = nullptr;
+  if (nesting_.loops.getLoopFor(instruction.getParent()) != nullptr) {
+    AllocaInst* previous = add_local(*function_, word);
+    new StoreInst(builder_.getInt64(0), previous, std::next(previous->getIterator()));
+    Value* here = builder_.CreatePtrToInt(rows[0], word);
+    ahead = builder_.CreateMul(builder_.CreateSub(here, builder_.CreateLoad(word, previous)),
+                               builder_.getInt64(4));
+    builder_.CreateStore(here, previous);
+  } else {
+    Value* block = as_invariant(cast<LoadInst>(load_field(builder_.getPtrTy(), offsetof(abi::Warp, block))));
+    Value* width = as_invariant(builder_.CreateLoad(
+        builder_.getInt32Ty(), builder_.CreatePtrAdd(block, builder_.getInt64(offsetof(abi::Block, dim)))));
+    ahead = builder_.CreateMul(builder_.CreateZExt(width, word),
+                               builder_.getInt64(std::uint64_t{2} * transfer.access.size));
+  }
+  for (Value* row : rows)
+    builder_.CreateIntrinsic(Intrinsic::prefetch, builder_.getPtrTy(),
+                             {builder_.CreatePtrAdd(row, ahead), builder_.getInt32(0), builder_.getInt32(3),
+                              builder_.getInt32(1)});
 }
 
 WarpEmitter::Address WarpEmitter::split_address(Value* pointer, std::uint64_t size) {

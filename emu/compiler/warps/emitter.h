@@ -77,6 +77,7 @@ class WarpEmitter {
   // emit_memory.cpp
   void emit_fused(CallInst& instruction, const FusedAccess& access);
   void emit_unchecked(Instruction& instruction);
+  void prefetch(const Transfer& transfer, const Instruction& instruction);
   Address split_address(Value* pointer, std::uint64_t size);
   bool add_to_address(Address& address, Value* index, std::int64_t scale);
   Value* steps_of(Value* value, int depth = 0);
