@@ -44,7 +44,8 @@ template <class Word>
 [[gnu::always_inline]] inline bool fits(const void* address, std::uint64_t size, std::uint64_t alignment,
                                         std::uintptr_t begin, std::uint64_t limit) {
   const auto first = reinterpret_cast<std::uintptr_t>(address);
-  return first - begin < limit && first - begin + size <= limit && first % alignment == 0;
+  const bool inside = first - begin < __builtin_elementwise_sub_sat(limit, size - 1);
+  return inside && first % alignment == 0;
 }
 
 template <class Word>
@@ -92,6 +93,9 @@ void __warpsan_inline_shared(Thread* thread, void* address, std::uint64_t size, 
 void __warpsan_inline_region(Thread* thread, const Region* region, void* address, std::uint64_t size,
                              std::uint64_t alignment, std::uint64_t value, std::uint32_t flags,
                              std::uint32_t site) {
+  if ((flags & abi::access::writes) == 0 &&
+      fits(address, size, alignment, region->begin, region->plain_bytes))
+    return;
   if (!fits(address, size, alignment, region->begin, region->size) ||
       ((flags & abi::access::writes) != 0 && region->read_only)) [[unlikely]]
     return __warpsan_check_access(thread, region, address, size, alignment, value, site);

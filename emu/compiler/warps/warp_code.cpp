@@ -133,6 +133,29 @@ bool can_be_emitted(Function& kernel, const Divergence& divergence) {
                  [&](const PHINode* phi) { return divergence.varies(phi) && !has_lanes(phi->getType()); });
 }
 
+// Where each thread walks through data for as long as the data say, as along a row of a sparse matrix, most
+// lanes would idle and the rest would miss the cache.
+bool walks_irregular_data(const Nesting& nesting, const Divergence& divergence, Operations& operations) {
+  const auto is_load = [&](const Value* each) {
+    return divergence.varies(each) && !thread_field_of(*each) &&
+           (isa<LoadInst>(each) || operations.access_of(each) != nullptr);
+  };
+  return any_of(nesting.loops.getLoopsInPreorder(), [&](const Loop* loop) {
+    SmallVector<BasicBlock*> exiting;
+    loop->getExitingBlocks(exiting);
+    SetVector<const Value*> deciding;
+    for (BasicBlock* block : exiting)
+      if (none_of(successors(block), [&](const BasicBlock* next) { return nesting[next].is_way_out; }))
+        deciding.insert(block->getTerminator());
+    for (unsigned n = 0; n < deciding.size(); ++n)
+      for (const Value* part : cast<User>(deciding[n])->operand_values())
+        if (divergence.varies(part)) deciding.insert(part);
+    return any_of(deciding, is_load) && any_of(loop->blocks(), [&](const BasicBlock* block) {
+             return any_of(make_pointer_range(*block), is_load);
+           });
+  });
+}
+
 WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
   stripDebugInfo(kernel);
   inline_small_callees(kernel);
@@ -166,7 +189,10 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
       if (callee_name(each) == operation::note_return) each->eraseFromParent();
   }
   const Divergence divergence(nesting, operations, among);
-  if (!can_be_emitted(kernel, divergence)) return {};
+  const bool has_meetings = nesting.leads_to_meeting(&kernel.getEntryBlock());
+  if (!can_be_emitted(kernel, divergence) ||
+      (!has_meetings && walks_irregular_data(nesting, divergence, operations)))
+    return {};
   Function* entry = WarpEmitter(kernel, nesting, divergence, operations).run();
   return {entry, local_bytes_of(*entry) + spill_bytes_per_instruction * kernel.getInstructionCount(),
           has_warp_operations, operations.sites()};
