@@ -4,6 +4,8 @@
 // the user's line.
 #pragma once
 
+#include <utility>  // Programs count on it: the header that nvcc includes has it.
+
 #include "../channel_descriptor.h"
 #include "../cuda_runtime_api.h"
 
