@@ -12,6 +12,7 @@ namespace {
 constexpr unsigned sweeps_per_turn = 64;
 // Loops that count their attempts never prove that they wait. After this many sweeps they are taken to.
 constexpr unsigned sweeps_that_suggest_waiting = 8;
+constexpr std::size_t starts_between_reliefs = 8;
 
 bool can_outgrow_gpu(const LaunchConfig& launch) {
   return (launch.kernel->traits & abi::trait::spins) != 0 && launch.grid.volume() > launch.resident_blocks;
@@ -58,6 +59,7 @@ Grid::Outcome InterleavedGrid::run() {
   sweeps_this_turn_ = 0;
   changed_this_turn_ = false;
   for (;;) {
+    if (started_ >= next_relief_ && !relieve_waiting()) return Outcome::failed;
     while (active_.size() < policy_.width && start_next_block()) {
     }
     if (active_.empty() && !demoted_.empty()) {
@@ -85,7 +87,8 @@ bool InterleavedGrid::start_next_block() {
   else if (resident_ < capacity_)
     id = started_ < ordered_blocks_ ? order_[started_] : BlockId{started_};
   if (!id) return false;
-  active_.push_back(&source_.start_block(0, *id, started_++, policy_.preemption));
+  active_.push_back(&source_.start_block(0, *id, started_, policy_.preemption));
+  positions_[active_.back()] = started_++;
   ++resident_;
   return true;
 }
@@ -113,18 +116,40 @@ bool InterleavedGrid::run_one(Block& block) {
   return outcome != Block::Outcome::failed;
 }
 
-// Gives every waiting block a turn, lowest first, since blocks mostly wait for those below them.
-std::optional<Grid::Outcome> InterleavedGrid::sweep() {
-  std::ranges::sort(waiting_, {}, &Block::id);
-  bool worked = false;
-  bool failed = false;
-  for (Block* block : std::exchange(waiting_, {})) {
+// Gives every waiting block a turn. Blocks mostly wait for those with a lower index or an earlier ticket, so
+// rounds go by turns in index order and in the order of the starts.
+InterleavedGrid::Round InterleavedGrid::give_turns() {
+  by_index_ = !by_index_;
+  std::vector<std::pair<std::uint64_t, Block*>> turns;
+  for (Block* block : std::exchange(waiting_, {}))
+    turns.emplace_back(by_index_ ? number(block->id()) : positions_[block], block);
+  std::ranges::sort(turns);
+  std::vector<Block*> others = std::exchange(active_, {});
+  Round round;
+  for (const auto& [key, block] : turns) {
     // It runs on through preemptions, or the blocks that wait for it would each need another sweep.
     bool intact = run_one(*block);
-    for (worked |= block->worked(); intact && !active_.empty(); active_.erase(active_.begin()))
+    for (round.worked |= block->worked(); intact && !active_.empty(); active_.erase(active_.begin()))
       intact = run_one(*active_.front());
-    failed |= !intact;
+    round.failed |= !intact;
   }
+  active_.insert(active_.end(), others.begin(), others.end());
+  return round;
+}
+
+// Lets blocks end whose wait is over, before a chain of thousands forms behind them. Returns false on a
+// failure.
+bool InterleavedGrid::relieve_waiting() {
+  for (std::size_t before = SIZE_MAX; !waiting_.empty() && waiting_.size() < before;) {
+    before = waiting_.size();
+    if (give_turns().failed) return false;
+  }
+  next_relief_ = started_ + std::max(starts_between_reliefs, waiting_.size());
+  return true;
+}
+
+std::optional<Grid::Outcome> InterleavedGrid::sweep() {
+  const auto [worked, failed] = give_turns();
   if (failed) return Outcome::failed;
 
   changed_this_turn_ |= changed_;

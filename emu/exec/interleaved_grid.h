@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <optional>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -34,10 +35,17 @@ class InterleavedGrid final : public Grid {
     unsigned demotions = 0;  // Preempted blocks that then wait until no other can run.
   };
 
+  struct Round {
+    bool worked = false;
+    bool failed = false;
+  };
+
   static Policy policy_for(const Schedule& schedule);
   bool start_next_block();
   std::optional<BlockId> next_in_index_order();
   bool run_one(Block& block);
+  Round give_turns();
+  bool relieve_waiting();
   std::optional<Outcome> sweep();
   void end(Block& block);
 
@@ -57,6 +65,9 @@ class InterleavedGrid final : public Grid {
   std::deque<Block*> demoted_;
   std::vector<Block*> waiting_;
   unsigned sweeps_without_change_ = 0;
+  std::uint64_t next_relief_ = 0;  // In blocks started.
+  std::unordered_map<const Block*, std::uint64_t> positions_;
+  bool by_index_ = false;
   unsigned sweeps_this_turn_ = 0;
   bool changed_ = false;
   bool changed_this_turn_ = false;
