@@ -45,14 +45,20 @@ Timeline::Step step_for(const LaunchReport& report, const SyncEvent& event) {
 // One thread's side of the timeline.
 class Strand {
  public:
-  Strand(const LaunchReport& report, const Record& access, Side side)
-      : report_(report), access_(access), side_(side) {
+  Strand(const LaunchReport& report, const Record& access, bool happens_now)
+      : report_(report), access_(access) {
     const ThreadPast past = report.journal->past_of(access.block, access.thread);
-    complete_ = past.complete;
     for (const SyncEvent& event : past.events) items.push_back({step_for(report, event), event});
+    if (!past.complete) {
+      // An access from before what was kept goes above this.
+      const std::uint32_t tick = items.empty() ? 0 : items.front().event.first_tick;
+      items.push_front({{.action = Action::omitted, .label = "steps that were not kept"},
+                        {Event::fence, {}, tick - std::min(tick, 1U)},
+                        true});
+    }
 
-    if (side == Side::later) {
-      // It is happening now, and is in the journal already if it is strong.
+    if (happens_now) {
+      // It is in the journal already if it is strong.
       if (!items.empty() && items.back().event.site == access.site) items.pop_back();
       race = insert(items.end(), Event::access, access.site, access.tick);
     } else {
@@ -100,23 +106,22 @@ class Strand {
     return last;
   }
 
-  void start_after(Items::iterator item) {
-    items.erase(items.begin(), std::next(item));
-    complete_ = true;
-  }
+  void start_after(Items::iterator item) { items.erase(items.begin(), std::next(item)); }
 
-  void append_to(Timeline& timeline) {
+  void append_to(Timeline& timeline, Side side) {
     std::vector<Item*> all;
-    for (Item& item : items) all.push_back(&item);
-    const auto omit = [&](std::string label) {
-      timeline.steps.push_back({side_, Action::omitted, std::move(label)});
-    };
-    bool lost = !complete_;
+    for (Item& item : items) {
+      Item* last = all.empty() ? nullptr : all.back();
+      if (last == nullptr || item.event.kind != Event::block_barrier || last->event.site != item.event.site)
+        all.push_back(&item);
+      else
+        last->step.detail = fmt::format("{} times", ++last->event.repeats);
+    }
     std::uint64_t skipped = 0;
     const auto close_gap = [&] {
-      if (lost) omit("steps that were not kept");
-      if (!lost && skipped > 0) omit(fmt::format("{} more step{}", skipped, skipped == 1 ? "" : "s"));
-      lost = false;
+      if (skipped > 0)
+        timeline.steps.push_back(
+            {side, Action::omitted, fmt::format("{} more step{}", skipped, skipped == 1 ? "" : "s")});
       skipped = 0;
     };
     for (auto item = all.begin(); item != all.end(); ++item) {
@@ -128,7 +133,7 @@ class Strand {
       }
       close_gap();
       (*item)->index = timeline.steps.size();
-      timeline.steps.emplace_back((*item)->step).side = side_;
+      timeline.steps.emplace_back((*item)->step).side = side;
     }
     close_gap();
   }
@@ -144,9 +149,18 @@ class Strand {
 
   const LaunchReport& report_;
   const Record& access_;
-  Side side_;
-  bool complete_;
 };
+
+// Whether the barrier that is missing would put the later access first. Two accesses with the last barrier
+// between them in the source meet across the end of a loop.
+bool belongs_first(const LaunchReport& report, const Race& race) {
+  const std::uint32_t earlier = report.code_line(race.earlier.site).line;
+  const std::uint32_t later = report.code_line(race.later.site).line;
+  const SiteId barrier = race.order.last_barrier();
+  const std::uint32_t middle = barrier != SiteId{} ? report.code_line(barrier).line : 0;
+  const bool across_loop = std::min(earlier, later) < middle && middle < std::max(earlier, later);
+  return across_loop ? earlier < later : later < earlier;
+}
 
 }  // namespace
 
@@ -156,8 +170,8 @@ Timeline draw_race(const LaunchReport& report, const Race& race, const Diagnosis
     return fmt::format("{}\n{}", report.thread_name(access.thread), report.block_name(access.block));
   };
   Timeline timeline{.sides = {title(race.earlier), title(race.later)}};
-  Strand earlier(report, race.earlier, Side::earlier);
-  Strand later(report, race.later, Side::later);
+  Strand earlier(report, race.earlier, false);
+  Strand later(report, race.later, true);
 
   // What two threads of a block did before they last met cannot matter.
   if (race.earlier.block == race.later.block) {
@@ -192,18 +206,24 @@ Timeline draw_race(const LaunchReport& report, const Race& race, const Diagnosis
   }
   for (Strand* strand : {&earlier, &later})
     for (Item& item : strand->items)
-      if (item.event.kind == Event::fence && item.event.site == diagnosis.narrow_fence) {
-        item.step.detail = "reaches only its own block";
+      if (item.step.action == Action::fence && item.event.site == diagnosis.narrow_fence) {
+        item.step.detail = "too narrow" + (item.step.detail.empty() ? "" : ", " + item.step.detail);
         item.matters = true;
       }
 
-  earlier.append_to(timeline);
+  Strand* left = &earlier;
+  Strand* right = &later;
+  if (diagnosis.gap == Gap::between_accesses && belongs_first(report, race)) {
+    std::swap(left, right);
+    std::swap(timeline.sides[0], timeline.sides[1]);
+  }
+  left->append_to(timeline, Side::earlier);
   if (diagnosis.gap == Gap::between_accesses)
     timeline.steps.push_back({Side::both, Action::missing, diagnosis.remedy});
-  later.append_to(timeline);
+  right->append_to(timeline, Side::later);
   if (flag_written != nullptr)
     timeline.edges.push_back({flag_written->index, flag_read->index, false, "this value was read"});
-  timeline.edges.push_back({earlier.race->index, later.race->index, true, "nothing orders these accesses"});
+  timeline.edges.push_back({left->race->index, right->race->index, true, "nothing orders these accesses"});
   return timeline;
 }
 

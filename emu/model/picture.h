@@ -21,6 +21,7 @@ struct CodeLine {
 
 // The two sides of a race. Each side's steps are in its own order; only an edge orders the sides.
 struct Timeline {
+  // `earlier` is the access that the fix would put first, or else the one that came first.
   enum class Side : std::uint8_t { earlier, later, both };
   enum class Action : std::uint8_t {
     race,  // One of the two accesses.

@@ -36,7 +36,7 @@ constexpr std::array<ProfileColumn, 11> all_columns{{
      number<&Costs::bank_conflicts>, value<&Costs::bank_conflicts>},
     {"global", "requests", "Warp instructions that access global memory", &Costs::global_requests,
      number<&Costs::global_requests>, nullptr},
-    {"global", "sectors", "32-byte sectors for each request", &Costs::global_requests,
+    {"global", "sectors/req", "32-byte sectors for each request", &Costs::global_requests,
      per_request<&Costs::sectors>, [](const Costs& costs) { return costs.sectors - costs.ideal_sectors; }},
     {"global", "ideal", "Sectors for each request if its bytes lay side by side", &Costs::global_requests,
      per_request<&Costs::ideal_sectors>, nullptr},

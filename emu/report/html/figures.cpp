@@ -23,7 +23,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 // Timelines
 
-constexpr int row_height = 52;
+constexpr int row_height = 60;
 constexpr int gap_width = 84;
 
 Html draw_edge(const Timeline::Edge& edge) {
@@ -127,9 +127,10 @@ Html draw_overview(const MemoryMap& map) {
   };
 
   Html parts = bar("outside", 0, strip_width);
-  parts += bar(style_of_object(map), x(0), std::max(x(map.size), x(0) + 1));
+  const bool partly_examined = map.examined.size != 0 && map.examined.size != map.size;
+  parts += bar(partly_examined ? "unexamined" : style_of_object(map), x(0), std::max(x(map.size), x(0) + 1));
   for (const MemoryMap::Range& range : map.unwritten)
-    if (map.examined.size == map.size) parts += bar("unwritten", x(Span(range).begin), x(Span(range).end));
+    if (!partly_examined) parts += bar("unwritten", x(Span(range).begin), x(Span(range).end));
   const double left = x(access.begin);
   const double right = std::max(x(access.end), left + 4);
   parts += bar("hit", left, right);
@@ -204,10 +205,11 @@ Html draw(const Timeline& timeline, SourceFiles& sources) {
   Html steps;
   int row = 1;
   for (const Timeline::Step& step : timeline.steps)
-    steps += html(R"(<li class="{} {}" style="grid-row:{}"><span><b>{}</b> {}</span>{}</li>)",
-                  sides[static_cast<std::size_t>(step.side)], actions[static_cast<std::size_t>(step.action)],
-                  row++, step.action == Timeline::Action::missing ? "missing: " + step.label : step.label,
-                  step.detail, source_of(step.at, sources));
+    steps +=
+        html(R"(<li class="{0} {1}" style="grid-row:{2}"><b>{3}</b><span title="{4}">{4}</span>{5}</li>)",
+             sides[static_cast<std::size_t>(step.side)], actions[static_cast<std::size_t>(step.action)],
+             row++, step.action == Timeline::Action::missing ? "missing: " + step.label : step.label,
+             step.detail, source_of(step.at, sources));
   Html edges;
   Html legend;
   for (const Timeline::Edge& edge : timeline.edges) {
@@ -248,7 +250,9 @@ Html draw(const MemoryMap& map, SourceFiles& /*sources*/) {
   if (!map.unwritten.empty()) legend += swatch("unwritten", "never written");
   legend += swatch("outside", "outside the object");
   return html(R"(<figure class="memory"><h4>{} <span>{}</span></h4>{}{}<ul class="legend">{}</ul></figure>)",
-              prose(map.object), counted(map.size, "byte"), draw_overview(map), draw_bytes(map), legend);
+              prose(map.object),
+              map.object.find("-byte ") == std::string::npos ? counted(map.size, "byte") : "",
+              draw_overview(map), draw_bytes(map), legend);
 }
 
 Html draw(const SchedulePair& pair, SourceFiles& /*sources*/) {

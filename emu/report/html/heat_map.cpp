@@ -52,21 +52,23 @@ Html draw_table(const Profile& profile, const KernelProfile& kernel, Listings& l
   for (const auto& [at, costs] : kernel.lines) counted[at.file].insert(at.line);
   Html rows;
   for (auto& [file, lines] : counted) {
-    rows += html(R"(<tr class="file"><td colspan="{}">{}</td></tr>)", columns.size() + 2,
+    rows += html(R"(<tr>{}<td class="file first" colspan="2">{}</td></tr>)", cells({}, false),
                  file.empty() ? "in a library" : file);
     lines.merge(listings.around(file, lines, context_lines));
     std::uint32_t next = *lines.begin();
     for (const std::uint32_t line : lines) {
       const auto costs = kernel.lines.find({file, line});
-      rows += html(R"(<tr class="{}"><th>{}</th><td class="code">{}</td>{}</tr>)",
-                   line != next ? "after-gap" : "", line, listings.line({file, line}),
-                   cells(costs != kernel.lines.end() ? costs->second : Costs{}, true));
+      rows += html(R"(<tr class="{}">{}<th class="first">{}</th><td class="code">{}</td></tr>)",
+                   line != next ? "after-gap" : "",
+                   cells(costs != kernel.lines.end() ? costs->second : Costs{}, true), line,
+                   listings.line({file, line}));
       next = line + 1;
     }
   }
   return html(
-      R"(<div class="scroll"><table class="heat"><thead><tr><td colspan="2" rowspan="2"></td>{}</tr>)"
-      R"(<tr>{}</tr></thead><tbody>{}</tbody><tfoot><tr><th></th><th>total</th>{}</tr></tfoot></table></div>)",
+      R"(<div class="scroll"><table class="heat"><thead><tr>{})"
+      R"(<td class="first" colspan="2" rowspan="2">The stronger the shade, the more a line wastes, against the worst on this page.</td></tr>)"
+      R"(<tr>{}</tr></thead><tbody>{}</tbody><tfoot><tr>{}<th class="first" colspan="2">total</th></tr></tfoot></table></div>)",
       groups, titles, rows, cells(total, false));
 }
 

@@ -48,7 +48,8 @@ Token next_token(std::string_view rest, bool& in_comment) {
     while (end < rest.size() && rest[end] != rest.front()) end += rest[end] == '\\' ? 2 : 1;
     return {std::min(end + 1, rest.size()), "string"};
   }
-  if (!in_word(rest.front()) && rest.front() != '#') return {1, ""};
+  if (!in_word(rest.front()) && rest.front() != '#')
+    return {std::clamp<std::size_t>(rest.find_first_not_of("<>=+-&|^"), 1, rest.size()), ""};
   const bool is_number = std::isdigit(static_cast<unsigned char>(rest.front())) != 0;
   while (end < rest.size() && (in_word(rest[end]) || (is_number && (rest[end] == '.' || rest[end] == '\''))))
     ++end;

@@ -44,17 +44,18 @@ Html list_file(const Finding& finding, const std::string& file, Listings& listin
   for (const std::uint32_t line : lines) {
     std::set<std::uint32_t> columns;
     Html notes;
+    std::string_view style;
     for (auto [each, end] = located.equal_range(line); each != end; ++each) {
       const Location& at = *each->second;
       columns.insert(at.column);
+      if (style != "hot") style = at.role == "launch" || at.role == "allocation" ? "aside" : "hot";
       notes += html(R"(<span class="note">{}</span>)", prose(at.note.empty() ? at.role : at.note));
       for (const Caller& caller : at.callers)
         notes += html(R"(<span class="caller">called from {} at {}:{}</span>)", caller.function, caller.file,
                       caller.line);
     }
-    rows +=
-        html(R"(<tr class="{} {}"><th>{}</th><td class="code">{}{}</td></tr>)", notes.empty() ? "" : "hot",
-             line != next ? "after-gap" : "", line, listings.line({file, line}, columns), notes);
+    rows += html(R"(<tr class="{} {}"><th>{}</th><td class="code">{}{}</td></tr>)", style,
+                 line != next ? "after-gap" : "", line, listings.line({file, line}, columns), notes);
     next = line + 1;
   }
   return html(R"(<table class="listing"><caption>{}</caption>{}</table>)", file, rows);

@@ -61,7 +61,7 @@ dd { white-space: pre-wrap; overflow-wrap: anywhere; }
 kbd { user-select: all; }
 
 table { width: 100%; border-collapse: collapse; }
-caption, .file td { padding: 10px 16px 6px; color: var(--dim); font: 12px var(--mono); text-align: left;
+caption, .file { padding: 10px 16px 6px; color: var(--dim); font: 12px var(--mono); text-align: left;
   overflow-wrap: anywhere; }
 tbody th { width: 1%; padding: 0 12px 0 16px; color: var(--dim); font: 12px/20px var(--mono); text-align: right;
   vertical-align: top; user-select: none; }
@@ -72,7 +72,8 @@ tbody th { width: 1%; padding: 0 12px 0 16px; color: var(--dim); font: 12px/20px
 .number { color: var(--number); } .comment { color: var(--dim); }
 .after-gap { border-top: 1px dashed var(--dim); }
 .hot { background: var(--bad-wash); }
-.hot th { color: var(--bad); font-weight: 700; box-shadow: inset 3px 0 var(--bad); }
+.aside { background: var(--good-wash); --bad: var(--good); }
+.hot th, .aside th { color: var(--bad); font-weight: 700; box-shadow: inset 3px 0 var(--bad); }
 mark { background: none; color: var(--bad); font-weight: 700; text-decoration: underline 2px; text-underline-offset: 3px; }
 .note { display: block; padding: 0 0 3px 1em; color: var(--bad); font: 600 12.5px/18px system-ui, "Liberation Sans", sans-serif; }
 .caller { display: block; padding-left: 2.2em; color: var(--dim); font: 12px/18px system-ui, "Liberation Sans", sans-serif; }
@@ -99,15 +100,16 @@ text.middle { text-anchor: middle; } text.end { text-anchor: end; }
 .steps::after { right: calc((100% - var(--gap)) / 4 - 1px); }
 .steps ol { position: relative; z-index: 1; grid-auto-rows: var(--row); align-items: center; }
 .steps > svg { position: absolute; z-index: 2; top: 0; left: calc(50% - var(--gap) / 2); pointer-events: none; }
-.steps li { padding: 2px 8px; border: 1px solid var(--dim); border-radius: 4px; background: var(--card); font-size: 13px; }
-.steps li > span, .places span { display: block; }
-.steps li > span, .places .at { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.steps li { padding: 3px 8px; border: 1px solid var(--dim); border-radius: 4px; background: var(--card); font-size: 13px; line-height: 16px; }
+.steps li > *, .places span { display: block; }
+.steps li > span { font-size: 12px; }
+.steps li > *, .places .at { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 li.earlier { grid-column: 1; } li.later { grid-column: 2; } li.both { grid-column: 1 / 3; }
 .steps li.both { display: flex; justify-content: space-between; gap: 12px; align-items: baseline; }
 .steps li.race { border: 2px solid var(--bad); background: var(--bad-wash); }
 .steps li.barrier { border-color: var(--good); border-width: 3px 0; border-radius: 0; background: var(--good-wash); }
 .steps li.fence { border-color: var(--good); border-width: 0 0 3px; border-radius: 0; background: var(--good-wash); }
-.steps li.atomic { padding: 2px 14px; border-color: var(--good); border-radius: 20px; }
+.steps li.atomic { padding: 3px 14px; border-color: var(--good); border-radius: 20px; }
 .steps li.omitted { border: 0; color: var(--dim); font-style: italic; text-align: center; }
 .steps li.omitted b { font-weight: 400; }
 .steps li.missing { border: 2px dashed var(--bad); color: var(--bad); }
@@ -128,16 +130,17 @@ g.holds, svg.holds { color: var(--good); fill: currentColor; } g.missing, svg.mi
   font: 700 13px/22px var(--mono); text-align: center; }
 
 .memory rect { stroke: var(--dim); stroke-width: .6; }
-.object { fill: var(--good-wash); } .outside { fill: url(#hatch); } .freed { fill: url(#net); } .unwritten { fill: url(#dots); }
+.unexamined { fill: var(--card); } .object { fill: var(--good-wash); } .outside { fill: url(#hatch); } .freed { fill: url(#net); } .unwritten { fill: url(#dots); }
 #hatch path, .tick { stroke: var(--dim); stroke-width: .8; } #net path { stroke: var(--warn); stroke-width: .8; }
 #dots rect { fill: var(--card); } #dots circle { fill: var(--warn); }
 .memory .hit, .pointer { fill: var(--bad); stroke: none; }
 .memory .touched { fill: var(--bad); fill-opacity: .22; stroke: var(--bad); stroke-width: 2.5; }
 .break { fill: var(--card); stroke: var(--dim); }
 
-.schedules { display: grid; grid-auto-flow: column; grid-template: auto 1fr auto / repeat(2, minmax(0, 1fr)); gap: 8px 24px;
-  text-align: center; overflow-wrap: anywhere; }
-.schedules h4 { padding-bottom: 4px; border-bottom: 2px solid var(--line); }
+.schedules { display: grid; grid-auto-flow: column; align-content: start;
+  grid-template: repeat(3, auto) / repeat(2, minmax(0, 1fr)); gap: 4px 24px; text-align: center;
+  overflow-wrap: anywhere; }
+.schedules h4 { margin-bottom: 6px; padding-bottom: 4px; border-bottom: 2px solid var(--line); }
 .schedules li { position: relative; margin-bottom: 20px; padding: 4px 8px; border: 1px solid var(--dim); border-radius: 4px; }
 .schedules li::after { content: "\2193"; position: absolute; top: 100%; left: 0; right: 0; color: var(--dim); font-weight: 400; }
 .schedules .decides { border: 2px solid var(--bad); background: var(--bad-wash); font-weight: 700; }
@@ -145,14 +148,16 @@ g.holds, svg.holds { color: var(--good); fill: currentColor; } g.missing, svg.mi
 .schedules p span { display: block; color: var(--dim); font-size: 12px; }
 
 .scroll { overflow-x: auto; border-top: 1px solid var(--line); }
-.heat .code { width: 100%; min-width: 320px; }
+.heat .code { width: 100%; min-width: 320px; white-space: pre; }
 .heat thead th { padding: 3px 10px; font-size: 12px; text-align: right; }
 .heat thead th[colspan] { padding-top: 8px; text-align: center; }
 .heat thead th[title] { color: var(--dim); font-weight: 400; cursor: help; }
 .heat td[class*="heat"] { padding: 0 10px; font: 12.5px/20px var(--mono); text-align: right; }
-.heat .first { border-left: 1px solid var(--line); }
+.heat .first:not(:first-child) { border-left: 1px solid var(--line); }
+.heat thead td { padding: 4px 16px; color: var(--dim); font-size: 12px; }
+.heat tbody tr:nth-child(even) { background: var(--inset); }
 .heat tbody, .heat tfoot { border-top: 1px solid var(--line); }
-.heat tfoot th { padding: 6px 12px; text-align: right; }
+.heat tfoot th { padding: 6px 16px; text-align: left; }
 .heat1 { background: var(--heat1); } .heat2 { background: var(--heat2); } .heat3 { background: var(--heat3); }
 .heat td.heat4 { background: var(--heat4); color: var(--on-heat4); font-weight: 700; }
 )css";
