@@ -238,7 +238,7 @@ Clock HappensBefore::on_launch(ThreadId thread, SiteId site) {
 void HappensBefore::observe(const Handover& handover, std::uintptr_t address, const Released& released) {
   const Record& read = handover.read;
   ThreadState& state = state_of(read.thread);
-  if (!handover.write.same_thread(read)) state.handover = handover;
+  if (!handover.write.same_thread(read)) state.handovers[handover.write.block == id_ ? 0 : 1] = handover;
   if (!released.empty()) {
     state.seen.join(released);
     state.knowledge.seen.join(released);
@@ -287,13 +287,16 @@ std::optional<Handover> HappensBefore::handover_from(const Record& writer, Threa
   int best_score = -1;
   for (const abi::Thread& each : threads_) {
     const ThreadState* state = find_state(id_of(each));
-    if (state == nullptr || !state->handover) continue;
-    const Handover& handover = *state->handover;
-    if (!precedes(handover.read, thread)) continue;
-    const int score = (handover.write.same_thread(writer) ? 4 : 0) +
-                      (handover.write.block == writer.block ? 2 : 0) + (id_of(each) == thread ? 1 : 0);
-    if (score > best_score) best = handover;
-    best_score = std::max(best_score, score);
+    if (state == nullptr) continue;
+    for (const std::optional<Handover>& handover : state->handovers) {
+      if (!handover || !precedes(handover->read, thread)) continue;
+      const bool comes_as_far = (handover->write.block == id_) == (writer.block == id_);
+      const int score = (handover->write.same_thread(writer) ? 8 : 0) +
+                        (handover->write.block == writer.block ? 4 : 0) + (comes_as_far ? 2 : 0) +
+                        (id_of(each) == thread ? 1 : 0);
+      if (score > best_score) best = handover;
+      best_score = std::max(best_score, score);
+    }
   }
   return best;
 }

@@ -121,7 +121,7 @@ class HappensBefore {
     std::map<std::uintptr_t, Released> seen_at;
     std::map<std::uintptr_t, Released> released_at;
     FenceNote last_fence;
-    std::optional<Handover> handover;
+    std::array<std::optional<Handover>, 2> handovers;  // The latest from its own block, and from another.
   };
 
   // Where only barriers of whole warps advance ticks, a thread's tick tells which of them it has passed.

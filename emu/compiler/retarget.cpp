@@ -68,6 +68,19 @@ void localize_parameter_buffers(Module& device) {
   }
 }
 
+// With -rdc, clang renames a static variable once it sees host code use it. Kernels before that keep the old
+// name.
+void reunite_static_variables(Module& device) {
+  std::vector<std::pair<GlobalVariable*, GlobalVariable*>> renamed;
+  for (GlobalVariable& variable : device.globals())
+    if (const auto [name, unit] = variable.getName().rsplit("__static__"); !unit.empty())
+      if (GlobalVariable* old = device.getNamedGlobal(name)) renamed.emplace_back(old, &variable);
+  for (const auto& [old, variable] : renamed) {
+    old->replaceAllUsesWith(variable);
+    old->eraseFromParent();
+  }
+}
+
 void clamp_shift(BinaryOperator& shift) {
   Value* amount = shift.getOperand(1);
   const unsigned width = shift.getType()->getScalarSizeInBits();
@@ -147,6 +160,7 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
   device.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   mark_managed_variables(device);
   localize_parameter_buffers(device);
+  reunite_static_variables(device);
   for (const char* name : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
     if (GlobalVariable* list = device.getNamedGlobal(name)) list->eraseFromParent();
 
@@ -164,7 +178,7 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
     if (symbol.isDeclaration() || symbol.hasLocalLinkage()) continue;
     if (!settings.relocatable || symbol.hasAvailableExternallyLinkage())
       symbol.setLinkage(GlobalValue::InternalLinkage);
-    else
+    else if (symbol.hasDefaultVisibility())
       symbol.setDSOLocal(false);
   }
   device.getComdatSymbolTable().clear();

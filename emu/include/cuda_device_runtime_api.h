@@ -40,6 +40,11 @@ static WARPSAN_DEVICE cudaError_t cudaLaunchDevice(void* kernel, void* parameter
   return WARPSAN_TELL(launch, stream, kernel, parameters, &grid, &block, shared_bytes);
 }
 
+static WARPSAN_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  __warpsan_atomic((unsigned*)handle, value, 0, warpsan::AtomicOp::store, warpsan::AtomicType::u32,
+                   warpsan::Order::relaxed, warpsan::Scope::device);
+}
+
 /* Older CUB calls this. */
 static WARPSAN_DEVICE cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance() {
   return WARPSAN_TELL(synchronize);

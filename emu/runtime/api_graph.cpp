@@ -48,19 +48,16 @@ GraphNode host_node(const cudaHostNodeParams& p) {
   return node_for(host_function_work(p.fn, p.userData), cudaGraphNodeTypeHost);
 }
 
-const Graph& acyclic(const Graph& graph) {
-  require(graph.order().size() == graph.nodes.size(), "the graph has a cycle");
-  return graph;
-}
-
 GraphNode child_node(const Graph& child) {
   return {cudaGraphNodeTypeGraph, [child = acyclic(child)](Position& position, const StreamName& name) {
             child.submit(position, name);
           }};
 }
 
-GraphNode node_of(cudaGraphNodeParams& p) {
+GraphNode node_of(cudaGraph_t owner, cudaGraphNodeParams& p) {
   switch (p.type) {
+    case cudaGraphNodeTypeConditional:
+      return conditional_node(owner, p.conditional);
     case cudaGraphNodeTypeMemcpy:
       return copy_node(copy_of(p.memcpy.copyParams));
     case cudaGraphNodeTypeMemset:
@@ -179,6 +176,11 @@ void destroy_graph(cudaGraph_t handle) {
   for (const cudaGraphNode_t node : graph->handles) nodes().remove(node);
 }
 
+const Graph& acyclic(const Graph& graph) {
+  require(graph.order().size() == graph.nodes.size(), "the graph has a cycle");
+  return graph;
+}
+
 GraphNode node_for(Work work, cudaGraphNodeType type) {
   return {type, [work = std::move(work)](Position& position, const StreamName& name) {
             Work copy = work;
@@ -214,6 +216,8 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
   return call([&] {
     cudaGraph_t& result = deref(clone);
     const auto source = graphs()[graph];
+    require(std::ranges::count(source->graph.nodes, cudaGraphNodeTypeConditional, &GraphNode::type) == 0,
+            cudaErrorNotSupported, "a graph with conditional nodes cannot be cloned");
     result = graphs().add(std::make_shared<GraphState>());
     for (const cudaGraphNode_t original : source->handles) {
       const NodeState& node = *nodes()[original];
@@ -233,7 +237,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cud
     const auto list = node_list(after, count, edges);
     result = given(parameters).type == cudaGraphNodeTypeKernel
                  ? add_kernel_node(graph, list, request_of(parameters->kernel))
-                 : add_node(graph, list, node_of(*parameters));
+                 : add_node(graph, list, node_of(graph, *parameters));
   });
 }
 
@@ -412,7 +416,8 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable_handle, cudaStream_t stream_handle) {
   return device_call([&] {
     static std::uint64_t launches = 0;
-    Executable& executable = *executables()[executable_handle];
+    const auto held = executables()[executable_handle];  // A conditional node waits.
+    Executable& executable = *held;
     const auto stream = stream_of(stream_handle);
     if (is_capturing(*stream)) return capture_node(*stream, child_node(executable.graph));
     Position position = stream->queue.end();

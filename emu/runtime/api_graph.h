@@ -13,6 +13,7 @@ namespace warpsan::api {
 struct GraphState {
   Graph graph;
   std::vector<cudaGraphNode_t> handles{};  // One for each node.
+  std::weak_ptr<GraphState> outermost{};   // For the body of a conditional node.
 };
 
 // What a kernel node was made from, for cudaGraphKernelNodeGetParams.
@@ -45,6 +46,7 @@ cudaGraphNode_t add_node(cudaGraph_t graph, std::span<const cudaGraphNode_t> aft
 cudaGraphNode_t add_kernel_node(cudaGraph_t graph, std::span<const cudaGraphNode_t> after,
                                 const LaunchRequest& request);
 void destroy_graph(cudaGraph_t graph);
+const Graph& acyclic(const Graph& graph);
 
 GraphNode node_for(Work work, cudaGraphNodeType type);
 GraphNode event_record_node(const std::shared_ptr<Event>& event);
@@ -52,6 +54,8 @@ GraphNode event_wait_node(const std::shared_ptr<Event>& event);
 // Sets parameters.dptr.
 GraphNode allocation_node(cudaMemAllocNodeParams& parameters);
 GraphNode free_node(void* pointer);
+// Sets parameters.phGraph_out.
+GraphNode conditional_node(cudaGraph_t owner, cudaConditionalNodeParams& parameters);
 
 // Whether new work becomes a node. Fails if its capture is broken, or if it is the legacy stream and would
 // wait for a stream that is capturing.

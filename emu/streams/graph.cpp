@@ -20,6 +20,7 @@ std::vector<std::size_t> Graph::order() const {
 }
 
 void Graph::submit(Position& position, const StreamName& name) const {
+  for (const auto& prepare : preparations) prepare(position);
   std::vector<Position> ends(nodes.size(), position);
   for (const std::size_t node : order()) {
     Position& end = ends[node];

@@ -22,6 +22,7 @@ struct GraphNode {
 
 struct Graph {
   std::vector<GraphNode> nodes;
+  std::vector<std::function<void(const Position&)>> preparations{};  // Done first at each launch.
 
   // Every node comes after those that it depends on. Nodes on or behind a cycle are left out.
   [[nodiscard]] std::vector<std::size_t> order() const;

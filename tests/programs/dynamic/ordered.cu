@@ -19,6 +19,7 @@ __global__ void add_later(int* to, int amount) {
 }
 __global__ void fill_in_other_file(int* to, int value);
 __device__ void launch_in_other_file(int* to, int value);
+void set_bias(int value);
 
 template <class T>
 __global__ void takes_values(char small, T wide, bool yes, const int* unused) {
@@ -109,7 +110,7 @@ __global__ void uses_heap_and_other_file() {
   EXPECT(cudaMalloc(&memory, size_t{1} << 40) == cudaErrorMemoryAllocation);
   EXPECT(cudaPeekAtLastError() == cudaErrorMemoryAllocation && cudaGetErrorString(cudaGetLastError())[0] == 'o');
   EXPECT(cudaMalloc(&memory, 8 * sizeof(int)) == cudaSuccess && cudaGetLastError() == cudaSuccess);
-  fill_in_other_file<<<1, 8>>>(memory, 11);
+  fill_in_other_file<<<1, 8>>>(memory, 10);
   expect_all<<<1, 8>>>(memory, 11);
   release<<<1, 1>>>(memory);
 }
@@ -134,6 +135,7 @@ int main() {
   int *all, multiprocessors;
   cudaGetSymbolAddress((void**)&all, data);
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+  set_bias(1);
   passes_values<<<1, 1>>>();
   through_barrier<<<4, 64>>>();
   through_tail<<<4, 64>>>();

@@ -1,6 +1,8 @@
 // A captured graph forks and joins. Without the fork's event the two branches' common input is a race.
 // expect: stream-race
 // says: no path in the graph
+#include <initializer_list>
+
 #include "../api/check.h"
 
 __global__ void add(const int* in, int* out, int amount) { *out = *in + amount; }  // <- here
@@ -75,9 +77,54 @@ void built(cudaStream_t stream) {
   CHECK(other_copy == 2001);
 }
 
+__global__ void count_down(int* left, cudaGraphConditionalHandle more, cudaGraphConditionalHandle is_odd) {
+  cudaGraphSetConditional(more, --*left > 0);
+  cudaGraphSetConditional(is_odd, *left % 2);
+}
+
+cudaGraph_t* add_conditional(cudaGraph_t graph, cudaGraphConditionalHandle handle,
+                             cudaGraphConditionalNodeType type, unsigned bodies) {
+  cudaGraphNode_t before, node;
+  size_t count = 1;
+  OK(cudaGraphGetNodes(graph, &before, &count));
+  cudaGraphNodeParams parameters = {cudaGraphNodeTypeConditional};
+  parameters.conditional = {handle, type, bodies};
+  OK(cudaGraphAddNode(&node, graph, &before, nullptr, count, &parameters));
+  return parameters.conditional.phGraph_out;
+}
+
+// do { --left; total += left is odd ? 10 : 1; } while (left > 0);
+void conditional(cudaStream_t stream) {
+  int* data = managed<int>(2);
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  cudaGraphConditionalHandle more, is_odd;
+  OK(cudaGraphCreate(&graph, 0));
+  OK(cudaGraphConditionalHandleCreate(&more, graph, 1, cudaGraphCondAssignDefault));
+  const cudaGraph_t loop = *add_conditional(graph, more, cudaGraphCondTypeWhile, 1);
+  OK(cudaGraphConditionalHandleCreate(&is_odd, loop));
+  OK(cudaStreamBeginCaptureToGraph(stream, loop, nullptr, nullptr, 0, cudaStreamCaptureModeGlobal));
+  count_down<<<1, 1, 0, stream>>>(data, more, is_odd);
+  OK(cudaStreamEndCapture(stream, nullptr));
+  const cudaGraph_t* branches = add_conditional(loop, is_odd, cudaGraphCondTypeIf, 2);
+  for (int n = 0; n < 2; ++n) {
+    OK(cudaStreamBeginCaptureToGraph(stream, branches[n], nullptr, nullptr, 0, cudaStreamCaptureModeGlobal));
+    add<<<1, 1, 0, stream>>>(data + 1, data + 1, n == 0 ? 10 : 1);
+    OK(cudaStreamEndCapture(stream, nullptr));
+  }
+  OK(cudaGraphInstantiate(&executable, graph));
+  for (const int left : {5, 2}) {
+    add<<<1, 1, 0, stream>>>(data, data, left);
+    OK(cudaGraphLaunch(executable, stream));
+  }
+  OK(cudaStreamSynchronize(stream));
+  CHECK(data[0] == 0 && data[1] == 23 + 11);
+}
+
 int main() {
   const cudaStream_t stream = new_stream();
   captured(stream, new_stream());
   built(stream);
+  conditional(stream);
   return report();
 }
