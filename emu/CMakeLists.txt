@@ -21,6 +21,6 @@ if(WARPSAN_SANITIZE)
   add_link_options(-fsanitize=${WARPSAN_SANITIZE})
 endif()
 
-foreach(folder include abi model ptx compiler memory exec streams check report runtime driver)
+foreach(folder include abi model ptx compiler memory exec streams check report runtime driver testing)
   add_subdirectory(${folder})
 endforeach()

@@ -30,6 +30,9 @@ class StreamRaceChecker final : public StreamObserver {
   [[nodiscard]] bool remembers(const StreamClock& clock, std::uintptr_t begin,
                                std::uintptr_t end) const override;
 
+  // A pair of lines is reported once; after this, once more.
+  void forget_reported() { reported_.clear(); }
+
  private:
   struct Footprint {
     Actor actor;

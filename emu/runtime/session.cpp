@@ -61,7 +61,7 @@ void flush_programs_output() {
 
 class Session final : public FindingSink {
  public:
-  const Options options = parse_options(environment_options()).options;
+  Options options = parse_options(environment_options()).options;
 
   Session() {
     report_.seed = options.seed;
@@ -79,11 +79,27 @@ class Session final : public FindingSink {
     const std::scoped_lock lock(mutex_);
     Entry fresh{std::move(finding), {replay_}};
     suppressions_.judge(fresh);
-    if (!report_.add(std::move(fresh))) return;
-    const Entry& entry = report_.entries().back();
-    if (getpid() != process_ && report_.severity(entry) == Severity::error) failed_child_ = getpid();
-    if (!options.quiet) print(render_text(entry, report_.severity(entry), style_) + "\n");
-    if (report_.entries().size() <= findings_saved_at_once || report_.ending != Ending::running) save();
+    take(std::move(fresh), true);
+  }
+
+  void hold(std::uint64_t seed) {
+    const std::scoped_lock lock(mutex_);
+    held_.push_back({.outer_seed = std::exchange(options.seed, seed)});
+    held_.back().findings.strict = options.strict;
+  }
+
+  Report take_held() {
+    const std::scoped_lock lock(mutex_);
+    if (held_.empty()) return {};  // The run has been cut short.
+    Held held = std::move(held_.back());
+    held_.pop_back();
+    options.seed = held.outer_seed;
+    return std::move(held.findings);
+  }
+
+  void count(const Report& found, bool prints) {
+    const std::scoped_lock lock(mutex_);
+    for (const Entry& entry : found.entries()) take(entry, prints);
   }
 
   bool suppresses(const Finding& finding) override { return suppressions_.covers(finding); }
@@ -115,6 +131,24 @@ class Session final : public FindingSink {
   }
 
  private:
+  struct Held {
+    Report findings{};
+    std::uint64_t outer_seed;
+  };
+
+  // Under the lock.
+  void take(Entry fresh, bool prints) {
+    if (!held_.empty() && fresh.suppressed_by.empty()) {
+      held_.back().findings.add(std::move(fresh));
+      return;
+    }
+    if (!report_.add(std::move(fresh))) return;
+    const Entry& entry = report_.entries().back();
+    if (getpid() != process_ && report_.severity(entry) == Severity::error) failed_child_ = getpid();
+    if (prints && !options.quiet) print(render_text(entry, report_.severity(entry), style_) + "\n");
+    if (report_.entries().size() <= findings_saved_at_once || report_.ending != Ending::running) save();
+  }
+
   int end_abruptly(Ending ending, int signal) {
     std::string account;
     if (ending == Ending::crashed) {
@@ -142,6 +176,8 @@ class Session final : public FindingSink {
       lock.unlock();
       for (;;) pause();  // The watch thread is about to end the process.
     }
+    for (const Held& held : std::exchange(held_, {}))
+      for (const Entry& entry : held.findings.entries()) take(entry, true);
     print(account);
     if (report_.ending == Ending::running) {
       report_.ending = ending;
@@ -190,6 +226,7 @@ class Session final : public FindingSink {
 
   std::mutex mutex_;
   Report report_;
+  std::vector<Held> held_;  // The innermost is last.
   std::vector<std::function<void()>> last_work_;
   std::optional<Ending> cut_short_;
   bool shows_progress_ = false;
@@ -229,6 +266,12 @@ Session& session() {
 const Options& options() { return session().options; }
 
 FindingSink& findings() { return session(); }
+
+void hold_findings(std::uint64_t seed) { session().hold(seed); }
+
+Report take_held_findings() { return session().take_held(); }
+
+void count_findings(const Report& found, bool prints) { session().count(found, prints); }
 
 void note(std::string text) { session().note(std::move(text)); }
 

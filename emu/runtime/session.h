@@ -6,6 +6,7 @@
 #include "model/finding.h"
 #include "model/options.h"
 #include "model/profile.h"
+#include "report/report.h"
 
 namespace warpsan {
 
@@ -15,6 +16,14 @@ const Options& options();
 // Drops what is switched off or suppressed, prints the first finding of each cause at once, and adds up the
 // counts of the rest. A cause is a kind with the set of its first two locations.
 FindingSink& findings();
+
+// For a race test. Until the matching take_held_findings(), options() has this seed and findings are held
+// back. If the process ends first, they count. No work may be running at either call.
+void hold_findings(std::uint64_t seed);
+Report take_held_findings();
+
+// Lets findings that were held back count after all.
+void count_findings(const Report& found, bool prints);
 
 // Adds a line to the summary.
 void note(std::string text);

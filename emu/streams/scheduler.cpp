@@ -58,8 +58,10 @@ class Scheduler::Turn {
   Scheduler& scheduler_;
 };
 
+Scheduler::Choices::Choices(std::uint64_t seed) : seed(seed), random(seed, random_stream) {}
+
 Scheduler::Scheduler(std::uint64_t seed, StreamObserver* observer)
-    : seed_(seed), random_(seed, random_stream), observer_(observer), timelines_(1) {
+    : choices_(seed), observer_(observer), timelines_(1) {
   advance_host();
 }
 
@@ -83,7 +85,7 @@ void Scheduler::submit(Work work, Position& position) {
   unfinished_that_may_wait_ += work.may_wait;
   unfinished_host_functions_ += is_host_function(work);
   const bool is_instant = work.urgency == Urgency::instant;
-  const std::uint64_t serial = work.actor.type == Actor::Type::launch ? launches_++ : 0;
+  const std::uint64_t serial = work.actor.type == Actor::Type::launch ? choices_.launches++ : 0;
   if (work.actor.type != Actor::Type::message) in_streams_.join(epoch);
   timelines_[epoch.timeline].push_back({std::move(work), position.clock, epoch, serial});
   position.clock.join(epoch);
@@ -232,9 +234,9 @@ Scheduler::Operation* Scheduler::choose(const StreamClock* target, HostFunctions
       chosen = head;
       equals = 1;
     } else if (rank(*head) == rank(*chosen)) {
-      const bool wins = seed_ == 0                    ? age(*head) < age(*chosen)
-                        : seed_ == reverse_order_seed ? age(*head) > age(*chosen)
-                                                      : random_.below(++equals) == 0;
+      const bool wins = choices_.seed == 0                    ? age(*head) < age(*chosen)
+                        : choices_.seed == reverse_order_seed ? age(*head) > age(*chosen)
+                                                              : choices_.random.below(++equals) == 0;
       if (wins) chosen = head;
     }
   }

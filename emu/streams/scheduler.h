@@ -12,6 +12,7 @@
 #include <deque>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "model/random.h"
@@ -28,6 +29,15 @@ struct Position {
 
 class Scheduler {
  public:
+  // What decides the order of work.
+  struct Choices {
+    explicit Choices(std::uint64_t seed);
+
+    std::uint64_t seed;
+    Random random;
+    std::uint64_t launches = 0;
+  };
+
   // Without an observer, footprints are not kept.
   Scheduler(std::uint64_t seed, StreamObserver* observer);
   ~Scheduler();
@@ -68,6 +78,7 @@ class Scheduler {
   [[nodiscard]] bool has_host_functions() const { return unfinished_host_functions_ > 0; }
   [[nodiscard]] int sticky_error() const { return sticky_error_; }
   void clear_sticky_error() { sticky_error_ = 0; }
+  Choices exchange_choices(const Choices& choices) { return std::exchange(choices_, choices); }
 
  private:
   struct Operation {
@@ -100,8 +111,7 @@ class Scheduler {
   void advance_host();
   void run_neglected_work();
 
-  const std::uint64_t seed_;
-  Random random_;
+  Choices choices_;
   StreamObserver* const observer_;
 
   std::mutex mutex_;
@@ -121,8 +131,7 @@ class Scheduler {
   std::atomic<std::uint64_t> submitted_ = 0;
   std::uint64_t submitted_at_host_access_ = 0;
   std::uint64_t host_accesses_ = 0;  // Plain ones, since the last submission.
-  std::uint64_t launches_ = 0;
-  std::uint64_t advances_ = 0;  // Steps that did not stall.
+  std::uint64_t advances_ = 0;       // Steps that did not stall.
   std::uint64_t host_rounds_ = 0;
   std::uint64_t host_reports_ = 0;
   std::size_t unfinished_ = 0;

@@ -15,6 +15,7 @@ TEST_CASE("each folder of emu includes only what lies below it") {
       {"abi", {}},
       {"model", {"abi"}},
       {"ptx", {}},
+      {"testing", {}},
       {"compiler", {"abi", "ptx", "llvm", "clang"}},
       {"memory", {"abi", "model"}},
       {"exec", {"abi", "model", "memory", "boost", "tbb", "oneapi"}},
@@ -22,7 +23,8 @@ TEST_CASE("each folder of emu includes only what lies below it") {
       {"check", {"abi", "model", "memory"}},
       {"report", {"abi", "model"}},
       {"runtime",
-       {"include", "abi", "model", "memory", "exec", "streams", "check", "report", "boost", "tbb", "oneapi"}},
+       {"include", "abi", "model", "memory", "exec", "streams", "check", "report", "testing", "boost", "tbb",
+        "oneapi"}},
       {"driver", {"abi", "model", "report"}}};
   std::set<std::string> guarded{"..", "compiler", "ptx", "runtime", "driver"};
   for (const auto& [folder, allowed] : may_include) guarded.insert(allowed.begin(), allowed.end());
