@@ -175,6 +175,13 @@ class Finisher final : public SemaConsumer {
     }
     // All other initialisers get the check that the option has switched off.
     language_.GPUAllowDeviceInit = false;
+    // With the option, clang shares every const global with the device, also one that only the host can
+    // build.
+    if (const auto* constant = variable.getAttr<CUDAConstantAttr>();
+        constant != nullptr && constant->isImplicit() && !variable.hasAttr<CUDADeviceAttr>()) {
+      variable.dropAttr<CUDAConstantAttr>();
+      sema_->CUDA().MaybeAddConstantAttr(&variable);
+    }
     sema_->CUDA().checkAllowedInitializer(&variable);
     language_.GPUAllowDeviceInit = true;
   }
