@@ -1,10 +1,12 @@
 warpsan_library(
   driver
   cache.cpp cc.cpp cccl.cpp diagnostics.cpp files.cpp help.cpp host_flags.cpp installation.cpp make_rules.cpp
-  nvcc_flags.cpp process.cpp program.cpp toolchain.cpp
+  nvcc_flags.cpp output_words.cpp process.cpp program.cpp toolchain.cpp
+  compare/compare.cpp compare/difference.cpp compare/hardware.cpp compare/recording.cpp compare/request.cpp
   explore/evidence.cpp explore/explanation.cpp explore/explore.cpp explore/runner.cpp
   explore/schedule_picture.cpp explore/shared_input.cpp explore/trace.cpp)
-target_link_libraries(warpsan_driver PUBLIC warpsan_report Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(warpsan_driver PUBLIC warpsan_report Threads::Threads
+                      PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(
   warpsan_driver
   PUBLIC WARPSAN_VERSION="${PROJECT_VERSION}"

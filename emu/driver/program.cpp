@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "driver/installation.h"
 #include "driver/toolchain.h"
 
 namespace warpsan {
@@ -22,15 +21,6 @@ bool is_built_program(const Input& input) {
   const std::string extension = input.file.extension();
   return input.language == Language::binary && extension != ".o" && extension != ".obj" &&
          extension != ".so" && begins_with(input.file, "\177ELF") && access(input.file.c_str(), X_OK) == 0;
-}
-
-// Any other program would run without a finding, and so pass for clean.
-void require_runtime(const fs::path& program) {
-  const TemporaryFolder work;
-  execute({.words = {"ldd", program}, .output = work / "libraries", .errors = "/dev/null"});
-  if (read_file(work / "libraries").value_or("").find(installation().runtime.filename()) == std::string::npos)
-    throw UsageError(fmt::format("'{}' was not built by 'warpsan cc'; give its sources, or build it again",
-                                 program.string()));
 }
 
 void require_linkable(const Input& input) {
@@ -65,6 +55,30 @@ fs::path build_cached(const Build& build) {
 
 }  // namespace
 
+Build read_flags_of_program(const Words& operands) {
+  Build build = read_nvcc_flags(operands);
+  if (build.goal != Goal::link || build.shared || build.dry_run || build.dependencies.wanted ||
+      !build.output.empty())
+    throw UsageError(
+        "flags that choose what to write, such as -c, -o and -shared, are only for 'warpsan cc'");
+  require_inputs(build);
+  return build;
+}
+
+bool names_built_program(const Words& operands) {
+  return operands.size() == 1 && is_built_program(read_flags_of_program(operands).inputs.front());
+}
+
+bool links_runtime(const fs::path& program) {
+  const TemporaryFolder work;
+  execute({.words = {"ldd", program}, .output = work / "libraries", .errors = "/dev/null"});
+  return read_file(work / "libraries").value_or("").find("libwarpsan_runtime.so") != std::string::npos;
+}
+
+std::string name_for_program(const fs::path& source) {
+  return fs::path(source.has_parent_path() ? source : "." / source).replace_extension();
+}
+
 Invocation Invocation::read(const Words& words) {
   const auto dashes = std::ranges::find(words, "--");
   Words ours = environment_options();
@@ -75,12 +89,7 @@ Invocation Invocation::read(const Words& words) {
 }
 
 Program::Program(const Invocation& invocation) : operands_(join_words(invocation.operands)) {
-  Build build = read_nvcc_flags(invocation.operands);
-  if (build.goal != Goal::link || build.shared || build.dry_run || build.dependencies.wanted ||
-      !build.output.empty())
-    throw UsageError(
-        "flags that choose what to write, such as -c, -o and -shared, are only for 'warpsan cc'");
-  require_inputs(build);
+  Build build = read_flags_of_program(invocation.operands);
   build.checked = invocation.options.checks.any();
   build.profile |= invocation.options.profile;
 
@@ -91,13 +100,15 @@ Program::Program(const Invocation& invocation) : operands_(join_words(invocation
           "'{}' is already built, so it takes no flags or other files; its own arguments follow '--'",
           first.string()));
     file_ = absolute(first);
-    require_runtime(file_);
+    // Any other program would run without a finding, and so pass for clean.
+    if (!links_runtime(file_))
+      throw UsageError(fmt::format("'{}' was not built by 'warpsan cc'; give its sources, or build it again",
+                                   file_.string()));
     words_ = {first};
   } else {
     std::ranges::for_each(build.inputs, require_linkable);
     file_ = build_cached(build);
-    // Programs look for their data beside argv[0].
-    words_ = {fs::path(first.has_parent_path() ? first : "." / first).replace_extension()};
+    words_ = {name_for_program(first)};
   }
   append(words_, build.run_arguments);
   append(words_, invocation.arguments);

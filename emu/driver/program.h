@@ -1,6 +1,7 @@
 // The program that `run` and `explore` are asked about, built if it came as source.
 #pragma once
 
+#include "driver/nvcc_flags.h"
 #include "driver/process.h"
 #include "model/options.h"
 
@@ -14,6 +15,18 @@ struct Invocation {
   // `words` follow the name of the command, and override WARPSAN_OPTIONS.
   static Invocation read(const Words& words);
 };
+
+// Throws UsageError unless the operands describe a program to run.
+Build read_flags_of_program(const Words& operands);
+
+// Whether they are one executable, and nothing else.
+bool names_built_program(const Words& operands);
+
+// Whether the executable runs on warpsan.
+bool links_runtime(const fs::path& program);
+
+// The argv[0] of a program that is built from `source`. Programs look for their data beside it.
+std::string name_for_program(const fs::path& source);
 
 class Program {
  public:

@@ -3,86 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <string_view>
 #include <unordered_set>
 
+#include "driver/output_words.h"
 #include "report/text.h"
 
 namespace warpsan {
 namespace {
 
-using Pieces = std::vector<std::string_view>;
 using Strength = Evidence::Strength;
 
 constexpr std::string_view absent = "(no such file)";
 constexpr std::size_t quoted_bytes = 60;
-constexpr std::size_t words_in_a_label = 4;
-
-std::string_view piece(const Pieces& pieces, std::size_t i) {
-  return i < pieces.size() ? pieces[i] : std::string_view();
-}
 
 std::string_view text_of(const Shown& shown, const std::string& channel) {
   const auto found = shown.find(channel);
   return found == shown.end() ? absent : found->second;
-}
-
-Pieces lines_of(std::string_view text) {
-  Pieces lines;
-  while (!text.empty()) {
-    lines.push_back(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
-  }
-  return lines;
-}
-
-bool is_digit(unsigned char c) { return std::isdigit(c) != 0; }
-bool stands_alone(unsigned char c) { return std::ispunct(c) != 0 && c != '.' && c != '-' && c != '+'; }
-bool has_digit(std::string_view word) { return std::ranges::any_of(word, is_digit); }
-
-// Punctuation, but for that in numbers, is a word by itself. Padding is not a word.
-Pieces words_of(std::string_view line) {
-  Pieces words;
-  for (std::size_t begin = 0, end = 0;
-       (begin = line.find_first_not_of(' ', end)) != std::string_view::npos;) {
-    end = begin + 1;
-    while (!stands_alone(line[begin]) && end < line.size() && line[end] != ' ' && !stands_alone(line[end]))
-      ++end;
-    words.push_back(line.substr(begin, end - begin));
-  }
-  return words;
-}
-
-// The letters that end a word, in lower case: "ms" for "1.5ms", "time" for "kernelTime".
-std::string last_letters(std::string_view word) {
-  std::string letters;
-  for (const unsigned char c : word) {
-    const bool starts_hump = std::isupper(c) != 0 && letters.size() > 2 && std::islower(word[1]) != 0;
-    if (is_digit(c) || starts_hump) letters.clear();
-    if (std::isalpha(c) != 0) letters += static_cast<char>(std::tolower(c));
-  }
-  return letters;
-}
-
-bool measures_time(const Pieces& words, std::size_t i) {
-  static const std::set<std::string> units{
-      "ns",    "us",     "ms",           "sec",          "secs",        "seconds", "usec",   "usecs",
-      "msec",  "msecs",  "milliseconds", "microseconds", "nanoseconds", "cycles",  "clocks", "ticks",
-      "flops", "mflops", "gflops",       "tflops",       "gflop",       "fps"};
-  static const std::set<std::string> labels{"time",    "elapsed",   "took",       "runtime", "duration",
-                                            "latency", "bandwidth", "throughput", "speedup"};
-  if (!has_digit(words[i])) return false;
-  const std::size_t next = piece(words, i + 1) == "(" || piece(words, i + 1) == "[" ? i + 2 : i + 1;
-  const bool is_rate = piece(words, next + 1) == "/" && last_letters(piece(words, next + 2)).starts_with('s');
-  for (const std::string& unit : {last_letters(words[i]), last_letters(piece(words, next))})
-    if (is_rate || ((unit == "s" || units.contains(unit)) && piece(words, next + 1) != "=")) return true;
-  for (std::size_t back = 1; back <= std::min(i, words_in_a_label) && !has_digit(words[i - back]); ++back)
-    if (const std::string label = last_letters(words[i - back]);
-        labels.contains(label) || units.contains(label))
-      return true;
-  return false;
 }
 
 // One channel, in all runs of one schedule.
