@@ -96,7 +96,7 @@ class BadAccessDescription {
   [[nodiscard]] std::string distance() const {
     if (variable_ != nullptr && size_ == 0)
       return "the launch gives it no dynamic shared memory (the third argument in <<<...>>>)";
-    if (access_.address < *begin_)
+    if (static_cast<std::int64_t>(access_.address - *begin_) < 0)
       return fmt::format("it starts {} before the object", bytes(*begin_ - access_.address));
     return fmt::format("it ends {} after the object, which has {}",
                        bytes(access_.address + access_.size - *begin_ - size_), bytes(size_));

@@ -32,7 +32,10 @@ ThreadMap::Place place_of(const LaunchReport& report, const ThreadStatus& status
       return {"waiting for the warp to reconverge", at};
     case Activity::exited:
       // Only in a kernel with barriers does a thread note where it returns.
-      return {"returned", (report.launch().kernel->traits & abi::trait::barriers) != 0 ? at : CodeLine{},
+      return {"returned",
+              (report.launch().kernel->traits & abi::trait::barriers) != 0 && status.site != SiteId{}
+                  ? at
+                  : CodeLine{},
               true};
     case Activity::unstarted:
       return {"not started", {}, true};

@@ -122,6 +122,7 @@ void Block::release_warps() {
 void Block::meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site) {
   WholeWarp& warp = current_warp();
   if (warp.alive != whole_warp(warp_of(current_))) leave_failed_warp();
+  warp.site = site;
   if (!name_each_other(warp_, lanes)) return meet_in_groups(lanes, op, site);
   if (op == WarpOp::sync)
     observer_->on_warp_barrier(warp_of(current_), lanes);
@@ -133,9 +134,9 @@ void Block::meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site) {
 void Block::meet_in_groups(LaneMask lanes, WarpOp op, std::uint32_t site) {
   const unsigned number = warp_of(current_);
   WholeWarp& warp = current_warp();
-  warp.site = site;
-  const auto misuse = [&](Misuse::Kind kind, unsigned lane, unsigned other) {
-    for (const unsigned each : {lane, other}) calls_[number][each].mask = warp_.members[each];
+  const auto misuse = [&, present = lanes](Misuse::Kind kind, unsigned lane, unsigned other) {
+    for (unsigned each = 0; each < abi::warp_size; ++each)
+      calls_[number][each].mask = (present >> each & 1) != 0 ? warp_.members[each] : 0;
     warp.activity = Activity::at_warp_op;
     report(kind, thread_at(number, lane), thread_at(number, other));
     warp.activity = Activity::running;

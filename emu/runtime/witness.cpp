@@ -74,7 +74,7 @@ bool Witness::kernel_observes() const {
 void Witness::note_meeting(Event kind, unsigned warp, LaneMask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
     const ThreadId thread = thread_at(warp, lane);
-    const SiteId site{block_.engine.threads()[number(thread)].site};
+    const SiteId site = block_.engine.status(thread).site;
     journal_.note(thread, {kind, site, block_.order.tick_of(thread), true, lanes});
   });
 }
@@ -88,6 +88,9 @@ void Witness::draw(const Misuse& misuse) {
       // The last to arrive completes the barrier before it is parked there.
       if (status.activity == Activity::running && &thread == exec::Block::current_thread())
         status.activity = Activity::at_barrier;
+      // A warp that runs as one learns of its lanes' returns only at a barrier.
+      if (status.activity == Activity::at_warp_op && status.mask == 0)
+        status = {id_, status.thread, Activity::exited, {}, 0};
     }
     return check::draw_threads(report_, {&threads, 1});
   });
