@@ -112,10 +112,26 @@ class RaceDetector::Update {
     second = reinterpret_cast<Cell>(&bytes);
   }
 
+  // What the quick checks do for plain words also works for bytes, and for strong accesses that release
+  // nothing.
+  bool needs_no_history(Cell& cell, std::uintptr_t address) const {
+    using namespace abi::access;
+    if (record_.has(is_async | acquires | releases) || (record_.strong() && orderings_.threads)) return false;
+    const std::optional<Cell> mine = encode(record_, address);
+    if (!mine) return false;
+    const abi::Block& block = *access_.thread.block;
+    const CellState state = abi::state_of(cell);
+    const bool own = !record_.strong() && abi::same_thread_and_epoch(cell, *mine);
+    if (own && state == CellState::write) return true;
+    const bool settled =
+        shared_ && state < CellState::pair && abi::epoch_of(cell) - block.settled_from < block.settled_ticks;
+    if (cell != 0 && !settled && !(own && state == CellState::read)) return false;
+    cell = *mine;
+    return true;
+  }
+
   void apply(Cell& first, Cell& second, std::uintptr_t address, unsigned size) {
-    if (first == 0 && !record_.has(abi::access::strong | abi::access::is_async)) {
-      if (const std::optional<Cell> cell = encode(record_, address)) return void(first = *cell);
-    }
+    if (needs_no_history(first, address)) return;
     History& history = load(first, second, address);
     if (shared_) history.forget_settled(order_);
     if (access_.ends_async_copy)

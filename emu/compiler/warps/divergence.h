@@ -23,6 +23,8 @@ class Divergence {
   // Whether the value is the lane's number plus a multiple of 32 that does not vary.
   [[nodiscard]] bool counts_lanes(const Value* value, int depth = 0) const;
 
+  [[nodiscard]] bool meets_together() const { return !apart_at_barrier && !apart_at_meeting; }
+
   // Some threads may be at a barrier, or at any meeting, while others are on their way to a different one.
   bool apart_at_barrier = false;
   bool apart_at_meeting = false;

@@ -4,6 +4,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/source_map.h"
 #include "compiler/variables.h"
 #include "compiler/warps/emitter.h"
 #include "compiler/warps/intervals.h"
@@ -17,6 +18,8 @@ constexpr unsigned most_instructions = 2500;
 constexpr unsigned most_inlined_math_instructions = 48;
 constexpr std::uint64_t most_local_bytes = 16 << 10;
 constexpr std::uint64_t spill_bytes_per_instruction = 512;
+
+constexpr const char* too_large = "it is large";
 
 // The hooks that do not make a thread wait.
 constexpr StringRef hooks_for_lanes[] = {"inline_bounds", "inline_shared",       "inline_region",
@@ -126,11 +129,9 @@ void split_inductions(const Nesting& nesting, const Divergence& divergence) {
     }
 }
 
-// A value that varies and crosses blocks must fit in a vector.
-bool can_be_emitted(Function& kernel, const Divergence& divergence) {
-  return !divergence.apart_at_barrier && !divergence.apart_at_meeting &&
-         none_of(instructions_of<PHINode>(kernel),
-                 [&](const PHINode* phi) { return divergence.varies(phi) && !has_lanes(phi->getType()); });
+bool has_phi_without_lanes(Function& kernel, const Divergence& divergence) {
+  return any_of(instructions_of<PHINode>(kernel),
+                [&](const PHINode* phi) { return divergence.varies(phi) && !has_lanes(phi->getType()); });
 }
 
 // Where each thread walks through data for as long as the data say, as along a row of a sparse matrix, most
@@ -163,11 +164,11 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
   branch_on_private_bounds(kernel);
   read_parameters_in_place(kernel);
   Operations operations(kernel);
-  if (operations.sites().size() > abi::most_warp_sites) return {};
+  if (operations.sites().size() > abi::most_warp_sites) return {.obstacle = too_large};
   run_passes(kernel, "dce,sroa,early-cse,simplifycfg,early-cse,adce,lower-switch");
   remove_hints(kernel);
   if (kernel.getInstructionCount() > most_instructions || local_bytes_of(kernel) > most_local_bytes)
-    return {};
+    return {.obstacle = too_large};
   share_locals_among_lanes(kernel);
   separate_returns(kernel);
   run_passes(kernel, "early-cse,break-crit-edges,loop-simplify,lcssa");
@@ -175,10 +176,9 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
   const Nesting nesting(kernel);
   if (ReversePostOrderTraversal<Function*> forward(&kernel);
       containsIrreducibleCFG<BasicBlock*>(forward, nesting.loops))
-    return {};
-  const bool has_warp_operations = any_of(
-      instructions(kernel), [](const Instruction& each) { return callee_name(&each) == operation::meet; });
-  const auto among = has_warp_operations ? Divergence::Among::row : Divergence::Among::warp;
+    return {.obstacle = "it jumps into a loop"};
+  const bool needs_whole_rows = !Divergence(nesting, operations, Divergence::Among::warp).meets_together();
+  const auto among = needs_whole_rows ? Divergence::Among::row : Divergence::Among::warp;
   split_inductions(nesting, Divergence(nesting, operations, among));
 
   if (const Divergence in_block(nesting, operations, Divergence::Among::block);
@@ -189,24 +189,28 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
       if (callee_name(each) == operation::note_return) each->eraseFromParent();
   }
   const Divergence divergence(nesting, operations, among);
-  const bool has_meetings = nesting.leads_to_meeting(&kernel.getEntryBlock());
-  if (!can_be_emitted(kernel, divergence) ||
-      (!has_meetings && walks_irregular_data(nesting, divergence, operations)))
-    return {};
+  if (!divergence.meets_together())
+    return {.obstacle = "its lanes may be apart at a barrier or warp operation"};
+  if (has_phi_without_lanes(kernel, divergence))
+    return {.obstacle = "it has a variable of a type without vectors"};
+  if (!nesting.leads_to_meeting(&kernel.getEntryBlock()) &&
+      walks_irregular_data(nesting, divergence, operations))
+    return {.obstacle = "its threads walk through data of different lengths"};
   Function* entry = WarpEmitter(kernel, nesting, divergence, operations).run();
   return {entry, local_bytes_of(*entry) + spill_bytes_per_instruction * kernel.getInstructionCount(),
-          has_warp_operations, operations.sites()};
+          needs_whole_rows, operations.sites()};
 }
 
-}  // namespace
-
-WarpCode compile_for_warps(Function& kernel, std::uint64_t traits) {
+WarpCode try_to_compile(Function& kernel, std::uint64_t traits) {
   const std::vector<CallInst*> calls = instructions_of<CallInst>(kernel);
-  if ((traits & (abi::trait::spins | abi::trait::deep_stack)) != 0 ||
-      kernel.getInstructionCount() > 3 * most_instructions ||
-      any_of(calls, [](const CallInst* each) { return needs_fibers(*each); }) ||
-      any_of(instructions_of<StoreInst>(kernel), publishes_local))
-    return {};
+  if ((traits & abi::trait::spins) != 0) return {.obstacle = "it may spin"};
+  if ((traits & abi::trait::deep_stack) != 0) return {.obstacle = "it has calls that were not inlined"};
+  if (kernel.getInstructionCount() > 3 * most_instructions) return {.obstacle = too_large};
+  if (const auto found = find_if(calls, [](const CallInst* each) { return needs_fibers(*each); });
+      found != calls.end())
+    return {.obstacle = ("it calls " + callee_name(*found)).str()};
+  if (any_of(instructions_of<StoreInst>(kernel), publishes_local))
+    return {.obstacle = "it stores the address of a local"};
 
   ValueToValueMapTy copies;
   Function* copy = CloneFunction(&kernel, copies);
@@ -218,6 +222,16 @@ WarpCode compile_for_warps(Function& kernel, std::uint64_t traits) {
     if (code.entry != nullptr &&
         is_contained({"__warpsan_inline_shared", "__warpsan_inline_region"}, callee_name(each)))
       each->setIsNoInline();
+  return code;
+}
+
+}  // namespace
+
+WarpCode compile_for_warps(Function& kernel, std::uint64_t traits) {
+  WarpCode code = try_to_compile(kernel, traits);
+  if (code.entry == nullptr && std::getenv("WARPSAN_EXPLAIN_ENGINES") != nullptr)
+    errs() << "warpsan: " << name_of_kernel(kernel.getName().split('.').first)
+           << " runs thread by thread, because " << code.obstacle << '\n';
   return code;
 }
 

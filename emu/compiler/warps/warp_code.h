@@ -14,6 +14,7 @@ struct WarpCode {
   std::uint64_t stack_bytes = 0;
   bool needs_whole_rows = false;
   std::vector<std::uint64_t> sites{};
+  std::string obstacle{};  // Why there is no entry.
 };
 
 // Works on a copy of the instrumented kernel. The libraries that it calls must have been linked in.

@@ -28,11 +28,25 @@ struct Words {
   }
 };
 
+// Without a loop the words stay out of memory, so that one from an absent lane is a finding only if it is
+// used.
+template <WarpOp Op, class Value, unsigned Count = Words<Value>::count>
+struct WordShuffle {
+  static WARPSAN_DEVICE void run(unsigned lanes, Words<Value>& words, unsigned operand, unsigned width) {
+    WordShuffle<Op, Value, Count - 1>::run(lanes, words, operand, width);
+    words.word[Count - 1] = warpsan::shuffle_word<Op>(lanes, words.word[Count - 1], operand, width);
+  }
+};
+template <WarpOp Op, class Value>
+struct WordShuffle<Op, Value, 0> {
+  static WARPSAN_DEVICE void run(unsigned, Words<Value>&, unsigned, unsigned) {}
+};
+
 template <WarpOp Op, class Value>
 WARPSAN_DEVICE Value shuffle(unsigned lanes, const Value& value, unsigned operand, unsigned width = 32) {
   Words<Value> words = {};
   words.set(value);
-  for (unsigned& word : words.word) word = warpsan::shuffle_word<Op>(lanes, word, operand, width);
+  WordShuffle<Op, Value>::run(lanes, words, operand, width);
   return words.get();
 }
 
