@@ -32,22 +32,24 @@ struct Words {
 // used.
 template <WarpOp Op, class Value, unsigned Count = Words<Value>::count>
 struct WordShuffle {
-  static WARPSAN_DEVICE void run(unsigned lanes, Words<Value>& words, unsigned operand, unsigned width) {
-    WordShuffle<Op, Value, Count - 1>::run(lanes, words, operand, width);
-    words.word[Count - 1] = warpsan::shuffle_word<Op>(lanes, words.word[Count - 1], operand, width);
+  static WARPSAN_DEVICE void run(unsigned lanes, const Words<Value>& from, Words<Value>& to, unsigned operand,
+                                 unsigned width) {
+    WordShuffle<Op, Value, Count - 1>::run(lanes, from, to, operand, width);
+    to.word[Count - 1] = warpsan::shuffle_word<Op>(lanes, from.word[Count - 1], operand, width);
   }
 };
 template <WarpOp Op, class Value>
 struct WordShuffle<Op, Value, 0> {
-  static WARPSAN_DEVICE void run(unsigned, Words<Value>&, unsigned, unsigned) {}
+  static WARPSAN_DEVICE void run(unsigned, const Words<Value>&, Words<Value>&, unsigned, unsigned) {}
 };
 
 template <WarpOp Op, class Value>
 WARPSAN_DEVICE Value shuffle(unsigned lanes, const Value& value, unsigned operand, unsigned width = 32) {
   Words<Value> words = {};
   words.set(value);
-  WordShuffle<Op, Value>::run(lanes, words, operand, width);
-  return words.get();
+  Words<Value> result = {};
+  WordShuffle<Op, Value>::run(lanes, words, result, operand, width);
+  return result.get();
 }
 
 // One value from each warp of a tile to all its threads. It moves by relaxed atomics, and so orders nothing.
