@@ -143,6 +143,9 @@ class Finisher final : public SemaConsumer {
     return true;
   }
 
+  // It comes from the precompiled header, and was seen when that was made.
+  void HandleInterestingDecl(DeclGroupRef /*group*/) override {}
+
   void HandleCXXStaticMemberVarInstantiation(VarDecl* variable) override { visit(*variable); }
 
  private:
