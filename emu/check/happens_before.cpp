@@ -212,6 +212,7 @@ Released HappensBefore::past_of(ThreadId thread, bool block_scope) {
 }
 
 void HappensBefore::on_fence(ThreadId thread, Order order, Scope scope, SiteId site) {
+  if (ticks_order_warps()) return;  // Then no strong read can see it.
   ThreadState& state = state_of(thread);
   const bool block_scope = scope < Scope::device;
   if (acquires(order)) acquire(state.knowledge.ordered, state.seen, block_scope);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/events.h"
+#include "model/options.h"
 
 namespace warpsan::exec {
 
@@ -17,6 +18,9 @@ class BlockOrder {
   BlockOrder(std::uint64_t blocks, const std::vector<std::uint64_t>& first);
 
   [[nodiscard]] BlockId operator[](std::uint64_t position) const;
+
+  // Whether the blocks within each run are in index order.
+  [[nodiscard]] bool has_runs() const { return seed_ != reverse_order_seed && first_.empty(); }
 
  private:
   std::uint64_t blocks_;

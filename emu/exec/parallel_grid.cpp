@@ -91,15 +91,18 @@ void ParallelGrid::work(unsigned worker) {
   for (std::uint64_t first; (first = next_position_.fetch_add(claim_length_)) < blocks_;) {
     self.position = first;
     self.has_turn = false;
-    for (std::uint64_t position = first; position < std::min(blocks_, first + claim_length_); ++position)
-      run_block(worker, position);
+    BlockId id{};
+    for (std::uint64_t position = first; position < std::min(blocks_, first + claim_length_); ++position) {
+      id = position > first && order_.has_runs() ? BlockId{number(id) + 1} : order_[position];
+      run_block(worker, id, position);
+    }
   }
   self.position = UINT64_MAX;
 }
 
 // Blocks after a failed one still run, so that the findings do not depend on the number of workers.
-void ParallelGrid::run_block(unsigned worker, std::uint64_t position) {
-  Block& block = source_.start_block(worker, order_[position], position, {});
+void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position) {
+  Block& block = source_.start_block(worker, id, position, {});
   Block::Outcome outcome = block.run();
   while (outcome == Block::Outcome::polling) outcome = block.run();
   if (outcome == Block::Outcome::failed) failed_ = true;

@@ -29,7 +29,7 @@ class ParallelGrid final : public Grid {
   };
 
   void work(unsigned worker);
-  void run_block(unsigned worker, std::uint64_t position);
+  void run_block(unsigned worker, BlockId id, std::uint64_t position);
 
   BlockSource& source_;
   std::uint64_t blocks_;

@@ -31,6 +31,9 @@ constexpr std::size_t zone_size = std::size_t{1} << zone_shift;
 constexpr std::size_t zone_count = arena_size >> zone_shift;
 constexpr std::size_t largest_small_allocation = std::size_t{2} << 20;
 
+// From here on, an allocation's lines fill a huge page.
+constexpr std::size_t least_with_huge_lines = std::size_t{16} << 20;
+
 // A checked byte needs itself, two bytes of cells and a quarter for its line and mark; the host needs room as
 // well.
 constexpr std::size_t memory_per_byte = 4;
@@ -49,6 +52,13 @@ std::size_t machine_memory() {
   std::size_t container_limit = 0;  // Stays 0 where the file is missing or says "max".
   std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit;
   return container_limit == 0 ? physical : std::min(physical, container_limit);
+}
+
+void prefer_huge_pages(void* first, std::size_t bytes) {
+  constexpr std::uintptr_t huge_page = std::uintptr_t{2} << 20;
+  const auto address = reinterpret_cast<std::uintptr_t>(first);
+  madvise(reinterpret_cast<void*>(address - address % huge_page),
+          round_up(address % huge_page + bytes, huge_page), MADV_HUGEPAGE);
 }
 
 // The cells, second cells, lines and marks of `size` bytes, one table after another.
@@ -171,6 +181,7 @@ Allocation* Arena::allocate(std::size_t size, MemoryKind kind, const abi::Source
   state_->enrol(*allocation, size, kind, where);
   state_->used += size;
   lock.unlock();
+  if (size >= least_with_huge_lines) prefer_huge_pages(allocation->lines, size / 8);
   if (allocation->host_visible()) allocation->prepare_to_read();
   return allocation;
 }
