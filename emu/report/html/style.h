@@ -1,5 +1,5 @@
-// The looks of the page. The colours of places are from Okabe and Ito's palette for colour-blind readers,
-// made lighter.
+// The looks of the page. The colours of places are adapted from Okabe and Ito's palette for colour-blind
+// readers.
 #pragma once
 
 #include <string_view>
@@ -118,7 +118,7 @@ g.holds, svg.holds { color: var(--good); fill: currentColor; } g.missing, svg.mi
 .missing .wire { stroke-dasharray: 5 4; }
 .missing circle { fill: var(--card); stroke: currentColor; stroke-width: 2; }
 
-.place0 { --fill: #8ccbf0; } .place1 { --fill: #f0a020; } .place2 { --fill: #f5ec7d; }
+.place0 { --fill: #8ccbf0; } .place1 { --fill: #d97b00; } .place2 { --fill: #f5ec7d; }
 .place3 { --fill: #45bd9b; } .place4 { --fill: #dfa3c4; } .place5 { --fill: #ea8d5a; } .idle { --fill: #d9dce1; }
 @media (prefers-color-scheme: dark) { .idle { --fill: #868e9b; } }
 .threads path { fill: var(--fill); }

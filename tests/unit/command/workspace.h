@@ -35,7 +35,7 @@ class Workspace {
     const int status =
         execute({.words = {"bash", "-c", "cd \"$0\" && exec </dev/null && " + line, work_},
                  .environment = {"PATH=" BUILD_DIR "/bin:" + environment("PATH").value_or(""),
-                                 "SOURCE=" SOURCE_DIR, "BUILD=" BUILD_DIR,
+                                 ("SOURCE=" SOURCE_DIR), ("BUILD=" BUILD_DIR),
                                  "WARPSAN_OPTIONS=", "WARPSAN_CACHE=" + (root_ / "cache").string()},
                  .output = root_ / "out",
                  .errors = root_ / "err"});
