@@ -130,8 +130,29 @@ class RaceDetector::Update {
     return true;
   }
 
+  // A plain access that comes after all that the cells hold replaces them, but for a write that it only
+  // reads.
+  bool follows_plain_accesses(Cell& first, Cell& second, std::uintptr_t address) const {
+    const CellState state = abi::state_of(first);
+    if (record_.has(abi::access::strong | abi::access::is_async) || first == 0 || state > CellState::pair)
+      return false;
+    Cell write = 0;
+    for (const Cell cell : {first, state > CellState::write ? second : first}) {
+      const Record earlier = record_in(cell);
+      if (earlier.strong() || !order_.precedes(earlier, record_.thread)) return false;
+      if (!earlier.writes() || record_.writes() || (shared_ && order_.settled(earlier))) continue;
+      if (write != 0 && write != cell) return false;
+      write = cell;
+    }
+    const std::optional<Cell> mine = encode(record_, address);
+    if (!mine) return false;
+    first = write != 0 ? abi::with_state(write, CellState::pair) : *mine;
+    if (write != 0) second = *mine;
+    return true;
+  }
+
   void apply(Cell& first, Cell& second, std::uintptr_t address, unsigned size) {
-    if (needs_no_history(first, address)) return;
+    if (needs_no_history(first, address) || follows_plain_accesses(first, second, address)) return;
     History& history = load(first, second, address);
     if (shared_) history.forget_settled(order_);
     if (access_.ends_async_copy)
@@ -256,11 +277,15 @@ class RaceDetector::Update {
     return history;
   }
 
-  void decode(Cell cell, std::uintptr_t address, History& history) const {
+  [[nodiscard]] Record record_in(Cell cell) const {
     const std::uint32_t epoch = abi::epoch_of(cell);
-    Record record = record_of(shared_ ? order_.id() : detector_.epochs_.block_of(epoch),
-                              shared_ ? epoch : detector_.epochs_.tick_of(epoch),
-                              ThreadId(abi::thread_of(cell)), SiteId{abi::site_of(cell)});
+    return record_of(shared_ ? order_.id() : detector_.epochs_.block_of(epoch),
+                     shared_ ? epoch : detector_.epochs_.tick_of(epoch), ThreadId(abi::thread_of(cell)),
+                     SiteId{abi::site_of(cell)});
+  }
+
+  void decode(Cell cell, std::uintptr_t address, History& history) const {
+    Record record = record_in(cell);
     if (record.strong() && record.writes() && orderings_.observation) {
       record.sequence = sequence_started_by(record, address);
       record.position = 1;

@@ -1,5 +1,7 @@
 #include "compiler/effects.h"
 
+#include <llvm/Transforms/Utils/Local.h>
+
 #include "abi/module.h"
 #include "compiler/ptx_lowering.h"
 #include "compiler/retarget.h"
@@ -27,6 +29,18 @@ bool is_rounded_down(const Value* address) {
 
 bool commutes(const Atomic& atomic) {
   return atomic.type <= AtomicType::s64 && atomic.op >= AtomicOp::add && atomic.op <= AtomicOp::bit_xor;
+}
+
+// A result that is only converted, as the bits of a float are, is not used.
+bool is_used(Value& result) {
+  SetVector<Value*> derived;
+  derived.insert(&result);
+  for (unsigned n = 0; n < derived.size(); ++n)
+    for (User* user : derived[n]->users()) {
+      if (!wouldInstructionBeTriviallyDead(cast<Instruction>(user))) return true;
+      derived.insert(user);
+    }
+  return false;
 }
 
 // Whether the value decides a branch or an address.
@@ -109,7 +123,7 @@ void Effects::add_atomic(const Atomic& atomic, bool in_cccl) {
   const bool writes = atomic.op != AtomicOp::load;
   const bool acquires = reads && atomic.order != Order::relaxed && atomic.order != Order::release;
   const bool releases_past = writes && atomic.order != Order::relaxed && atomic.order != Order::acquire;
-  const bool used = !atomic.instruction->use_empty();
+  const bool used = is_used(*atomic.instruction);
   const std::pair<bool, std::uint32_t> properties[] = {
       {reads, access::reads},
       {writes, access::writes},

@@ -46,29 +46,18 @@ std::uint32_t combine(WarpOp op, std::uint32_t a, std::uint32_t b) {
 // The result of an operation that gives every lane the same.
 std::uint32_t common_result(const WarpCalls& calls, LaneMask lanes) {
   const WarpCall& first = calls[std::countr_zero(lanes)];
-  const auto votes = [&] {
-    return lanes_where(calls, lanes, [](std::uint64_t value) { return value != 0; });
-  };
-  switch (first.op) {
-    case WarpOp::ballot:
-      return votes();
-    case WarpOp::all:
-      return votes() == lanes ? 1 : 0;
-    case WarpOp::any:
-      return votes() != 0 ? 1 : 0;
-    case WarpOp::uniform:
-      return votes() == 0 || votes() == lanes ? 1 : 0;
-    case WarpOp::match_all:
-      return lanes_where(calls, lanes, [&](std::uint64_t value) { return value == first.value; }) == lanes
-                 ? lanes
-                 : 0;
-    default:
-      auto total = static_cast<std::uint32_t>(first.value);
-      for_each_lane(lanes & (lanes - 1), [&](unsigned lane) {
-        total = combine(first.op, total, static_cast<std::uint32_t>(calls[lane].value));
-      });
-      return total;
-  }
+  if (first.op <= WarpOp::uniform)
+    return result_of_vote(first.op, lanes_where(calls, lanes, [](std::uint64_t value) { return value != 0; }),
+                          lanes);
+  if (first.op == WarpOp::match_all)
+    return lanes_where(calls, lanes, [&](std::uint64_t value) { return value == first.value; }) == lanes
+               ? lanes
+               : 0;
+  auto total = static_cast<std::uint32_t>(first.value);
+  for_each_lane(lanes & (lanes - 1), [&](unsigned lane) {
+    total = combine(first.op, total, static_cast<std::uint32_t>(calls[lane].value));
+  });
+  return total;
 }
 
 }  // namespace

@@ -42,6 +42,12 @@ struct ShuffleSource {
   return {in_range ? source : lane, in_range};
 }
 
+inline std::uint32_t result_of_vote(WarpOp op, LaneMask votes, LaneMask lanes) {
+  if (op == WarpOp::ballot) return votes;
+  if (op == WarpOp::any) return votes != 0 ? 1 : 0;
+  return votes == lanes || (op == WarpOp::uniform && votes == 0) ? 1 : 0;
+}
+
 // Sets the result of each lane in `lanes`, which all call one operation.
 void exchange(WarpCalls& calls, LaneMask lanes);
 

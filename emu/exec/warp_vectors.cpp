@@ -44,6 +44,23 @@ WARPSAN_WIDEST_VECTORS void shuffle_all(abi::Warp& warp, LaneMask lanes, WarpOp 
   }
 }
 
+// Returns false unless the whole warp votes on values that are all defined.
+WARPSAN_WIDEST_VECTORS bool vote_all(abi::Warp& warp, LaneMask lanes, WarpOp op) {
+  LaneMask votes = 0;
+  std::uint32_t any_taint = 0;
+  for (unsigned lane = 0; lane < abi::warp_size; ++lane) {
+    votes |= LaneMask{(warp.low[lane] | warp.high[lane]) != 0} << lane;
+    any_taint |= warp.taint[lane];
+  }
+  if (lanes != ~LaneMask{0} || any_taint != 0) return false;
+  const std::uint32_t result = result_of_vote(op, votes, lanes);
+  for (unsigned lane = 0; lane < abi::warp_size; ++lane) {
+    warp.low[lane] = result;
+    warp.high[lane] = 0;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool name_each_other(const abi::Warp& warp, LaneMask lanes) {
@@ -52,6 +69,7 @@ bool name_each_other(const abi::Warp& warp, LaneMask lanes) {
 
 void exchange(abi::Warp& warp, LaneMask lanes, WarpOp op, std::uint32_t site) {
   if (op <= WarpOp::shuffle_xor) return shuffle_all(warp, lanes, op, site);
+  if (op <= WarpOp::uniform && vote_all(warp, lanes, op)) return;
   WarpCalls calls;
   for_each_lane(lanes, [&](unsigned lane) {
     calls[lane].op = op;

@@ -42,7 +42,8 @@ Function* WarpEmitter::run() {
   values_[kernel_.getArg(1)] = function_->getArg(1);
   BasicBlock* entry = &kernel_.getEntryBlock();
   declare(entry);
-  builder_.CreateStore(load_field(builder_.getInt32Ty(), offsetof(abi::Warp, alive)), variables_[entry]);
+  all_lanes_ = load_field(builder_.getInt32Ty(), offsetof(abi::Warp, alive));
+  builder_.CreateStore(all_lanes_, variables_[entry]);
   emit(entry);
   builder_.CreateRetVoid();
   promote_scalars(*function_);

@@ -91,13 +91,19 @@ void WarpEmitter::emit_unchecked(Instruction& instruction) {
   const auto& terms = transfer.address.terms;
   if (terms.size() == 1 && callee_name(terms[0].index) == operation::lane && terms[0].scale == access.size) {
     // One element of an interleaved local, which is the warp's own in every lane.
-    Value* old = builder_.CreateAlignedLoad(vector_type(type), transfer.address.base, Align(1));
-    if (access.writes())
-      builder_.CreateAlignedStore(
-          builder_.CreateSelect(to_conditions(lanes_), vector_of(instruction.getOperand(0)), old),
-          transfer.address.base, Align(1));
-    else
-      values_[&instruction] = old;
+    Value* place = transfer.address.base;
+    const auto load_all = [&] { return builder_.CreateAlignedLoad(vector_type(type), place, Align(1)); };
+    if (!access.writes()) return void(values_[&instruction] = load_all());
+    // Some processors are slow at the masked store that a blend alone would become.
+    Value* value = vector_of(instruction.getOperand(0));
+    builder_.CreateAlignedStore(either_way(
+                                    builder_.CreateICmpEQ(lanes_, all_lanes_), [&] { return value; },
+                                    [&] {
+                                      LoadInst* old = load_all();
+                                      old->setVolatile(true);
+                                      return builder_.CreateSelect(to_conditions(lanes_), value, old);
+                                    }),
+                                place, Align(1));
   } else if (access.writes()) {
     store(transfer, vector_of(instruction.getOperand(0)));
   } else {

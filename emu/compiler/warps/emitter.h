@@ -103,6 +103,7 @@ class WarpEmitter {
   Function* function_;
   IRBuilder<> builder_;
   Value* warp_;
+  Value* all_lanes_ = nullptr;
   Value* lanes_ = nullptr;  // Those in the block that is being emitted.
   std::size_t accesses_ = 0;
   std::size_t accesses_in_loops_ = 0;
