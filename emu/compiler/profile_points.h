@@ -7,7 +7,7 @@
 
 namespace warpsan::compiler {
 
-// Takes the place of place_convergence_points. The function must not be split into phases afterwards.
+// Takes the place of place_convergence_points. Its hooks keep the kernel on fibers.
 void place_profile_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
                           bool lockstep, FunctionContext& context);
 
