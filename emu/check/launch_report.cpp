@@ -69,12 +69,21 @@ bool LaunchReport::follows_from(const Entry& entry, const Entry& cause) const {
          (same_line(entry.site, cause.site) || same_line(entry.site, cause.other));
 }
 
+bool LaunchReport::is_folded(const Entry& entry) const {
+  return std::ranges::any_of(entries_, [&](const Entry& other) { return follows_from(entry, other); });
+}
+
 void LaunchReport::flush(FindingSink& sink) {
   const std::scoped_lock lock(mutex_);
   std::vector<Finding> fresh;
   for (Entry& entry : entries_) {
-    const auto cause =
-        std::ranges::find_if(entries_, [&](const Entry& other) { return follows_from(entry, other); });
+    const auto cause = std::ranges::find_if(entries_, [&](const Entry& other) {
+      if (!follows_from(entry, other)) return false;
+      // The same lines may have been reached through a call that no suppression names.
+      const bool same_lines = other.finding.kind == entry.finding.kind &&
+                              (same_line(entry.site, other.site) || same_line(entry.site, other.other));
+      return !same_lines || !sink.suppresses(other.finding) || sink.suppresses(entry.finding);
+    });
     if (cause == entries_.end()) continue;
     const std::uint64_t hits = std::exchange(entry.finding.count, 0);
     if (cause->finding.kind == entry.finding.kind) cause->finding.count += hits;

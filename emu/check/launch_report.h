@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -29,6 +30,13 @@ struct Actor {
   SiteId site;
 };
 
+// The first of the two accesses of a race.
+struct EarlierAccess {
+  Actor actor;
+  std::uint32_t tick;
+  std::uintptr_t address;
+};
+
 class LaunchReport {
  public:
   LaunchReport(const LaunchConfig& launch, const SiteTable& sites, const Arena& arena,
@@ -37,11 +45,14 @@ class LaunchReport {
 
   // Counts a hit of the cause (`kind`, the actor's site, `other`). `describe` fills in the first.
   template <class Describe>
-  void add(Kind kind, const Actor& actor, SiteId other, Describe describe) {
+  void add(Kind kind, const Actor& actor, SiteId other, Describe describe,
+           const EarlierAccess* earlier = nullptr) {
     const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = counts_.try_emplace(cause_of(kind, actor.site, other), entries_.size());
     if (is_new) describe(start_entry(kind, actor, other));
     ++entries_[entry->second].finding.count;
+    if (is_new && on_first_hit && !is_folded(entries_.back()))
+      on_first_hit(entries_.back().finding, actor, earlier);
   }
   // Gives the picture that `draw` makes to the findings of these sites that describe this block and lack one.
   template <class Draw>
@@ -77,6 +88,8 @@ class LaunchReport {
   // Of an address inside the window at `window`, or inside an allocation.
   [[nodiscard]] std::string memory_name(std::uintptr_t address, const std::byte* window, SiteId id) const;
 
+  // For a debugger. It is called under the lock, by the worker that has just hit a new cause.
+  std::function<void(const Finding&, const Actor&, const EarlierAccess*)> on_first_hit;
   std::unique_ptr<Journal> journal;  // Findings get pictures only if there is one.
 
  private:
@@ -92,6 +105,7 @@ class LaunchReport {
   Finding& start_entry(Kind kind, const Actor& actor, SiteId other);
   [[nodiscard]] bool same_line(SiteId a, SiteId b) const;
   [[nodiscard]] bool follows_from(const Entry& entry, const Entry& cause) const;
+  [[nodiscard]] bool is_folded(const Entry& entry) const;
 
   const LaunchConfig& launch_;
   const SiteTable& sites_;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "check/race_timeline.h"
+#include "model/site_notes.h"
 
 namespace warpsan::check {
 namespace {
@@ -197,12 +198,21 @@ bool is_compaction_in_cccl(const LaunchReport& report, const Race& race) {
          report.site(race.later.site).in_library_kernel();
 }
 
+bool is_deliberate(const abi::Site& site) {
+  const abi::SiteNote* note = noted_site(&site.where).note;
+  return note != nullptr && note->deliberate != 0;
+}
+
 }  // namespace
 
 void RaceReport::on_race(const Race& race) {
   if (is_compaction_in_cccl(report_, race)) return;
-  report_.add(race.kind, {race.later.block, race.later.thread, race.later.site}, race.earlier.site,
-              [&](Finding& finding) { RaceDescription(report_, race, finding).write(); });
+  if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
+  const EarlierAccess earlier{
+      {race.earlier.block, race.earlier.thread, race.earlier.site}, race.earlier.tick, race.address};
+  report_.add(
+      race.kind, {race.later.block, race.later.thread, race.later.site}, race.earlier.site,
+      [&](Finding& finding) { RaceDescription(report_, race, finding).write(); }, &earlier);
 }
 
 }  // namespace warpsan::check

@@ -14,6 +14,7 @@ add_executable(warpsan-lower
   retarget.cpp source_map.cpp spin_loops.cpp tables.cpp variables.cpp warp_values.cpp
   warps/divergence.cpp warps/emit_control.cpp warps/emit_memory.cpp warps/emit_turns.cpp warps/emit_values.cpp
   warps/intervals.cpp warps/locals.cpp warps/nesting.cpp warps/operations.cpp warps/warp_code.cpp)
+target_sources(warpsan-lower PRIVATE debug_build.cpp debug_copies.cpp debug_names.cpp readable_names.cpp site_notes.cpp)
 target_compile_options(warpsan-lower PRIVATE -Wall -Wextra -O1)
 target_precompile_headers(warpsan-lower PRIVATE llvm.h)
 target_link_libraries(warpsan-lower PRIVATE warpsan_ptx_lowering)

@@ -8,11 +8,13 @@
 
 #include "compiler/access_checks.h"
 #include "compiler/convergence.h"
+#include "compiler/debug_build.h"
 #include "compiler/dialect/marks.h"
 #include "compiler/flatten.h"
 #include "compiler/primitive_calls.h"
 #include "compiler/profile_points.h"
 #include "compiler/ptx_lowering.h"
+#include "compiler/site_notes.h"
 #include "compiler/spin_loops.h"
 #include "compiler/warp_values.h"
 
@@ -122,6 +124,8 @@ std::uint64_t local_bytes_of(Function& function) {
 
 DeviceCode compile_device(Module& device, const Module& host, const Settings& settings, SourceMap& sources) {
   define_host_functions(device);
+  std::optional<DebugBuild> debug;
+  if (DebugBuild::is_wanted()) debug.emplace(device, sources);
   lower_ptx(device, sources);
   std::vector<Kernel> kernels = retarget(device, host, settings);
   define_pure_virtual(device);
@@ -133,7 +137,8 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
   }
   for (Kernel& kernel : kernels) give_entry(kernel);
   const std::vector<Function*> entries = functions_of(kernels);
-  flatten(device, entries);
+  flatten(device, entries, debug ? &debug->copies() : nullptr);
+  if (debug) debug->after_flattening();
 
   DeviceCode code{{}, VariableHomes(device, entries), SiteList(device), {}};
   std::deque<Unit> units;
@@ -155,6 +160,7 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
     const auto place_points = settings.profile ? place_profile_points : place_convergence_points;
     place_points(effects, unit.loops, unit.spins, settings.lockstep(), unit.context);
     lower_warp_operations(unit.context, settings.checked);
+    if (debug) DebugBuild::watch_accesses(effects, unit.context);
     const CheckOptions options{settings.checked,
                                !unit.context.is_kernel() || (effects.traits & abi::trait::spins) != 0};
     const std::vector<std::uint64_t> offsets = add_access_checks(effects, unit.loops, options, unit.context);
@@ -171,6 +177,8 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
          sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
          own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
   }
+  if (debug) debug->finish(code, host);
+  emit_site_notes(device, code.sites);
   return code;
 }
 

@@ -11,6 +11,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/accesses.h"
+#include "compiler/debug_copies.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -21,7 +22,7 @@ constexpr unsigned enormous_caller = 40000;
 
 class Flattener {
  public:
-  Flattener() {
+  explicit Flattener(VariableCopies* copies) : copies_(copies) {
     analyses_.registerPass([] { return PassInstrumentationAnalysis(); });
     analyses_.registerPass([] { return DominatorTreeAnalysis(); });
     analyses_.registerPass([] { return AssumptionAnalysis(); });
@@ -38,6 +39,7 @@ class Flattener {
     inline_calls(function);
     do simplify(function);
     while (inline_calls(function));
+    if (copies_ != nullptr) copies_->settle(function);
     states_[&function].done = true;
     states_[&function].size = function.getInstructionCount();
   }
@@ -68,13 +70,19 @@ class Flattener {
   }
 
   void simplify(Function& function) {
-    remove_safe_markers(function);
+    free_locals(function);
     do {
       SROAPass(SROAOptions::PreserveCFG).run(function, analyses_);
       analyses_.clear(function, "");
       while (fold_constants(function)) {
       }
-    } while (remove_safe_markers(function));
+    } while (free_locals(function));
+  }
+
+  // Returns whether anything that kept a local in memory has gone.
+  bool free_locals(Function& function) {
+    const bool removed = remove_safe_markers(function);
+    return (copies_ != nullptr && copies_->update(function)) || removed;
   }
 
   // Returns whether a branch was removed.
@@ -96,6 +104,7 @@ class Flattener {
     return folded;
   }
 
+  VariableCopies* copies_;  // Only in a debug build.
   FunctionAnalysisManager analyses_;
   DenseMap<Function*, State> states_;
 };
@@ -115,8 +124,8 @@ void remove_unused_functions(Module& module, ArrayRef<Function*> kernels) {
   }
 }
 
-void flatten(Module& module, ArrayRef<Function*> kernels) {
-  Flattener flattener;
+void flatten(Module& module, ArrayRef<Function*> kernels, VariableCopies* copies) {
+  Flattener flattener(copies);
   for (Function* kernel : kernels) flattener.flatten(*kernel);
   for (Function& function : module) flattener.flatten(function);
   remove_unused_functions(module, kernels);

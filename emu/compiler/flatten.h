@@ -9,8 +9,10 @@
 
 namespace warpsan::compiler {
 
+class VariableCopies;
+
 // Also deletes the local functions that no kernel needs any more.
-void flatten(Module& module, ArrayRef<Function*> kernels);
+void flatten(Module& module, ArrayRef<Function*> kernels, VariableCopies* copies = nullptr);
 
 void remove_unused_functions(Module& module, ArrayRef<Function*> kernels);
 

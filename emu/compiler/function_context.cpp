@@ -39,15 +39,15 @@ Value* FunctionContext::load_constant(Type* type, Value* base, std::uint64_t off
   return as_invariant(entry_.CreateLoad(type, entry_.CreatePtrAdd(base, entry_.getInt64(offset))));
 }
 
-Site FunctionContext::describe(const Instruction& instruction, bool with_callers) {
+Site FunctionContext::describe(const Instruction& instruction) {
   SourcePlace place = sources_.place_of(instruction.getDebugLoc());
   if (const SourceLine own = sources_.line_of(function_.getSubprogram());
       place.frames.empty() && !own.file.empty())
     place.frames.push_back(own);
-  if (!with_callers && place.frames.size() > 1) place.frames.resize(1);
   return {.frames = place.frames,
           .operation = place.operation,
-          .flags = place.in_cccl ? abi::access::in_library : 0};
+          .flags = place.in_cccl ? abi::access::in_library : 0,
+          .deliberate = place.deliberate};
 }
 
 Value* FunctionContext::number(IRBuilderBase& builder, const Site& site, bool distinct) {

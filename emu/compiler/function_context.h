@@ -8,12 +8,13 @@
 namespace warpsan::compiler {
 
 struct Site {
-  std::vector<SourceLine> frames{};  // The user's line, then its callers where the path matters.
+  std::vector<SourceLine> frames{};  // The user's line, then its callers.
   std::string operation{};
   std::string variable{};
   std::uint32_t flags = 0;
   std::uint32_t size = 0;
   std::uint64_t fields = 0;
+  bool deliberate = false;
 
   auto operator<=>(const Site&) const = default;
 };
@@ -54,7 +55,7 @@ class FunctionContext {
   }
 
   // The site of an instruction, to be filled in further.
-  Site describe(const Instruction& instruction, bool with_callers = false);
+  Site describe(const Instruction& instruction);
   // The program-wide number of the site.
   Value* number(IRBuilderBase& builder, const Site& site, bool distinct = false);
   Value* number(IRBuilderBase& builder, const Instruction& instruction) {

@@ -66,7 +66,7 @@ class PrimitiveLowering {
       return (effects_.traits & abi::trait::barriers) != 0 ? note_site(context_.number(builder_, each))
                                                            : builder_.getFalse();
     if (name == "__warpsan_barrier") {
-      note_site(context_.number(builder_, context_.describe(each, true), true));
+      note_site(context_.number(builder_, context_.describe(each), true));
       return forward(each, {name, "__warpsan_wait_at_barrier", 5, false});
     }
     if (name == "__warpsan_atomic") {

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "compiler/readable_names.h"
+
 namespace warpsan::compiler {
 namespace {
 
@@ -53,14 +55,29 @@ SourceMap::Owner SourceMap::owner_of(const DIFile* file) {
   return folder == folders_.end() ? Owner::user : entry->second = folder->second;
 }
 
+const std::string& SourceMap::name_of(const DISubprogram& function) {
+  const auto [entry, is_new] = function_names_.try_emplace(&function);
+  if (is_new)
+    entry->second =
+        name_of_kernel(function.getLinkageName().empty() ? function.getName() : function.getLinkageName());
+  return entry->second;
+}
+
 SourcePlace SourceMap::place_of(const DILocation* location) {
   SourcePlace place;
+  bool after_macro =
+      false;  // The last frame was the macro's lambda, whose line stands for that of its caller.
   for (; location != nullptr; location = location->getInlinedAt()) {
     const DISubprogram& function = *location->getScope()->getSubprogram();
     const Owner owner = owner_of(location->getFile());
-    if (owner == Owner::user && location->getLine() != 0) {
-      place.frames.push_back(
-          {display_path(*location->getScope(), function), location->getLine(), location->getColumn()});
+    if (function.getName().starts_with("warpsan_deliberate_race<")) {
+      place.deliberate = true;
+      after_macro = !place.frames.empty();
+    } else if (std::exchange(after_macro, false)) {
+      place.frames.back().function = name_of(function);
+    } else if (owner == Owner::user && location->getLine() != 0) {
+      place.frames.push_back({display_path(*location->getScope(), function), location->getLine(),
+                              location->getColumn(), name_of(function)});
     } else if (owner != Owner::user && place.frames.empty()) {
       place.operation = function.getName().split('<').first;
       place.in_cccl |= owner == Owner::cccl;
@@ -70,8 +87,9 @@ SourcePlace SourceMap::place_of(const DILocation* location) {
 }
 
 SourceLine SourceMap::line_of(const DISubprogram* function) {
-  return is_users(function) ? SourceLine{display_path(*function, *function), function->getLine(), 1}
-                            : SourceLine{};
+  return is_users(function)
+             ? SourceLine{display_path(*function, *function), function->getLine(), 1, name_of(*function)}
+             : SourceLine{};
 }
 
 std::string SourceMap::name_of(Value* object, const DILocation* at) {
@@ -111,6 +129,6 @@ abi::Shape shape_of(const GlobalVariable& variable) {
   return shape;
 }
 
-std::string name_of_kernel(StringRef symbol) { return demangled_name(symbol, true); }
+std::string name_of_kernel(StringRef symbol) { return readable_name(demangled_name(symbol, true)); }
 
 }  // namespace warpsan::compiler

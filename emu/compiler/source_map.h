@@ -11,6 +11,7 @@ struct SourceLine {
   std::string file;  // Empty if unknown.
   unsigned line = 0;
   unsigned column = 0;
+  std::string function{};
 
   auto operator<=>(const SourceLine&) const = default;
 };
@@ -19,6 +20,7 @@ struct SourcePlace {
   std::vector<SourceLine> frames;  // Those in the user's files, innermost first.
   std::string operation;           // The library function that the innermost one calls.
   bool in_cccl = false;
+  bool deliberate = false;  // Inside WARPSAN_DELIBERATE_RACE.
 };
 
 class SourceMap {
@@ -37,9 +39,11 @@ class SourceMap {
   enum class Owner : std::uint8_t { user, library, cccl };
 
   Owner owner_of(const DIFile* file);
+  const std::string& name_of(const DISubprogram& function);
 
   std::vector<std::pair<std::string, Owner>> folders_;
   DenseMap<const DIFile*, Owner> owners_;
+  DenseMap<const DISubprogram*, std::string> function_names_;
 };
 
 std::string name_of(const GlobalVariable& variable);

@@ -1,6 +1,6 @@
 warpsan_library(
   driver
-  cache.cpp cc.cpp cccl.cpp diagnostics.cpp files.cpp help.cpp host_flags.cpp installation.cpp make_rules.cpp
+  cache.cpp cc.cpp cccl.cpp debug.cpp diagnostics.cpp files.cpp help.cpp host_flags.cpp installation.cpp make_rules.cpp
   nvcc_flags.cpp output_words.cpp process.cpp program.cpp toolchain.cpp
   compare/compare.cpp compare/difference.cpp compare/hardware.cpp compare/recording.cpp compare/request.cpp
   explore/evidence.cpp explore/explanation.cpp explore/explore.cpp explore/runner.cpp
@@ -31,6 +31,15 @@ add_dependencies(warpsan warpsan-lower warpsan_dialect warpsan_include warpsan_m
                  warpsan_runtime warpsan_sandbox)
 install(TARGETS warpsan DESTINATION bin)
 install(TARGETS warpsan_runtime warpsan_sandbox DESTINATION lib/warpsan/lib)
+
+# The gdb extension, and the wrapper that loads it.
+file(GLOB_RECURSE extension CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gdb/*.py)
+foreach(file IN LISTS extension)
+  configure_file(${file} ${WARPSAN_HOME}/share/${file} COPYONLY)
+endforeach()
+install(DIRECTORY gdb DESTINATION lib/warpsan/share FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+configure_file(toolkit/cuda-gdb ${WARPSAN_HOME}/bin/cuda-gdb COPYONLY)
+install(PROGRAMS toolkit/cuda-gdb DESTINATION lib/warpsan/bin)
 
 # What makes ${WARPSAN_HOME} pass for a CUDA toolkit.
 configure_file(toolkit/nvcc ${WARPSAN_HOME}/bin/nvcc COPYONLY)

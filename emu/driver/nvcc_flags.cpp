@@ -169,6 +169,7 @@ constexpr Flag flags[] = {
     {"std", "std", value, [](Reading& r, Text v) { read_host_flags({"-std=" + v}, r.build); }},
     {"optimize", "O", value, [](Reading& r, Text v) { read_host_flags({"-O" + v}, r.build); }},
     {"debug", "g", nothing, [](Reading& r, Text) { r.build.host_debug_info = true; }},
+    {"device-debug", "G", nothing, [](Reading& r, Text) { r.build.device_debug = true; }},
     {"define-macro", "D", value, [](Reading& r, Text v) { as_host_flags(r, "-D", list_items(v)); }},
     {"undefine-macro", "U", value, [](Reading& r, Text v) { as_host_flags(r, "-U", list_items(v)); }},
     {"include-path", "I", value, [](Reading& r, Text v) { as_host_flags(r, "-I", path_items(v)); }},
@@ -198,9 +199,9 @@ constexpr Flag flags[] = {
     {"library-path", "L", value, [](Reading& r, Text v) { as_host_flags(r, "-L", path_items(v)); }},
     {"linker-options", "Xlinker", value, [](Reading& r, Text v) { as_host_flags(r, "-Xlinker", host_words(v)); }},
 
-    // Always so here: lambdas and constexpr functions work on the device, and it has full debug information.
+    // Always so here: lambdas and constexpr functions work on the device, and it has line numbers.
     {"extended-lambda", "extended-lambda", nothing}, {"expt-extended-lambda", "expt-extended-lambda", nothing},
-    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", nothing}, {"device-debug", "G", nothing},
+    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", nothing},
     {"generate-line-info", "lineinfo", nothing}, {"static-global-template-stub", "static-global-template-stub", value},
     {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", value},
 
@@ -325,6 +326,10 @@ Build read_nvcc_flags(const Words& words) {
 
   Build& build = reading.build;
   for (const fs::path file : files) build.inputs.push_back({file, language_of(file, reading.language)});
+  if (build.device_debug) {
+    build.host_debug_info = true;
+    build.host_optimization = 0;
+  }
   // One GPU is modelled: of those that the code is built for, the closest to the default.
   if (!reading.archs.empty()) {
     const auto newer = reading.archs.lower_bound(default_arch);

@@ -49,6 +49,7 @@ struct Build {
   std::string c_standard = "gnu17";
   unsigned host_optimization = 1;
   bool host_debug_info = false;
+  bool device_debug = false;  // Both sides are made for a debugger.
   bool relocatable = false;
   bool fuses_multiply_add = true;
   bool openmp = false;

@@ -109,6 +109,8 @@ Words Toolchain::front_end(const Input& source, Side side) const {
     append(words, {"-x", source.language == Language::c ? "c" : "c++"});
   }
   append(words, source_flags(source));
+  // Their cleanups would make a step jump to the ends of scopes.
+  if (build_.device_debug) append(words, {"-Xclang", "-disable-lifetime-markers"});
 
   if (side == Side::device) {
     append(words, {"--cuda-device-only", "--cuda-feature=+ptx" WARPSAN_PTX_VERSION, "-g",
@@ -132,6 +134,7 @@ Words Toolchain::lowering() const {
   Words words{installation().lower, "--arch", std::to_string(build_.arch), "--host-opt",
               std::to_string(build_.host_optimization)};
   if (build_.relocatable) words.emplace_back("--rdc");
+  if (build_.device_debug) words.emplace_back("--device-debug");
   if (!build_.checked) words.emplace_back("--no-checks");
   if (build_.profile) words.emplace_back("--profile");
   if (!build_.fuses_multiply_add) words.emplace_back("--no-fmad");

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "model/site_notes.h"
+
 namespace warpsan {
 namespace {
 
@@ -51,8 +53,18 @@ std::optional<Kind> kind_named(std::string_view name) {
 Severity severity_of(Kind kind) { return kinds[static_cast<std::size_t>(kind)].severity; }
 
 Finding& Finding::at(const abi::SourceLocation* where, std::string role, std::string note) {
-  if (where != nullptr && where->file != nullptr)
-    locations.push_back({where->file, where->line, where->column, std::move(role), std::move(note)});
+  if (where == nullptr || where->file == nullptr) return *this;
+  Location& location = locations.emplace_back(
+      Location{where->file, where->line, where->column, std::move(role), std::move(note)});
+  const auto [site, notes] = noted_site(where);
+  if (site == nullptr) return *this;
+  auto name = [function = notes->functions.begin()]() mutable {
+    const char* next = *function++;
+    return next != nullptr ? next : "";
+  };
+  location.function = name();
+  for (const abi::Site* call = site->caller; call != nullptr; call = call->caller)
+    location.callers.push_back({call->where.file, call->where.line, call->where.column, name()});
   return *this;
 }
 

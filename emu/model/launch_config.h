@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "abi/module.h"
@@ -25,6 +26,8 @@ struct Dim3 {
 
 struct FamilyMember;
 
+struct Pieces;
+
 struct LaunchConfig {
   const abi::Kernel* kernel = nullptr;
   Dim3 grid{};
@@ -38,6 +41,7 @@ struct LaunchConfig {
   std::uint32_t resident_blocks = 1;              // How many the whole modelled GPU holds at once.
   std::size_t stack_limit = 1024;                 // cudaLimitStackSize.
   std::size_t heap_limit = std::size_t{8} << 20;  // cudaLimitMallocHeapSize.
+  std::shared_ptr<const Pieces> pieces{};         // Of the program's own pools, if it has any.
   // A launch from device code has the serial of the host's launch that led to it, and a number from 1.
   std::uint64_t child_number = 0;
   FamilyMember* member = nullptr;  // For the device runtime.

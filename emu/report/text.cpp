@@ -93,8 +93,12 @@ std::string render_locations(const std::vector<Location>& locations, const TextS
     if (shown == nullptr || at.file != file || at.line != shown->line || source->text.size() > widest_line)
       text += fmt::format("{} {}\n", gutter(std::to_string(at.line)), source->text);
     text += fmt::format("{} {}{}\n", gutter(""), source->indent, paint(style, green, "^ " + note));
-    for (const std::string& line : call_stack(at)) text += fmt::format("{}   {}\n", gutter(""), line);
-    shown = at.callers.empty() ? &at : nullptr;
+    const Location* next = &at + 1;
+    const bool shares_stack = &at != &locations.back() && next->file == at.file && next->line == at.line &&
+                              call_stack(*next) == call_stack(at);
+    if (!shares_stack)
+      for (const std::string& line : call_stack(at)) text += fmt::format("{}   {}\n", gutter(""), line);
+    shown = at.callers.empty() || shares_stack ? &at : nullptr;
     file = at.file;
   }
   return text;

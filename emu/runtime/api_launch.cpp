@@ -12,6 +12,7 @@
 #include "runtime/api_textures.h"
 #include "runtime/family.h"
 #include "runtime/modules.h"
+#include "runtime/pieces.h"
 #include "runtime/session.h"
 
 namespace warpsan::api {
@@ -189,6 +190,7 @@ LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& reques
       kernel.name, request.shared_bytes, dynamic_shared_limit(kernel));
 
   config.site = call_site();
+  config.pieces = current_pieces();
   config.cooperative = request.cooperative;
   config.multiprocessors = gpu().multiprocessors;
   config.resident_blocks = occupancy(kernel, threads, request.shared_bytes) * config.multiprocessors;

@@ -5,6 +5,7 @@
 #include "check/stream_races.h"
 #include "runtime/api_graph.h"
 #include "runtime/api_memory.h"
+#include "runtime/kernel_filter.h"
 #include "runtime/modules.h"
 #include "runtime/session.h"
 #include "streams/host_function.h"
@@ -38,6 +39,7 @@ void finish_run() {
   const std::lock_guard lock(state().scheduler.mutex(), std::adopt_lock);
   state().scheduler.finish();
   report_leaks(std::nullopt);
+  note_unchecked_kernels();
 }
 
 }  // namespace

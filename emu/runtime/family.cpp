@@ -39,6 +39,7 @@ void Family::queue(FamilyMember& parent, FamilyMember child, GridQueues::Stream&
   member.family = this;
   member.number = member.config.child_number = members_.size() - 1;
   member.config.serial = members_.front().config.serial;
+  member.config.pieces = members_.front().config.pieces;
   member.set_parent(parent);
   member.stream = stream.id;
   for (const auto& [id, number] : stream.ends) {

@@ -7,9 +7,11 @@
 
 #include "abi/hooks.h"
 #include "memory/pages.h"
+#include "runtime/debugger.h"
 #include "runtime/family.h"
 #include "runtime/launch_state.h"
 #include "runtime/modules.h"
+#include "runtime/session.h"
 
 namespace warpsan {
 namespace {
@@ -107,6 +109,13 @@ class Formatter {
   std::string text_;
 };
 
+bool may_print(const abi::Thread& thread) {
+  const std::vector<ThreadPattern>& chosen = options().printing_threads;
+  return chosen.empty() || std::ranges::any_of(chosen, [&](const ThreadPattern& each) {
+           return each.matches(thread.block->index, thread.index);
+         });
+}
+
 // Kernels that allocate run on one worker.
 std::size_t heap_bytes = 0;
 
@@ -117,6 +126,12 @@ int __warpsan_printf(abi::Thread* thread, const char* format, const std::byte* a
   if (format == nullptr) return -1;
   Formatter formatter(thread, arguments, site);
   const std::string text = formatter.format(format);
+  if (!may_print(*thread)) return formatter.arguments_used();
+  if (debugger::attached()) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+    return formatter.arguments_used();
+  }
   BlockRun& block = BlockRun::of(thread);
   Launch::State& launch = *block.launch.load();
   // Blocks that communicate run on one worker, and their output must keep the order of events.

@@ -7,6 +7,7 @@
 #include "runtime/family.h"
 #include "runtime/launch_state.h"
 #include "runtime/modules.h"
+#include "runtime/pieces.h"
 
 namespace warpsan {
 namespace {
@@ -75,6 +76,7 @@ void __warpsan_check_access(abi::Thread* thread, const abi::Region* region, void
   if (size == 0) return;
   BlockRun& block = BlockRun::of(thread);
   const std::uint32_t flags = launch_of(block).report.site(SiteId{site}).flags;
+  if (launch_of(block).config.pieces != nullptr) region = check_piece(thread, region, address, size, site);
   abi::Region object{};
   if (region == nullptr || region->begin == 0) region = region_by_address(block, address);
   if (region != nullptr) {

@@ -8,9 +8,12 @@
 #include <utility>
 
 #include "check/waiting_report.h"
+#include "runtime/debugger.h"
 #include "runtime/family.h"
+#include "runtime/kernel_filter.h"
 #include "runtime/launch_blocks.h"
 #include "runtime/modules.h"
+#include "runtime/pieces.h"
 #include "runtime/session.h"
 
 namespace warpsan {
@@ -40,7 +43,8 @@ exec::Schedule schedule_for(const LaunchConfig& launch) {
   const Options& chosen = options();
   const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
-  if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1) schedule.jobs = 1;
+  if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1 || debugger::attached())
+    schedule.jobs = 1;
   if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
     schedule.seed = 0;
     schedule.first_blocks = chosen.order->first;
@@ -56,7 +60,8 @@ SharedLayout layout_for(const LaunchConfig& launch) {
 
 // The races between a grid and its relatives are found thread by thread.
 bool runs_by_warps(const LaunchConfig& launch) {
-  return launch.kernel->warp_entry != nullptr && !options().fibers_only &&
+  return launch.kernel->warp_entry != nullptr && !options().fibers_only && !debugger::attached() &&
+         launch.pieces == nullptr &&
          (launch.kernel->needs_whole_rows == 0 || launch.block.x % abi::warp_size == 0) &&
          (launch.member == nullptr || launch.member->watcher == nullptr);
 }
@@ -66,9 +71,10 @@ bool ticks_advance(const LaunchConfig& launch) {
   return has(launch, barriers | syncs_warps | syncs_threads | observes_shared | observes_global);
 }
 
-bool checks_races() {
-  return options().enabled(Kind::data_race) || options().enabled(Kind::same_value_race) ||
-         options().enabled(Kind::volatile_race);
+bool checks_races(const LaunchConfig& launch) {
+  return (options().enabled(Kind::data_race) || options().enabled(Kind::same_value_race) ||
+          options().enabled(Kind::volatile_race)) &&
+         is_chosen_for_checks(*launch.kernel);
 }
 
 const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& parameter) {
@@ -87,6 +93,7 @@ void BlockRun::on_misuse(const Misuse& misuse) {
 
 void BlockRun::fail(const abi::Thread* thread, Fault fault) {
   launch.load()->note_fault(position, fault);
+  debugger::thread_fails(*thread);
   engine.fail_thread(id_of(*thread));
 }
 
@@ -107,6 +114,8 @@ Launch::State::State(LaunchConfig launch, bool keep_footprint)
       workers(schedule.jobs),
       grid(exec::Grid::create(config, schedule, *this)) {
   reserve_block_pools(schedule.jobs);
+  is_chosen_for_checks(*config.kernel);
+  debugger::watch(report);
   if (options().draws()) report.journal = std::make_unique<check::Journal>();
   if (options().profile) profile = std::make_unique<check::LaunchProfile>();
   for (const abi::PointerParameter& parameter : config.kernel->pointers) {
@@ -166,6 +175,7 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
 
 void Launch::State::end_block(unsigned worker, exec::Block& block) {
   BlockRun& run = *static_cast<BlockRun*>(block.shared_state().checks);
+  debugger::block_ends(run);
   if (run.order.out_of_ticks())
     report.add(Kind::unsupported, {block.id(), {}, {}}, {}, [&](Finding& finding) {
       finding.message =
@@ -185,6 +195,8 @@ void Launch::State::end_block(unsigned worker, exec::Block& block) {
 
 const abi::Region& Launch::State::region_at(const void* pointer) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  if (const Piece* piece = config.pieces != nullptr ? config.pieces->find(address) : nullptr)
+    return piece->region;
   Allocation* allocation = arena().find(address);
   return allocation != nullptr && allocation->contains(address, 0) ? region_of(*allocation) : no_region;
 }
@@ -201,7 +213,7 @@ void Launch::State::renew(Allocation& allocation) {
   const std::scoped_lock lock(mutex);
   if (allocation.region_renewed_by == id) return;
   if (!allocation.freed) allocation.prepare_to_read();
-  const bool may_race = may_write(allocation) && checks_races();
+  const bool may_race = may_write(allocation) && checks_races(config);
   const bool watched = keep_footprint || may_race;
   const bool only_read = !watched && !allocation.freed;
   const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;

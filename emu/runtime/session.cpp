@@ -17,6 +17,7 @@
 #include "report/report_files.h"
 #include "report/suppressions.h"
 #include "report/text.h"
+#include "runtime/debugger.h"
 #include "runtime/launch.h"
 #include "runtime/session_watch.h"
 
@@ -69,12 +70,13 @@ class Session final : public FindingSink {
     if (options.profile) report_.profile.emplace();
     save();
     WatchCallbacks callbacks{[this](Ending ending, int signal) { return end_abruptly(ending, signal); }, {}};
-    if (on_terminal_) callbacks.tick = [this] { show_progress(); };
+    if (on_terminal_ && !debugger::attached()) callbacks.tick = [this] { show_progress(); };
     start_watch(options.timeout_seconds, std::move(callbacks));
   }
 
   void report(Finding finding) override {
     if (!options.wants(finding)) return;
+    debugger::stop_at(finding);
     if (!options.draws()) finding.picture = {};
     const std::scoped_lock lock(mutex_);
     Entry fresh{std::move(finding), {replay_}};
@@ -145,7 +147,8 @@ class Session final : public FindingSink {
     if (!report_.add(std::move(fresh))) return;
     const Entry& entry = report_.entries().back();
     if (getpid() != process_ && report_.severity(entry) == Severity::error) failed_child_ = getpid();
-    if (prints && !options.quiet) print(render_text(entry, report_.severity(entry), style_) + "\n");
+    if (prints && !options.quiet && !debugger::attached())
+      print(render_text(entry, report_.severity(entry), style_) + "\n");
     if (report_.entries().size() <= findings_saved_at_once || report_.ending != Ending::running) save();
   }
 

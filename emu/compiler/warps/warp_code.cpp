@@ -203,6 +203,7 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
 
 WarpCode try_to_compile(Function& kernel, std::uint64_t traits) {
   const std::vector<CallInst*> calls = instructions_of<CallInst>(kernel);
+  if (kernel.hasOptNone()) return {.obstacle = "it was compiled with -G"};
   if ((traits & abi::trait::spins) != 0) return {.obstacle = "it may spin"};
   if ((traits & abi::trait::deep_stack) != 0) return {.obstacle = "it has calls that were not inlined"};
   if (kernel.getInstructionCount() > 3 * most_instructions) return {.obstacle = too_large};

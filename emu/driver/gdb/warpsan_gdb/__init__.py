@@ -1,0 +1,1 @@
+"""Shows gdb the GPU threads of a program that warpsan runs."""

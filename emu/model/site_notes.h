@@ -1,0 +1,18 @@
+// The notes on every site of the program. Any thread may call these.
+#pragma once
+
+#include "abi/site_notes.h"
+
+namespace warpsan {
+
+struct NotedSite {
+  const abi::Site* site = nullptr;
+  const abi::SiteNote* note = nullptr;
+};
+
+void add_site_notes(const abi::Module& module, abi::Table<const abi::SiteNote> notes);
+
+// Both are null unless `where` is the member of a site.
+NotedSite noted_site(const abi::SourceLocation* where);
+
+}  // namespace warpsan
