@@ -1,22 +1,36 @@
-# The programs of kernels/, built by NVIDIA's nvcc where it is installed: `cmake --build build --target gpu_kernels`.
-find_program(NVIDIA_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
-if(NOT NVIDIA_NVCC)
-  return()
-endif()
-set(WARPSAN_GPU_ARCH sm_80 CACHE STRING "The GPU that nvcc builds kernels/ for")
+# All of kernels/ built by NVIDIA's nvcc, where that is installed, and the emulator held to what a GPU gave.
+#
+# This folder is also a project of its own, for a GPU machine without warpsan. ./record builds it that way.
+cmake_minimum_required(VERSION 3.25)
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/..)
 
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cu)
-set(programs)
-foreach(source IN LISTS sources)
-  cmake_path(GET source STEM name)
-  set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  add_custom_command(
-    OUTPUT ${program}
-    COMMAND ${NVIDIA_NVCC} -O2 -lineinfo -arch=${WARPSAN_GPU_ARCH} -MD -MF ${program}.d -o ${program} ${source}
-    DEPENDS ${source}
-    DEPFILE ${program}.d
-    COMMENT "Building ${name} with nvcc"
-    VERBATIM)
-  list(APPEND programs ${program})
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  project(warpsan_gpu LANGUAGES CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  set_property(GLOBAL PROPERTY WARPSAN_TESTING_HEADERS ${root}/emu/testing)
+  include(${root}/emu/testing/cmake/WarpsanTesting.cmake)
+  if(NOT NVIDIA_NVCC)
+    message(FATAL_ERROR "NVIDIA's nvcc was not found; put it on PATH, or set CUDA_HOME")
+  endif()
+
+  find_program(MEMORYCHECK_COMMAND compute-sanitizer)
+  set(MEMORYCHECK_TYPE CudaSanitizer)
+  set(MEMORYCHECK_COMMAND_OPTIONS "--tool memcheck --error-exitcode 1")
+  include(CTest)
+  add_subdirectory(${root}/tests/race_tests race_tests)
+endif()
+add_subdirectory(${root}/kernels kernels)
+add_compile_options(-Wall -Wextra)
+
+# The demo, and the gallery with its mistakes corrected: some of those would hang a GPU.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${root}/kernels ${root}/kernels/*.cu ${root}/kernels/gallery/*.cu)
+list(REMOVE_ITEM programs histogram_broken.cu)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  warpsan_add_test(${name} NO_CATCH2 ONLY gpu SOURCES ${root}/kernels/${program} FLAGS -DFIXED)
 endforeach()
-add_custom_target(gpu_kernels ALL DEPENDS ${programs})
+warpsan_add_executable(histogram_broken ONLY gpu SOURCES ${root}/kernels/histogram_broken.cu)
+
+warpsan_add_executable(benchmark_library ONLY gpu SOURCES benchmark/library.cu FLAGS -O2)
+warpsan_add_executable(benchmark_solver ONLY gpu SOURCES benchmark/solver.cpp LIBRARIES bicgstab)
+warpsan_add_executable(results SOURCES results.cu LIBRARIES bicgstab)

@@ -1,6 +1,5 @@
 // The last block to finish adds up all blocks' sums, but a block's arrival can overtake its sum.
 // expect: data-race
-// says: fence
 #include "gallery.cuh"
 
 constexpr int kBlocks = 16, kThreads = 64;

@@ -81,14 +81,12 @@ __device__ Counter take_slot(Counter* counter, unsigned lanes) {
 }
 
 // With 8 bits the counters fit in shared memory, and a block sorts a tile there before it writes it out.
-template <class Key, class Value, int kBlockSize = 256, int kItemBytes = 64, unsigned kWaveCount = 4,
-          int kResidentBlocks = 3>
+template <class Key, class Value>
 struct NarrowShape {
-  static constexpr int kBlock = kBlockSize, kResident = kResidentBlocks;
-  static constexpr int kItems =
-      std::max<int>(1, kItemBytes / std::max({sizeof(Key), sizeof(Value), sizeof(int)}));
+  static constexpr int kBlock = 384, kResident = 2;
+  static constexpr int kItems = std::min<int>(16, 88 / (sizeof(Key) + sizeof(Value)));  // Fills 48 KiB.
   static constexpr int kTile = kBlock * kItems;
-  static constexpr unsigned kWaves = kWaveCount;
+  static constexpr unsigned kWaves = 16;  // Short segments even out the end of a pass.
 };
 
 template <class Shape, class Key, class Value>
@@ -227,9 +225,10 @@ std::size_t segment_size(const Context& context, std::size_t count) {
   }
 }
 
-template <int kBits, class Key, class Value, class Shape = NarrowShape<Key, Value>>
+template <int kBits, class Key, class Value>
 void sort(Context& context, Key* keys, Value* values, std::size_t count) {
   static_assert(kBits == 8 || kBits == 16, "a digit has 8 or 16 bits");
+  using Shape = NarrowShape<Key, Value>;
   using ThisPass = Pass<kBits, Key, Value>;
   if (count < 2) return;
   const cudaStream_t stream = context.stream();
