@@ -96,6 +96,9 @@ class HappensBefore {
   [[nodiscard]] const std::byte* shared_window() const { return block_->shared; }
   // The barrier that began the current interval, or 0.
   [[nodiscard]] SiteId last_barrier() const { return last_barrier_; }
+  // Where the block last read what a read-modify-write of another block had left, or 0.
+  void note_counter(SiteId site) { last_counter_ = site; }
+  [[nodiscard]] SiteId last_counter() const { return last_counter_; }
   [[nodiscard]] FenceNote last_fence(ThreadId thread) const;
   [[nodiscard]] bool seen_but_not_acquired(const Record& record, ThreadId thread) const;
   // The latest handover to this thread, or else to its block, preferably from `writer`'s thread or block.
@@ -146,6 +149,7 @@ class HappensBefore {
   bool any_state_ = false;
   bool any_exited_ = false;
   SiteId last_barrier_{};
+  SiteId last_counter_{};
   BlockMask live_{};
   BlockMask with_state_{};
   std::vector<std::uint32_t> exit_ticks_;  // The tick of the last barrier before each thread exited.

@@ -182,6 +182,8 @@ class RaceDetector::Update {
       return std::nullopt;
     }
     const Sequence& sequence = *history.sequence;
+    if (sequence.latest.has(abi::access::reads) && sequence.latest.block != record_.block)
+      order_.note_counter(record_.site);
     const Released released = sequence.released_to(record_.block);
     // What an atomic that only counts has read explains no race, and remembering it would cost time.
     if (!released.empty() || record_.has(abi::access::polls | abi::access::acquires))

@@ -28,7 +28,8 @@ class RaceDescription {
                                          name(earlier_).ends_with("read") ? "of" : "to", memory);
     locate(later_);
     locate(earlier_);
-    if (!explain_async() && !explain_lockstep() && !explain_strong_pair() && !explain_handover())
+    if (!explain_async() && !explain_lockstep() && !explain_strong_pair() && !explain_handover() &&
+        !explain_counter())
       explain_missing_barrier();
     if (report_.journal != nullptr) finding_.picture = draw_race(report_, race_, diagnosis_);
   }
@@ -130,6 +131,20 @@ class RaceDescription {
     return explain(
         fmt::format("{} is not released: no {} before {}", name_at(earlier_), fence(), name_at(flag)),
         fmt::format("put {} before {}, or make that a release", fence(), name_at(flag)));
+  }
+
+  // As in last-block-done code: the later block has read a count that other blocks had added to.
+  bool explain_counter() {
+    const SiteId counter = race_.order.last_counter();
+    if (counter == SiteId{} || same_block() || race_.kind == Kind::same_value_race) return false;
+    diagnosis_.handover.reset();
+    std::string why = fmt::format("what the {} at {} read carries no release of {}",
+                                  access_name(report_.site(counter)), line(counter), name_at(earlier_));
+    if ((report_.launch().kernel->traits & abi::trait::syncs_blocks) == 0)
+      why += ": the kernel has no __threadfence()";
+    return explain(why,
+                   "if that atomic hands the data over, put __threadfence() before it in the block that "
+                   "gives, and after it in the block that takes");
   }
 
   bool explain_missing_acquire(const std::optional<Handover>& handover) {

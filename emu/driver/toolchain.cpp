@@ -43,7 +43,7 @@ const Digest& tools_digest() {
     for (const char* name :
          {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CCC_OVERRIDE_OPTIONS"})
       tools.add(environment(name).value_or(""));
-    return tools.add(processor()).add(fs::current_path().native());
+    return tools.add(processor());
   }();
   return digest;
 }
@@ -205,11 +205,45 @@ Words Toolchain::run_front_ends(const Input& source, const TemporaryFolder& work
   return files;
 }
 
+// cuda_runtime.h is most of what a small file reads. It is compiled once for each set of flags.
+Words Toolchain::precompiled_header(const Input& source, Side side) const {
+  Command command{
+      .words = front_end(source, side), .environment = filtered_environment(), .errors = "/dev/null"};
+  Words& words = command.words;
+  // The user's forced includes would be read twice.
+  const auto is_forced = [](std::string_view word) {
+    return word.starts_with("-include") || word.starts_with("-imacros");
+  };
+  if (source.language != Language::cuda || build_.dry_run || std::ranges::count_if(words, is_forced) > 1)
+    return {};
+  std::erase_if(words, [](std::string_view word) { return word.starts_with("-cuid="); });
+  Digest digest = Digest(tools_digest()).add(words);
+  if (!build_.include_folders.empty()) digest.add(fs::current_path().native());
+
+  const auto build = [&](const fs::path& header) {
+    const fs::path rules = header.parent_path() / "header.d";
+    append(words, {"-MD", "-MF", rules, "-MT", "object", "-S", "-Xclang", "-emit-pch", "-Xclang",
+                   "-fno-pch-timestamp", "-o", header, "/dev/null"});
+    if (execute(command) != 0) throw BuildFailed();
+    Words files = prerequisites_in(rules);
+    std::erase(files, "/dev/null");
+    return files;
+  };
+  try {
+    return {"-include-pch", Cache().get({digest, build_.include_folders, build})};
+  } catch (const BuildFailed&) {
+    return {};  // The file itself will fail too, and show the messages.
+  }
+}
+
 Words Toolchain::compile(const Input& source, const fs::path& object) const {
   const TemporaryFolder work;
   const auto bitcode = [&](Side side) { return work / (side == Side::host ? "host.bc" : "device.bc"); };
-  Words files =
-      run_front_ends(source, work, [&](Side side) { return Words{"-emit-llvm", "-c", "-o", bitcode(side)}; });
+  Words files = run_front_ends(source, work, [&](Side side) {
+    Words words = precompiled_header(source, side);
+    append(words, {"-emit-llvm", "-c", "-o", bitcode(side)});
+    return words;
+  });
   Words lower = lowering();
   if (source.language == Language::cuda) append(lower, {"--device", bitcode(Side::device)});
   append(lower, {"--host", bitcode(Side::host), "-o", object});
@@ -239,11 +273,15 @@ void Toolchain::archive(const Words& objects, const fs::path& output) const {
 }
 
 Digest Toolchain::digest_of_compile(const Input& source) const {
-  return Digest(tools_digest()).add(source.file.native()).add(front_end(source, Side::host)).add(lowering());
+  return Digest(tools_digest())
+      .add(fs::current_path().native())
+      .add(source.file.native())
+      .add(front_end(source, Side::host))
+      .add(lowering());
 }
 
 Digest Toolchain::digest_of_link(const Words& objects) const {
-  return Digest(tools_digest()).add(linking(objects));
+  return Digest(tools_digest()).add(fs::current_path().native()).add(linking(objects));
 }
 
 }  // namespace warpsan

@@ -32,6 +32,7 @@ class Toolchain {
 
   [[nodiscard]] Words source_flags(const Input& source) const;
   [[nodiscard]] Words front_end(const Input& source, Side side) const;
+  [[nodiscard]] Words precompiled_header(const Input& source, Side side) const;
   [[nodiscard]] Words lowering() const;
   [[nodiscard]] Words linking(const Words& objects) const;
 

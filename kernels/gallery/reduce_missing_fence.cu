@@ -1,5 +1,6 @@
 // The last block to finish adds up all blocks' sums, but a block's arrival can overtake its sum.
 // expect: data-race
+// says: no __threadfence()
 #include "gallery.cuh"
 
 constexpr int kBlocks = 16, kThreads = 64;
