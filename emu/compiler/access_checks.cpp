@@ -225,7 +225,7 @@ std::vector<std::uint64_t> add_access_checks(const Effects& effects, const LoopI
   AccessChecks checks(effects, loops, options, context);
   checks.run();
   // The runtime must know of every pointer that is written through, also where no check needs its region.
-  checks.regions.parameters.insert_range(effects.written_parameters);
+  checks.regions.parameters.set_union(effects.written_parameters);
   return {checks.regions.parameters.begin(), checks.regions.parameters.end()};
 }
 

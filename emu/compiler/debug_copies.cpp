@@ -75,7 +75,9 @@ Instance instance_of(const DbgVariableRecord& record) {
 }
 
 Inside declared_place(const DbgVariableRecord& record, const Function& function) {
-  return record.isDbgDeclare() ? inside(record.getVariableLocationOp(0), function.getDataLayout()) : Inside{};
+  return record.getType() == DbgVariableRecord::LocationType::Declare
+             ? inside(record.getVariableLocationOp(0), function.getDataLayout())
+             : Inside{};
 }
 
 std::set<Instance> copied_variables(Function& function) {

@@ -25,7 +25,7 @@ FunctionContext::FunctionContext(Function& function, bool is_kernel, SiteList& s
   for (Instruction& instruction : make_early_inc_range(body))
     if (auto* local = dyn_cast<AllocaInst>(&instruction);
         local != nullptr && isa<Constant>(local->getArraySize()))
-      local->moveBefore(entry_.GetInsertPoint());
+      local->moveBefore(*entry_.GetInsertBlock(), entry_.GetInsertPoint());
 
   thread_ = is_kernel ? static_cast<Value*>(function.getArg(0))
                       : call(entry_, "__warpsan_current_thread", entry_.getPtrTy(), {});

@@ -37,7 +37,7 @@ Constant* location_of(const Instruction& instruction, SourceMap& sources, Consta
 void note_call_site(CallBase& each, Constant* location) {
   Module& module = *each.getModule();
   IRBuilder<> builder(&each);
-  GlobalVariable* variable = module.getOrInsertGlobal("__warpsan_call_site", builder.getPtrTy());
+  auto* variable = cast<GlobalVariable>(module.getOrInsertGlobal("__warpsan_call_site", builder.getPtrTy()));
   variable->setThreadLocal(true);
   builder.CreateStore(location, builder.CreateThreadLocalAddress(variable));
   auto* invoke = dyn_cast<InvokeInst>(&each);

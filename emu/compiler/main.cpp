@@ -7,6 +7,7 @@
 
 #include "compiler/back_end.h"
 #include "compiler/host.h"
+#include "compiler/llvm_versions.h"
 #include "compiler/tables.h"
 
 namespace warpsan::compiler {
@@ -40,6 +41,7 @@ void lower(const std::filesystem::path& libraries) {
 
   if (!device_path.empty()) {
     std::unique_ptr<Module> host = std::exchange(module, read_bitcode(device_path, context));
+    upgrade_kernels(*module);
     DeviceCode code = compile_device(*module, *host, settings, sources);
     link_library(*module, libraries / "math.bc");
     link_library(*module, libraries / "hooks.bc");

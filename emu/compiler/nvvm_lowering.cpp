@@ -72,7 +72,9 @@ Order order_of(llvm::AtomicOrdering ordering) {
 
 template <class Atomic>
 Emitter::Ordering ordering_of(const Atomic& atomic, llvm::AtomicOrdering ordering) {
-  const llvm::StringRef name = atomic.getContext().getSyncScopeName(atomic.getSyncScopeID()).value_or("");
+  llvm::SmallVector<llvm::StringRef> names;
+  atomic.getContext().getSyncScopeNames(names);
+  const llvm::StringRef name = names[atomic.getSyncScopeID()];
   Scope scope = Scope::system;
   if (name == "block" || name == "singlethread") scope = Scope::block;
   if (name == "cluster") scope = Scope::cluster;

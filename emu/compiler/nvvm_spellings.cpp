@@ -24,6 +24,21 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"fence.proxy.(alias|async).*", R"(fence.proxy.\1;)"},
       {"nanosleep", "nanosleep.u32 %0;"},
 
+      // What LLVM 19 has in place of some of these, or of plain instructions.
+      {"barrier0", "bar.sync 0;"},
+      {"barrier0.popc", "{ .reg .pred %v; setp.ne.u32 %v, %0, 0; bar.red.popc.u32 d, 0, %v; }"},
+      {"barrier0.(and|or)",
+       R"({ .reg .pred %v; setp.ne.u32 %v, %0, 0; bar.red.\1.pred %v, 0, %v; selp.u32 d, 1, 0, %v; })"},
+      {"(bar|barrier).sync", R"(\1.sync %0;)"},
+      {"barrier.sync.cnt", "barrier.sync %0, %1;"},
+      {"atomic.load.(inc|dec).32.*", R"(atom.\1.u32 d, [%0], %1;)"},
+      {"ldg.global.[if].[if]([0-9]+).*", R"(ld.b\1 d, [%0];)"},
+      {"bitcast.(f2i|i2f)", "mov.b32 d, %0;"},
+      {"bitcast.(d2ll|ll2d)", "mov.b64 d, %0;"},
+      {"(ex2.approx(.ftz)?).f", R"(\1.f32 d, %0;)"},
+      {"fabs(.ftz)?.f", R"(abs\1.f32 d, %0;)"},
+      {"fabs.d", "abs.f64 d, %0;"},
+
       // The copy of a texture or surface reference.
       {"texsurf.handle.internal.*", "ld.global.u64 d, [%0];"},
 

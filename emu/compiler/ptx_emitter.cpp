@@ -1,6 +1,5 @@
 #include "compiler/ptx_emitter.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -227,7 +226,7 @@ void Emitter::loop_while(const std::function<Value()>& condition, const std::fun
 void Emitter::attempt(const std::function<std::optional<std::string>()>& body) {
   auto& builder = state_->builder;
   llvm::Instruction* start = builder.Insert(new llvm::FreezeInst(builder.getFalse()));
-  const llvm::scope_exit clean_up([&] {
+  const std::shared_ptr<void> clean_up(nullptr, [&](void*) {
     start->eraseFromParent();
     state_->resume();
   });

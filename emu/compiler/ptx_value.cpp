@@ -2,6 +2,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/llvm_versions.h"
+
 namespace warpsan::compiler {
 namespace {
 
@@ -183,7 +185,7 @@ Value intrinsic(std::string_view name, const Values& arguments) {
   const Value& first = arguments.front();
   llvm::SmallVector<llvm::Value*> operands;
   for (const Value& argument : arguments) operands.push_back(argument.ir());
-  const llvm::Intrinsic::ID id = llvm::Intrinsic::lookupIntrinsicID("llvm." + std::string(name));
+  const llvm::Intrinsic::ID id = intrinsic_named("llvm." + std::string(name));
   if (id == llvm::Intrinsic::ctlz || id == llvm::Intrinsic::cttz) {
     operands.push_back(first.builder().getFalse());  // Zero is a valid operand.
   }

@@ -1,9 +1,11 @@
 #include "compiler/retarget.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "compiler/llvm_versions.h"
 #include "compiler/variables.h"
 
 namespace warpsan::compiler {
@@ -31,8 +33,9 @@ void remove_promises(Function& function) {
   AttributeMask promises;
   for (const Attribute::AttrKind kind :
        {Attribute::NoAlias, Attribute::NonNull, Attribute::NoUndef, Attribute::Dereferenceable,
-        Attribute::DereferenceableOrNull, Attribute::DeadOnReturn, Attribute::Writable})
+        Attribute::DereferenceableOrNull, Attribute::Writable})
     promises.addAttribute(kind);
+  add_newer_promises(promises);
   const auto strip = [&](auto& target, unsigned parameters) {
     target.removeRetAttrs(promises);
     target.removeRetAttr(Attribute::Alignment);
@@ -143,7 +146,8 @@ void fuse(BinaryOperator& sum) {
       Value*& subtracted = side == 0 ? addend : factor;
       subtracted = builder.CreateFNeg(subtracted);
     }
-    sum.replaceAllUsesWith(builder.CreateFMA(factor, product->getOperand(1), addend));
+    sum.replaceAllUsesWith(
+        builder.CreateIntrinsic(sum.getType(), Intrinsic::fma, {factor, product->getOperand(1), addend}));
     sum.eraseFromParent();
     product->eraseFromParent();
     return;

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "compiler/llvm_versions.h"
+
 #include "compiler/readable_names.h"
 
 namespace warpsan::compiler {
@@ -27,6 +29,8 @@ std::string display_path(const DIScope& scope, const DISubprogram& function) {
 
 std::string demangled_name(StringRef symbol, bool qualified) {
   ItaniumPartialDemangler demangler;
+  // With -rdc, clang adds a mark of the file to static symbols.
+  symbol = symbol.rsplit("__intern__").first.rsplit("__static__").first;
   const std::string mangled = symbol.take_until([](char c) { return c == '.'; }).str();
   if (demangler.partialDemangle(mangled.c_str())) return mangled;
   const std::unique_ptr<char, decltype(&std::free)> text(
@@ -105,7 +109,7 @@ std::string SourceMap::name_of(Value* object, const DILocation* at) {
         at == nullptr || variable->getScope()->getSubprogram() != at->getScope()->getSubprogram();
     return std::tuple(elsewhere, variable->getLine(), variable->getName());
   };
-  for (const DbgVariableRecord* record : records) {
+  for (DbgVariableRecord* record : records) {
     const DILocalVariable* variable = record->getVariable();
     const bool is_the_object =
         record->getExpression()->getNumElements() == 0 && record->isDbgDeclare() == isa<AllocaInst>(object);

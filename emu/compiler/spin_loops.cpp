@@ -158,7 +158,7 @@ class LoopAnalysis {
       if (Access* read = effects_.strong_read(sources[n]))
         read->flags |= abi::access::polls;
       else if (isa<CastInst, BinaryOperator, CmpInst, ExtractElementInst, ExtractValueInst>(sources[n]))
-        sources.insert_range(cast<Instruction>(sources[n])->operand_values());
+        sources.set_union(to_vector(cast<Instruction>(sources[n])->operand_values()));
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include "compiler/constants.h"
 #include "compiler/host.h"
+#include "compiler/llvm_versions.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -74,7 +75,7 @@ class Tables {
   }
 
   Constant* define(GlobalVariable& declared, Constant* contents, GlobalValue::LinkageTypes linkage) {
-    declared.replaceInitializer(contents);
+    replace_initializer(declared, contents);
     declared.setAlignment(Align(8));
     declared.setLinkage(linkage);
     return &declared;

@@ -85,7 +85,7 @@ class TaintTracker {
   }
 
  private:
-  Value* taint_of(Value* value) { return taints_.lookup_or(value, builder_.getInt32(0)); }
+  Value* taint_of(Value* value) { return taints_.contains(value) ? taints_[value] : builder_.getInt32(0); }
 
   Value* either(Value* a, Value* b) {
     if (isa<Constant>(a) || isa<Constant>(b)) return isa<Constant>(a) ? b : a;

@@ -127,7 +127,7 @@ class Finisher final : public SemaConsumer {
 
     // As `#pragma clang attribute` would, up to the end of the source.
     IdentifierInfo* name = &sema.Context.Idents.get(PreviewAttribute::name);
-    ParsedAttr* attribute = attributes_.addNew(name, {}, {}, nullptr, 0, ParsedAttr::Form::GNU());
+    ParsedAttr* attribute = new_attribute(name);
     sema.PragmaAttributeStack.push_back(
         {{},
          name,
@@ -149,6 +149,14 @@ class Finisher final : public SemaConsumer {
   void HandleCXXStaticMemberVarInstantiation(VarDecl* variable) override { visit(*variable); }
 
  private:
+  ParsedAttr* new_attribute(IdentifierInfo* name) {
+#if LLVM_VERSION_MAJOR >= 22
+    return attributes_.addNew(name, {}, {}, nullptr, 0, ParsedAttr::Form::GNU());
+#else
+    return attributes_.addNew(name, {}, nullptr, {}, nullptr, 0, ParsedAttr::Form::GNU());
+#endif
+  }
+
   // A template keeps its disguise, for its instantiations to inherit.
   void visit(Decl& declaration) {
     if (declaration.isTemplated() || declaration.isInvalidDecl()) return;

@@ -49,7 +49,7 @@ Value* WarpEmitter::to_conditions(Value* bits) {
 
 // A varying value is asked for only where it counts lanes, and then any lane will do.
 Value* WarpEmitter::scalar_of(Value* value) {
-  Value* emitted = values_.lookup_or(value, value);
+  Value* emitted = values_.contains(value) ? values_.lookup(value) : value;
   return divergence_.varies(value) ? builder_.CreateExtractElement(emitted, std::uint64_t{0}) : emitted;
 }
 
@@ -68,7 +68,7 @@ bool WarpEmitter::has_vector_form(const Instruction& instruction) const {
     return false;
   if (isa<LoadInst, StoreInst>(instruction))
     return !instruction.isVolatile() && !instruction.isAtomic() &&
-           !getLoadStoreType(&instruction)->isIntegerTy(1);
+           !instruction.getAccessType()->isIntegerTy(1);
   if (instruction.isIntDivRem())
     return instruction.getType()->isIntegerTy(32) ||
            isPowerOf2_64(constant_of(instruction.getOperand(1)).value_or(0));

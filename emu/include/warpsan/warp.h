@@ -55,8 +55,9 @@ WARPSAN_VOTE(int, __uni_sync, uniform)
   }
 #else
 #define WARPSAN_MASKLESS_SHUFFLE(name, op, Value, Lane)
-#define WARPSAN_REMOVED(name) \
-  __device__ int name(...)    \
+#define WARPSAN_REMOVED(name)       \
+  template <class... Arguments>     \
+  __device__ int name(Arguments...) \
       __attribute__((unavailable("from sm_70; call " #name "_sync, or pass -arch=sm_60")));
 WARPSAN_REMOVED(__shfl)
 WARPSAN_REMOVED(__shfl_up)
