@@ -21,6 +21,12 @@ if(WARPSAN_SANITIZE)
   add_link_options(-fsanitize=${WARPSAN_SANITIZE})
 endif()
 
-foreach(folder include abi model ptx compiler memory exec streams check report runtime driver testing)
+foreach(folder include abi model ptx compiler memory exec streams check report runtime mpi driver testing)
   add_subdirectory(${folder})
 endforeach()
+
+option(WARPSAN_MPI "Build the library that checks MPI calls. Building it needs no MPI" ON)
+if(WARPSAN_MPI)
+  add_subdirectory(pmpi)
+  add_dependencies(warpsan warpsan_pmpi)
+endif()

@@ -4,9 +4,10 @@ warpsan_library(
   nvcc_flags.cpp output_words.cpp process.cpp program.cpp toolchain.cpp
   compare/compare.cpp compare/difference.cpp compare/hardware.cpp compare/recording.cpp compare/request.cpp
   explore/evidence.cpp explore/explanation.cpp explore/explore.cpp explore/runner.cpp
-  explore/schedule_picture.cpp explore/shared_input.cpp explore/trace.cpp)
+  explore/schedule_picture.cpp explore/shared_input.cpp explore/trace.cpp explore/cluster.cpp explore/shards.cpp
+  ranks/installed_mpi.cpp ranks/job.cpp ranks/link.cpp)
 target_link_libraries(warpsan_driver PUBLIC warpsan_report Threads::Threads
-                      PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+                      PRIVATE warpsan_mpi Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(
   warpsan_driver
   PUBLIC WARPSAN_VERSION="${PROJECT_VERSION}"

@@ -6,6 +6,7 @@
 
 #include "driver/installation.h"
 #include "driver/make_rules.h"
+#include "driver/ranks/installed_mpi.h"
 #include "driver/toolchain.h"
 
 namespace warpsan {
@@ -143,7 +144,9 @@ int make(const Build& build) {
 }  // namespace
 
 int cc(const Words& words) {
-  const Build build = read_nvcc_flags(with_environment_flags(words));
+  Build build = read_nvcc_flags(with_environment_flags(words));
+  if (const std::optional<InstalledMpi> mpi = InstalledMpi::behind(build.host_compiler))
+    mpi->add_flags(build);
   switch (build.goal) {
     case Goal::version:
       print_version();

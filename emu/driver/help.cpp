@@ -23,16 +23,22 @@ struct CommandHelp {
 
 constexpr std::string_view a_program = "[options] [nvcc flags] FILE... [-- ARGS]";
 
-constexpr std::array<CommandHelp, 7> commands{{
+constexpr std::array<CommandHelp, 8> commands{{
     {"run", a_program, "compile (cached) and run with checks",
      R"(  warpsan run reduce.cu
   warpsan run -arch=sm_90 -Iinclude main.cu util.cpp -- input.bin
   warpsan run --strict --suppress known.supp --sarif found.sarif main.cu
+  warpsan run --ranks 4 halo.cu
   warpsan run --kernel 'scan*' --printf 0:0-3 main.cu
 )"},
     {"explore", a_program, "run under many schedules and compare",
      R"(  warpsan explore compact.cu
   warpsan explore --schedules 32 --seed 100 compact.cu -- 4096
+  warpsan explore --schedules 64 --shard 2/4 --json part2.json compact.cu
+  mpirun -n 8 warpsan explore --schedules 256 compact.cu
+)"},
+    {"merge", "[report options] SHARD.json...", "join the reports of 'explore --shard'",
+     R"(  warpsan merge --sarif found.sarif part*.json
 )"},
     {"debug", a_program, "run under gdb, stopping at a finding",
      R"(  warpsan debug --seed 7 reduce.cu

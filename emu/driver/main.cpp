@@ -6,9 +6,12 @@
 
 #include "driver/cc.h"
 #include "driver/explore/explore.h"
+#include "driver/explore/shards.h"
 #include "driver/help.h"
 #include "driver/installation.h"
 #include "driver/program.h"
+#include "driver/ranks/job.h"
+#include "driver/ranks/link.h"
 #include "driver/toolchain.h"
 #include "report/report_files.h"
 #include "report/suppressions.h"
@@ -16,9 +19,11 @@
 namespace warpsan {
 namespace {
 
-[[noreturn]] void run(const Invocation& invocation) {
+int run(const Invocation& invocation) {
   if (invocation.options.schedules) throw UsageError("--schedules is only for 'warpsan explore'");
+  if (invocation.options.shard) throw UsageError("--shard is only for 'warpsan explore'");
   const Suppressions readable_before_the_compile(invocation.options.suppression_files);
+  if (invocation.options.ranks != 0) return run_on_ranks(invocation);
   const ReportFiles writable_before_the_compile(invocation.options);
   replace_process(Program(invocation).command(invocation.options));
 }
@@ -36,12 +41,9 @@ int dispatch(const std::string& name, const Words& words) {
   if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help)) return print(help_for(name));
   if (name == "explain") return print(explain_kinds(words));
   if (name == "completion") return print(completion_script(words));
-  if (name == "run" || name == "explore") {
-    const Options options = Invocation::read(words).options;
-    if (options.ranks != 0 || options.shard)
-      throw UsageError("--ranks and --shard are not supported by this version");
-  }
-  if (name == "run") run(Invocation::read(words));
+  if (name == "merge") return merge(words);
+  if (name == "supervise-rank" && words.size() == 1) return supervise_rank(words.front());
+  if (name == "run") return run(Invocation::read(words));
   if (name == "explore") return explore(Invocation::read(words));
   if (name == "debug") throw UsageError("'warpsan debug' is not supported by this version");
   if (name != "toolkit" && name != "--version")

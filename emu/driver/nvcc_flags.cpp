@@ -180,6 +180,7 @@ constexpr Flag flags[] = {
     {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", nothing},
     {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", nothing},
     {"forward-unknown-opts", "forward-unknown-opts", nothing},
+    {"compiler-bindir", "ccbin", value, [](Reading& r, Text v) { r.build.host_compiler = v; }},
     {"machine", "m", value, [](Reading&, Text v) { choose<bool>("-m", v, {{"64", true}}); }},
     {"m64", "m64", nothing},
 
@@ -210,7 +211,7 @@ constexpr Flag flags[] = {
     {"prec-sqrt", "prec-sqrt", value},
 
     // These steer NVIDIA's own tools.
-    {"gpu-code", "code", value}, {"compiler-bindir", "ccbin", value}, {"archiver-binary", "arbin", value},
+    {"gpu-code", "code", value}, {"archiver-binary", "arbin", value},
     {"allow-unsupported-compiler", "allow-unsupported-compiler", nothing}, {"cudart", "cudart", value},
     {"cudadevrt", "cudadevrt", value}, {"libdevice-directory", "ldir", value}, {"target-directory", "target-dir", value},
     {"ptxas-options", "Xptxas", value}, {"nvlink-options", "Xnvlink", value}, {"archive-options", "Xarchive", value},

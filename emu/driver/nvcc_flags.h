@@ -60,6 +60,7 @@ struct Build {
   Words source_flags;                     // For clang, on both sides.
   Words host_flags;                       // For clang, on the host side.
   Words link_flags;
+  std::string host_compiler;  // It matters only if it is MPI's wrapper.
 
   bool shared = false;
   bool verbose = false;

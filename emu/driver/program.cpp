@@ -104,9 +104,13 @@ Program::Program(const Invocation& invocation) : operands_(join_words(invocation
     if (!links_runtime(file_))
       throw UsageError(fmt::format("'{}' was not built by 'warpsan cc'; give its sources, or build it again",
                                    file_.string()));
+    if (invocation.options.ranks != 0) mpi_ = InstalledMpi::for_program(file_);
     words_ = {first};
   } else {
     std::ranges::for_each(build.inputs, require_linkable);
+    mpi_ = InstalledMpi::behind(build.host_compiler);
+    if (!mpi_ && invocation.options.ranks != 0) mpi_ = InstalledMpi::find();
+    if (mpi_) mpi_->add_flags(build);
     file_ = build_cached(build);
     words_ = {name_for_program(first)};
   }

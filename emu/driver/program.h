@@ -3,6 +3,7 @@
 
 #include "driver/nvcc_flags.h"
 #include "driver/process.h"
+#include "driver/ranks/installed_mpi.h"
 #include "model/options.h"
 
 namespace warpsan {
@@ -39,7 +40,11 @@ class Program {
   // The same, as the user would type it.
   [[nodiscard]] std::string replay_line(const Options& options) const;
 
+  // With --ranks, the one that it is linked with.
+  [[nodiscard]] const InstalledMpi& mpi() const { return *mpi_; }
+
  private:
+  std::optional<InstalledMpi> mpi_;
   fs::path file_;
   Words words_;
   std::string operands_;

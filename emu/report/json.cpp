@@ -50,6 +50,7 @@ Json to_json(const std::vector<Entry>& entries, const Report& report) {
                         {"replay", entry.replays},
                         {"suppress", entry.rules}});
     if (finding.picture.index() != 0) findings.back()["picture"] = picture_to_json(finding.picture);
+    if (!finding.ranks.empty()) findings.back()["ranks"] = finding.ranks;
     if (!entry.suppressed_by.empty()) findings.back()["suppressed_by"] = entry.suppressed_by;
   }
   return findings;
@@ -65,6 +66,7 @@ std::optional<Entry> read_entry(const Json& item) {
                   .context = item.at("context"),
                   .why = item.at("why"),
                   .fix = item.at("fix")};
+  if (item.contains("ranks")) item.at("ranks").get_to(finding.ranks);
   for (const Json& at : item.at("locations")) finding.locations.push_back(read_location(at));
   if (item.contains("picture")) finding.picture = picture_from_json(item.at("picture"));
   return Entry{std::move(finding), item.at("replay").get<std::vector<std::string>>(),
@@ -81,6 +83,11 @@ std::string render_json(const Report& report) {
             {"suppressed", to_json(report.suppressed(), report)},
             {"notes", report.notes}};
   if (report.profile) json["profile"] = profile_to_json(*report.profile);
+  if (const std::optional<ShardRecord>& shard = report.shard)
+    json["shard"] = {{"number", shard->index + 1},        {"count", shard->count},
+                     {"exploration", shard->exploration}, {"schedules", shard->schedules},
+                     {"strict", shard->is_strict},        {"status", shard->status},
+                     {"cut_short", shard->is_cut_short},  {"remarks", shard->remarks}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -93,6 +100,15 @@ std::optional<Report> read_json(std::string_view text) try {
   report.ending = static_cast<Ending>(ending - ending_names.begin());
   json.at("notes").get_to(report.notes);
   if (json.contains("profile")) report.profile = profile_from_json(json.at("profile"));
+  if (const auto shard = json.find("shard"); shard != json.end())
+    report.shard = ShardRecord{shard->at("number").get<unsigned>() - 1,
+                               shard->at("count"),
+                               shard->at("exploration"),
+                               shard->at("schedules"),
+                               shard->at("strict"),
+                               shard->at("status"),
+                               shard->at("cut_short"),
+                               shard->at("remarks").get<std::vector<std::string>>()};
   for (const char* list : {"findings", "suppressed"})
     for (const Json& item : json.at(list)) {
       std::optional<Entry> entry = read_entry(item);

@@ -42,6 +42,10 @@ bool Report::merge(Entry entry) {
   return entries_.size() > before;
 }
 
+void Report::keep_notes_of(const Report& other) {
+  std::erase_if(notes, [&](const std::string& note) { return std::ranges::count(other.notes, note) == 0; });
+}
+
 Severity Report::severity(const Entry& entry) const {
   return strict ? Severity::error : severity_of(entry.finding.kind);
 }

@@ -30,6 +30,18 @@ struct Entry {
   std::string suppressed_by{};         // "ci.supp:3", or empty.
 };
 
+// What a part of an exploration tells `warpsan merge` beside its findings.
+struct ShardRecord {
+  unsigned index = 0;  // From 0.
+  unsigned count = 1;
+  std::string exploration{};  // The command, without what only chooses a part or a file to write.
+  unsigned schedules = 0;     // Of all parts.
+  bool is_strict = false;
+  int status = 0;  // The program's own, or that of a schedule that was cut short.
+  bool is_cut_short = false;
+  std::vector<std::string> remarks{};
+};
+
 class Report {
  public:
   std::uint64_t seed = 0;
@@ -37,12 +49,16 @@ class Report {
   Ending ending = Ending::running;
   std::vector<std::string> notes;  // About the run's options, such as a suppression that matched nothing.
   std::optional<Profile> profile;  // With --profile.
+  std::optional<ShardRecord> shard;
 
   // True if entries() has grown. A cause that is known only adds to the count of its entry.
   bool add(Entry entry);
 
   // The same for an entry of another run of the program: the count is that of the run that saw it most.
   bool merge(Entry entry);
+
+  // Drops the notes that `other` lacks: a suppression is unused only if no part of a run has used it.
+  void keep_notes_of(const Report& other);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const std::vector<Entry>& suppressed() const { return suppressed_; }

@@ -178,6 +178,7 @@ void Loan::stop_after(std::size_t bytes) {
     Allocation& allocation = *hole.allocation;
     if (allocation.freed || bytes >= hole.position + hole.size) continue;
     if (allocation.wholly_written.exchange(false)) allocation.mark_written(0, allocation.size);
+    allocation.initialized_start = 0;
     for (std::size_t at = hole.offset + bytes - std::min(bytes, hole.position); at < hole.offset + hole.size;
          ++at)
       allocation.written_bits[at / 8] &= ~(1U << at % 8);

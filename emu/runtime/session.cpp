@@ -13,11 +13,13 @@
 #include <thread>
 #include <utility>
 
+#include "model/job_folder.h"
 #include "report/profile_table.h"
 #include "report/report_files.h"
 #include "report/suppressions.h"
 #include "report/text.h"
 #include "runtime/debugger.h"
+#include "runtime/job.h"
 #include "runtime/launch.h"
 #include "runtime/session_watch.h"
 
@@ -65,6 +67,8 @@ class Session final : public FindingSink {
   Options options = parse_options(environment_options()).options;
 
   Session() {
+    if (options.ranks != 0 && std::getenv(job_folder::variable) == nullptr)
+      throw UsageError("in WARPSAN_OPTIONS: --ranks is only for the warpsan command; use mpirun -n instead");
     report_.seed = options.seed;
     report_.strict = options.strict;
     if (options.profile) report_.profile.emplace();
@@ -116,6 +120,19 @@ class Session final : public FindingSink {
     (*report_.profile)[kernel] += launch;
   }
 
+  void join_job(JobMember member) {
+    const std::scoped_lock lock(mutex_);
+    Options on_ranks = options;
+    on_ranks.ranks = member.ranks;
+    replay_ = replay_line(on_ranks);
+    // What it has found so far is printed already.
+    saved_ = job_.emplace(std::move(member)).update(report_, files_, style_).is_saved;
+  }
+
+  void end_report() {
+    if (const int status = conclude(Ending::crashed, ""); status != 0) _exit(status);
+  }
+
   void before_summary(std::function<void()> work) {
     const std::scoped_lock lock(mutex_);
     last_work_.push_back(std::move(work));
@@ -147,6 +164,7 @@ class Session final : public FindingSink {
     if (!report_.add(std::move(fresh))) return;
     const Entry& entry = report_.entries().back();
     if (getpid() != process_ && report_.severity(entry) == Severity::error) failed_child_ = getpid();
+    if (is_in_job()) return void(update_job());
     if (prints && !options.quiet && !debugger::attached())
       print(render_text(entry, report_.severity(entry), style_) + "\n");
     if (report_.entries().size() <= findings_saved_at_once || report_.ending != Ending::running) save();
@@ -185,6 +203,11 @@ class Session final : public FindingSink {
     if (report_.ending == Ending::running) {
       report_.ending = ending;
       if (ending == Ending::exited) append(report_.notes, suppressions_.unused());
+      if (is_in_job()) {
+        job_status_ = update_job();
+        job_->end_others(job_status_);
+        return job_status_;
+      }
       if (report_.profile && !options.quiet) print(render_profile(*report_.profile, style_.source_folder));
       const bool has_news =
           !report_.entries().empty() || !report_.suppressed().empty() || !report_.notes.empty();
@@ -192,6 +215,7 @@ class Session final : public FindingSink {
         print(render_summary(report_, style_));
       save();
     }
+    if (job_status_ != 0) return job_status_;
     return report_.exit_status(saved_ ? 0 : UsageError::status);
   }
 
@@ -215,6 +239,19 @@ class Session final : public FindingSink {
     }
   }
 
+  [[nodiscard]] bool is_in_job() const { return job_ && getpid() == process_; }
+
+  // Returns the exit status that replaces the program's own, or 0.
+  int update_job() {
+    const Job::News news = job_->update(report_, files_, style_);
+    if (!options.quiet) print(news.text);
+    return news.status != 0 || news.is_saved ? news.status : UsageError::status;
+  }
+
+  [[nodiscard]] std::string replay_line(const Options& chosen) const {
+    return fmt::format("warpsan run {} {}", join_words(replay_words(chosen)), operands_);
+  }
+
   void save() {
     if (getpid() == process_) saved_ = files_.write(report_);
   }
@@ -223,8 +260,8 @@ class Session final : public FindingSink {
   const ReportFiles files_{options};
   const TextStyle style_ = TextStyle::for_stderr();
   const bool on_terminal_ = stderr_is_terminal() && !options.quiet;
-  const std::string replay_ =
-      fmt::format("warpsan run {} {}", join_words(replay_words(options)), replay_operands());
+  const std::string operands_ = replay_operands();
+  std::string replay_ = replay_line(options);
   const pid_t process_ = getpid();
 
   std::mutex mutex_;
@@ -232,6 +269,8 @@ class Session final : public FindingSink {
   std::vector<Held> held_;  // The innermost is last.
   std::vector<std::function<void()>> last_work_;
   std::optional<Ending> cut_short_;
+  std::optional<Job> job_;
+  int job_status_ = 0;
   bool shows_progress_ = false;
   bool saved_ = true;
   pid_t failed_child_ = 0;  // A forked child answers for its own findings, but writes no files.
@@ -281,6 +320,10 @@ void note(std::string text) { session().note(std::move(text)); }
 void add_to_profile(const std::string& kernel, const KernelProfile& launch) {
   session().add_to_profile(kernel, launch);
 }
+
+void join_job(JobMember member) { session().join_job(std::move(member)); }
+
+void end_report() { session().end_report(); }
 
 void before_summary(std::function<void()> work) { session().before_summary(std::move(work)); }
 

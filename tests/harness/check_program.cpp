@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "driver/cccl.h"
+#include "driver/installation.h"
 #include "driver/process.h"
 #include "expectation.h"
 #include "report/json.h"
@@ -34,6 +35,8 @@ class Check {
   }
 
   [[nodiscard]] bool can_run() const { return !want_.needs_cccl3 || find_cccl(false).is_version_3(); }
+
+  [[nodiscard]] bool lacks_mpi() const { return want_.needs_mpi && !find_on_path("mpicc"); }
 
   void all() const {
     const bool is_faulty = want_.compile_error || !want_.kinds.empty();
@@ -141,6 +144,10 @@ int main(int argc, char** argv) try {
   const Check check(fs::absolute(argv[1]), fs::absolute(argv[2]));
   if (!check.can_run()) {
     fmt::print("skipped: it needs CCCL 3\n");
+    return skipped_status;
+  }
+  if (check.lacks_mpi()) {
+    fmt::print("skipped: it needs MPI\n");
     return skipped_status;
   }
   check.all();

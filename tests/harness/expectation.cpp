@@ -40,6 +40,8 @@ Expectation Expectation::read(const fs::path& source) {
     if (key == "says") result.says.push_back(value);
     if (key == "compile-error") result.compile_error = value;
     if (key == "flags") append(result.flags, split_words(value));
+    if (key == "ranks") append(result.flags, {"--ranks", value});
+    result.needs_mpi |= key == "ranks";
     if (key == "env") append(result.environment, split_words(value));
     if (key == "seeds") result.seeds = std::max(1, std::stoi(value));
     if (key == "explore") result.explores = value == "yes";

@@ -22,6 +22,7 @@ struct Expectation {
   unsigned seeds = 3;
   bool explores = false;
   bool needs_cccl3 = false;
+  bool needs_mpi = false;
   bool has_fix = false;
 
   // Throws UsageError if the header is missing or wrong.

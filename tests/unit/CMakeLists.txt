@@ -24,7 +24,7 @@ foreach(folder IN LISTS folders)
   # Catch2's macros take several times longer to optimise than the tests take to run.
   target_compile_options(test_${folder} PRIVATE -Wall -Wextra -O0)
   target_link_libraries(test_${folder} PRIVATE $<TARGET_NAME_IF_EXISTS:warpsan_${folder}> ${catch_main} rapidcheck)
-  catch_discover_tests(test_${folder} TEST_PREFIX "unit/${folder}/" PROPERTIES TIMEOUT 300)
+  catch_discover_tests(test_${folder} TEST_PREFIX "unit/${folder}/" PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

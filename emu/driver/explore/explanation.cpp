@@ -75,6 +75,8 @@ class Investigation {
         flipped_(disagreement.other) {}
 
   std::optional<Entry> conclude() {
+    // If the difference stays when an MPI job's choices go in index order, they are not its cause.
+    if (!flipped_.choices.empty() && !flips(with_seeded_choices(0))) return blame_choice();
     if (std::ranges::none_of(flipped_.trace,
                              [&](const auto& launch) { return could_decide(launch.first); }) &&
         evidence_.strength != Strength::word)
@@ -131,6 +133,59 @@ class Investigation {
     schedule.first_seeded_launch = first;
     schedule.end_seeded_launch = end;
     return schedule;
+  }
+
+  [[nodiscard]] Options with_seeded_choices(std::uint64_t count) const {
+    Options schedule = flipped_.schedule;
+    schedule.seeded_choices = count;
+    return schedule;
+  }
+
+  // Looks for the first choice among messages whose outcome matters.
+  std::optional<Entry> blame_choice() {
+    if (evidence_.strength == Strength::line_order) return std::nullopt;
+    const std::uint64_t number = first_that(0, flipped_.choices.rbegin()->first + 1,
+                                            [&](std::uint64_t n) { return flips(with_seeded_choices(n)); }) -
+                                 1;
+    // That one may only have buffered a send, or let another rank choose first.
+    const auto usual_for = [&](const auto& choice) -> const TracedChoice* {
+      const auto earlier = [&](const auto& other) {
+        return other.second.rank == choice.second.rank && other.first < choice.first;
+      };
+      auto to_skip = std::ranges::count_if(flipped_.choices, earlier);
+      for (const auto& [other_number, other] : base_.choices)
+        if (other.rank == choice.second.rank && to_skip-- == 0) return &other;
+      return nullptr;
+    };
+    const auto differs = [&](const auto& choice) {
+      const TracedChoice* usual = usual_for(choice);
+      return usual == nullptr || usual->outcome != choice.second.outcome;
+    };
+    auto found = std::find_if(flipped_.choices.lower_bound(number), flipped_.choices.end(), differs);
+    if (found == flipped_.choices.end()) found = std::ranges::find_if(flipped_.choices, differs);
+    if (found == flipped_.choices.end() && evidence_.strength != Strength::word) return std::nullopt;
+
+    Finding finding{Kind::order_dependence,
+                    "the program's result depends on the order in which messages arrive"};
+    finding.why =
+        fmt::format("{} is {} in index order, but {} in another", describe(evidence_.position),
+                    quote_at(base_.shown, evidence_.position), quote_at(flipped_.shown, evidence_.position));
+    finding.fix = "ask for each rank's message in turn, or go by the source in the status";
+    if (found != flipped_.choices.end()) {
+      const TracedChoice& choice = found->second;
+      finding.ranks = {choice.rank};
+      finding.context = fmt::format("rank {}", choice.rank);
+      finding.why += fmt::format("\nthere, {} {}", choice.call, choice.outcome);
+      if (const TracedChoice* usual = usual_for(*found))
+        finding.why += fmt::format("; in index order it {}", usual->outcome);
+      if (!choice.site.file.empty()) {
+        finding.locations.push_back(choice.site);
+        finding.locations.back().note = "whichever message comes first decides";
+      }
+    }
+    return Entry{
+        finding,
+        {runner_.program().replay_line(base_.schedule), runner_.program().replay_line(flipped_.schedule)}};
   }
 
   [[nodiscard]] std::vector<Change> changes_in(std::uint64_t launch) const {

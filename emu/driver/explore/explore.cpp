@@ -6,10 +6,11 @@
 #include <deque>
 #include <set>
 
+#include "driver/explore/cluster.h"
 #include "driver/explore/explanation.h"
-#include "report/report_files.h"
+#include "driver/explore/shards.h"
+#include "report/json.h"
 #include "report/suppressions.h"
-#include "report/text.h"
 
 namespace warpsan {
 namespace {
@@ -23,6 +24,7 @@ constexpr std::size_t runs_for_a_word = 3, runs_for_a_number = 4;
 std::vector<Options> schedules_for(const Options& options) {
   Options schedule = options;
   schedule.schedules.reset();
+  schedule.shard.reset();
   std::vector<Options> schedules(options.schedules.value_or(default_schedules), schedule);
   schedules[0].seed = 0;
   schedules[1].seed = reverse_order_seed;
@@ -34,15 +36,6 @@ std::vector<Options> schedules_for(const Options& options) {
 bool has_any(const Report& report, std::initializer_list<Kind> kinds) {
   const auto is_one = [&](const Entry& entry) { return std::ranges::count(kinds, entry.finding.kind) > 0; };
   return std::ranges::any_of(report.entries(), is_one) || std::ranges::any_of(report.suppressed(), is_one);
-}
-
-// A suppression is unused, for one, only if no schedule used it.
-Words common_notes(const std::vector<Outcome>& outcomes) {
-  Words notes = outcomes.front().report.notes;
-  for (const Outcome& outcome : outcomes)
-    std::erase_if(
-        notes, [&](const std::string& note) { return std::ranges::count(outcome.report.notes, note) == 0; });
-  return notes;
 }
 
 std::vector<const Shown*> shown_by(const std::vector<Outcome>& runs) {
@@ -136,77 +129,163 @@ class Comparison {
   std::set<std::pair<std::string, std::uint32_t>> tried_;
 };
 
-// Returns the program's own exit status, or that of a schedule that did not finish.
-int try_schedules(Runner& runner, const std::vector<Options>& schedules, Suppressions& suppressions,
-                  Report& findings, std::string& notes) {
-  std::vector<Outcome> outcomes = runner.run(schedules, Tracing::off);
-  findings.notes = common_notes(outcomes);
-  std::optional<std::pair<int, Ending>> unfinished;
-  for (const Outcome& outcome : outcomes) {
-    if (outcome.is_whole()) continue;
-    const bool timed_out = outcome.report.ending == Ending::timed_out;
-    notes +=
-        fmt::format("warpsan: one schedule {}: {}\n",
-                    timed_out ? "timed out" : fmt::format("was cut short with status {}", outcome.status),
-                    runner.program().replay_line(outcome.schedule));
-    unfinished = {outcome.status, timed_out ? Ending::timed_out : Ending::crashed};
+// One shard of the schedules, which may be all of them.
+class Exploration {
+ public:
+  Exploration(const Invocation& invocation, const Shard& shard)
+      : suppressions_(invocation.options.suppression_files),
+        program_(invocation),
+        schedules_(schedules_of(shard, schedules_for(invocation.options))),
+        runner_(program_, invocation.options.jobs != 0 ? invocation.options.jobs : available_cores(),
+                findings) {
+    const Options& options = invocation.options;
+    const unsigned schedules = options.schedules.value_or(default_schedules);
+    Words words{"explore", "--schedules", std::to_string(schedules)};
+    for (const Words& more : {replay_words(options), invocation.operands}) append(words, more);
+    if (!invocation.arguments.empty()) words.emplace_back("--");
+    append(words, invocation.arguments);
+    findings.seed = options.seed;
+    findings.shard = {shard.index, shard.count, join_words(words), schedules, options.strict};
   }
 
-  const Options& first = schedules.front();
-  if (outcomes.front().is_whole() &&
-      (first.enabled(Kind::order_dependence) || first.enabled(Kind::float_order))) {
-    Comparison comparison(runner, suppressions, findings, std::move(outcomes.front()));
+  void try_schedules() {
+    std::vector<Outcome> outcomes = runner_.run(schedules_, Tracing::off);
+    ShardRecord& record = *findings.shard;
+    findings.notes = outcomes.front().report.notes;
+    take_result(outcomes.front());
+    for (const Outcome& outcome : outcomes) {
+      findings.keep_notes_of(outcome.report);
+      if (outcome.is_whole()) continue;
+      const bool timed_out = outcome.report.ending == Ending::timed_out;
+      record.remarks.push_back(
+          fmt::format("one schedule {}: {}",
+                      timed_out ? "timed out" : fmt::format("was cut short with status {}", outcome.status),
+                      program_.replay_line(outcome.schedule)));
+      cut_short(timed_out ? Ending::timed_out : Ending::crashed, outcome.status);
+    }
+
+    const Options& first = schedules_.front();
+    if (!outcomes.front().is_whole() ||
+        !(first.enabled(Kind::order_dependence) || first.enabled(Kind::float_order)))
+      return;
+    Comparison comparison(runner_, suppressions_, findings, std::move(outcomes.front()));
     comparison.against(
         {std::make_move_iterator(outcomes.begin() + 1), std::make_move_iterator(outcomes.end())});
     if (const std::optional<Evidence> noise = comparison.noise())
-      notes += fmt::format(
-          "warpsan: output that varies under one and the same schedule was not compared, such as {}\n",
+      record.remarks.push_back(
+          "output that varies under one and the same schedule was not compared, such as " +
           describe(noise->position));
   }
 
-  const Outcome open = runner.run_in_the_open(first);
-  findings.ending = unfinished                              ? unfinished->second
-                    : open.report.ending == Ending::running ? Ending::crashed
-                                                            : open.report.ending;
-  return unfinished ? unfinished->first : open.status;
+  void run_in_the_open() { take_result(runner_.run_in_the_open(schedules_.front())); }
+
+  void cut_short(Ending ending, int status) {
+    findings.ending = ending;
+    findings.shard->status = status;
+    findings.shard->is_cut_short = true;
+  }
+
+  SharedInput& input() { return runner_.input(); }
+
+  Report findings;
+
+ private:
+  void take_result(const Outcome& outcome) {
+    if (findings.shard->is_cut_short) return;
+    findings.ending = outcome.report.ending == Ending::running ? Ending::crashed : outcome.report.ending;
+    findings.shard->status = outcome.status;
+  }
+
+  Suppressions suppressions_;
+  const Program program_;
+  const std::vector<Options> schedules_;
+  Runner runner_;
+};
+
+// Returns what `work` threw.
+std::exception_ptr attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+// For the ranks other than 0. They wait until that has built the program, and so find it in the cache.
+int help_explore(Cluster& cluster, const Invocation& invocation) {
+  if (!cluster.agree(true)) return 0;
+  std::exception_ptr failure;
+  const auto explore_shard = [&] {
+    std::string result;
+    failure = attempt([&] {
+      Exploration exploration(invocation, {cluster.rank(), cluster.size()});
+      exploration.try_schedules();
+      result = render_json(exploration.findings);
+    });
+    return result;
+  };
+  cluster.gather(explore_shard, -1);
+  if (failure) std::rethrow_exception(failure);
+  return 0;
+}
+
+void try_schedules_together(Cluster& cluster, Exploration& exploration) {
+  std::exception_ptr failure;
+  const SharedInput::Feed feed(exploration.input());
+  const Words results = cluster.gather(
+      [&] {
+        failure = attempt([&] { exploration.try_schedules(); });
+        return std::string();
+      },
+      feed.descriptor());
+  if (failure) std::rethrow_exception(failure);
+  std::vector<Report> shards{exploration.findings};
+  for (std::size_t rank = 1; rank < results.size(); ++rank) {
+    std::optional<Report> shard = read_json(results[rank]);
+    if (!shard) throw UsageError(fmt::format("rank {} could not try its schedules", rank));
+    shards.push_back(std::move(*shard));
+  }
+  exploration.findings = merge_shards(shards);
+}
+
+void refuse_other_options(const Options& options, bool is_under_mpirun) {
+  const Options defaults;
+  if (options.profile || options.order || !options.trace_file.empty() ||
+      options.first_seeded_launch != defaults.first_seeded_launch ||
+      options.end_seeded_launch != defaults.end_seeded_launch ||
+      options.seeded_choices != defaults.seeded_choices)
+    throw UsageError(
+        "--order, --profile, --seeded-choices, --seeded-launches and --trace are only for 'warpsan run'");
+  if (options.shard && is_under_mpirun)
+    throw UsageError("under mpirun each rank takes a shard by itself; leave --shard out");
 }
 
 }  // namespace
 
 int explore(const Invocation& invocation) {
   const Options& options = invocation.options;
-  const Options defaults;
-  if (options.profile || options.order || !options.trace_file.empty() ||
-      options.first_seeded_launch != defaults.first_seeded_launch ||
-      options.end_seeded_launch != defaults.end_seeded_launch)
-    throw UsageError("--order, --profile, --seeded-launches and --trace are only for 'warpsan run'");
-  Suppressions suppressions(options.suppression_files);
-  const ReportFiles files(options);
-  const Program program(invocation);
-  const std::vector<Options> schedules = schedules_for(options);
+  std::unique_ptr<Cluster> cluster = Cluster::join();
+  if (cluster && cluster->rank() != 0) return help_explore(*cluster, invocation);
 
-  Report findings;
-  findings.seed = options.seed;
-  findings.strict = options.strict;
-  std::string notes;
-  const auto publish = [&] {
-    const TextStyle style = TextStyle::for_stderr();
-    std::string text;
-    for (const Entry& entry : findings.entries())
-      text += render_text(entry, findings.severity(entry), style) + "\n";
-    if (!options.quiet)
-      fmt::print(stderr, "{}{}{}", text, notes,
-                 render_summary(findings, style, fmt::format(" in {} schedules", schedules.size())));
-    return files.write(findings);
-  };
+  const Shard shard = options.shard.value_or(Shard{0, cluster ? cluster->size() : 1});
+  std::optional<ReportFiles> files;
+  std::optional<Exploration> exploration;
+  const std::exception_ptr failure = attempt([&] {
+    refuse_other_options(options, cluster != nullptr);
+    files.emplace(options);
+    exploration.emplace(invocation, shard);
+  });
+  if (cluster) cluster->agree(!failure);
+  if (failure) std::rethrow_exception(failure);
   try {
-    Runner runner(program, options.jobs != 0 ? options.jobs : available_cores(), findings);
-    const int status = try_schedules(runner, schedules, suppressions, findings, notes);
-    return findings.exit_status(publish() ? status : UsageError::status);
-  } catch (const Interrupted&) {
-    findings.ending = Ending::interrupted;
-    publish();
-    if (findings.count(Severity::error) == 0) throw;
+    cluster ? try_schedules_together(*cluster, *exploration) : exploration->try_schedules();
+    cluster.reset();
+    if (shard.index == 0) exploration->run_in_the_open();
+    return publish(exploration->findings, options, *files);
+  } catch (const Interrupted& interrupted) {
+    exploration->cut_short(Ending::interrupted, 128 + interrupted.signal);
+    if (publish(exploration->findings, options, *files) != found_error_status) throw;
     return found_error_status;
   }
 }

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "driver/installation.h"
+#include "driver/ranks/job.h"
 #include "driver/sandbox/overlay.h"
 #include "report/json.h"
 
@@ -13,9 +15,13 @@ namespace {
 
 constexpr const char* sandbox_library = "libwarpsan_sandbox.so";
 
-Shown read_shown(const fs::path& folder, int status) {
+Shown read_shown(const fs::path& folder, int status, unsigned ranks) {
   Shown shown{{exit_status_channel, std::to_string(status)},
               {"stdout", read_file(folder / "stdout").value_or("")}};
+  // How the ranks' lines interleave is no part of the result.
+  for (int rank = 0; std::cmp_less(rank, ranks); ++rank)
+    shown[fmt::format("rank {}'s stdout", rank)] =
+        read_file(rank_output_file(folder / "stdout", rank)).value_or("");
   const fs::path written = folder / overlay::written;
   std::error_code none_written;
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(written, none_written)) {
@@ -40,17 +46,14 @@ Runner::Runner(const Program& program, unsigned cores, Report& findings)
 
 void Runner::run_one(Outcome& outcome, unsigned jobs, Tracing tracing, Isolation isolation) {
   const TemporaryFolder folder(canonical(scratch_.path()));
-  Options options = outcome.schedule;
+  Options options = outcome.schedule.for_part();
   options.jobs = jobs;
-  options.quiet = true;
   options.strict = false;
   options.json_file = folder / "report.json";
-  options.pictures = options.draws();
-  options.html_file = options.sarif_file = options.new_suppressions_file = "";
   options.trace_file = tracing == Tracing::on ? folder / "trace" : "";
 
   const SharedInput::Feed feed(input_);
-  Command command = program_.command(options);
+  Command command = options.ranks == 0 ? program_.command(options) : Command();
   command.input = feed.descriptor();
   if (isolation == Isolation::sandbox) {
     command.output = folder / "stdout";
@@ -63,15 +66,25 @@ void Runner::run_one(Outcome& outcome, unsigned jobs, Tracing tracing, Isolation
   const auto read_report = [&] {
     outcome.report = read_json(read_file(options.json_file).value_or("")).value_or(Report());
   };
-  try {
-    outcome.status = execute(command);
-  } catch (const Interrupted&) {
+  if (options.ranks != 0) {
+    JobResult job = run_job(program_, options, command, folder.path());
+    outcome.status = job.status;
+    outcome.report = std::move(job.report);
+    if (job.interruption) throw Interrupted(*job.interruption);
+    if (isolation == Isolation::none) fmt::print(stderr, "{}", job.account);
+  } else {
+    try {
+      outcome.status = execute(command);
+    } catch (const Interrupted&) {
+      read_report();
+      throw;
+    }
     read_report();
-    throw;
   }
-  read_report();
-  outcome.shown = read_shown(folder.path(), outcome.status);
-  outcome.trace = read_trace(read_file(options.trace_file).value_or(""));
+  outcome.shown = read_shown(folder.path(), outcome.status, options.ranks);
+  const std::string trace = read_file(options.trace_file).value_or("");
+  outcome.trace = read_trace(trace);
+  outcome.choices = read_choices(trace);
 }
 
 std::vector<Outcome> Runner::run_all(const std::vector<Options>& schedules, Tracing tracing,

@@ -19,6 +19,7 @@ struct Outcome {
   Report report;
   Shown shown;
   Trace trace;
+  Choices choices;
 
   // False if it was killed or timed out, so that what it shows is not the program's result.
   [[nodiscard]] bool is_whole() const {
@@ -40,6 +41,7 @@ class Runner {
   Outcome run_in_the_open(const Options& schedule);
 
   [[nodiscard]] const Program& program() const { return program_; }
+  SharedInput& input() { return input_; }
 
  private:
   enum class Isolation : std::uint8_t { none, sandbox };

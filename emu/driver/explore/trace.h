@@ -39,7 +39,19 @@ struct TracedLaunch {
 
 using Trace = std::map<std::uint64_t, TracedLaunch>;  // By serial.
 
-// Skips a line that a crash has cut short.
+// A choice of an MPI job, as one of its ranks met it.
+struct TracedChoice {
+  int rank = 0;
+  std::string call;
+  Location site;
+  std::string outcome;  // "takes the message from rank 3"
+};
+
+using Choices = std::map<std::uint64_t, TracedChoice>;  // By number.
+
+Choices read_choices(std::string_view lines);
+
+// The launches of all ranks that have one serial count as one. Skips a line that a crash has cut short.
 Trace read_trace(std::string_view lines);
 
 }  // namespace warpsan

@@ -25,8 +25,10 @@ TEST_CASE("each folder of emu includes only what lies below it") {
       {"runtime",
        {"include", "abi", "model", "memory", "exec", "streams", "check", "report", "testing", "boost", "tbb",
         "oneapi"}},
-      {"driver", {"abi", "model", "report"}}};
-  std::set<std::string> guarded{"..", "compiler", "ptx", "runtime", "driver"};
+      {"mpi", {"abi", "model"}},
+      {"pmpi", {"abi", "model", "mpi", "streams", "runtime"}},
+      {"driver", {"abi", "model", "mpi", "report"}}};
+  std::set<std::string> guarded{"..", "pmpi", "compiler", "ptx", "runtime", "driver"};
   for (const auto& [folder, allowed] : may_include) guarded.insert(allowed.begin(), allowed.end());
 
   const fs::path emu = SOURCE_DIR "/emu";
