@@ -34,3 +34,9 @@ warpsan_add_executable(histogram_broken ONLY gpu SOURCES ${root}/kernels/histogr
 warpsan_add_executable(benchmark_library ONLY gpu SOURCES benchmark/library.cu FLAGS -O2)
 warpsan_add_executable(benchmark_solver ONLY gpu SOURCES benchmark/solver.cpp LIBRARIES bicgstab)
 warpsan_add_executable(results SOURCES results.cu LIBRARIES bicgstab)
+
+if(TARGET results_emulator)
+  add_test(NAME cuda/recording
+           COMMAND warpsan compare --against ${CMAKE_CURRENT_SOURCE_DIR}/recorded/results.txt --tolerance 1e-5
+                   --strict $<TARGET_FILE:results_emulator>)
+endif()

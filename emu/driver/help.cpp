@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "driver/compare/request.h"
 #include "driver/nvcc_flags.h"
 #include "model/options.h"
 #include "report/explanations.h"
@@ -23,7 +24,7 @@ struct CommandHelp {
 
 constexpr std::string_view a_program = "[options] [nvcc flags] FILE... [-- ARGS]";
 
-constexpr std::array<CommandHelp, 8> commands{{
+constexpr std::array<CommandHelp, 9> commands{{
     {"run", a_program, "compile (cached) and run with checks",
      R"(  warpsan run reduce.cu
   warpsan run -arch=sm_90 -Iinclude main.cu util.cpp -- input.bin
@@ -43,6 +44,10 @@ constexpr std::array<CommandHelp, 8> commands{{
     {"debug", a_program, "run under gdb, stopping at a finding",
      R"(  warpsan debug --seed 7 reduce.cu
   warpsan debug --break 'reduce.cu:12 if threadIdx.x == 5' reduce.cu
+)"},
+    {"compare", a_program, "record on a real GPU, or compare with that",
+     R"(  warpsan compare --against gpu.json main.cu
+  warpsan compare --record gpu.json --file out.bin:f32 main.cu -- 4096
 )"},
     {"cc", "NVCC-ARGUMENTS", "a drop-in for nvcc",
      R"(  warpsan cc -o app main.cu && WARPSAN_OPTIONS='--seed 7' ./app
@@ -102,9 +107,9 @@ Words names_in(const Table& table) {
   return names;
 }
 
-Words option_names() {
+Words option_names(const std::string& help) {
   Words names;
-  for (const std::string& line : split_at(options_help(), '\n'))
+  for (const std::string& line : split_at(help, '\n'))
     if (line.starts_with("  --")) names.push_back(split_at(line, ' ').front());
   for (const unsigned arch : known_archs()) names.push_back(fmt::format("-arch=sm_{}", arch));
   names.emplace_back("--help");
@@ -131,7 +136,8 @@ Words candidates(const Words& words) {
   const std::string& before = words[words.size() - 2];
   if (before == "--checks") return check_lists(words.back());
   if (before == "--engine") return {"auto", "fibers"};
-  return words.back().starts_with('-') ? option_names() : Words();
+  if (!words.back().starts_with('-')) return {};
+  return option_names(options_help() + (words.front() == "compare" ? compare_options_help() : ""));
 }
 
 }  // namespace
@@ -160,6 +166,9 @@ options:
 exit status: 66 after an error finding, 2 for a wrong call or a failed compile, otherwise the program's own.
 )",
                         options_help());
+  if (command == "compare")
+    help += fmt::format("\nonly for compare, whose exit status is 1 if the output differs:\n{}",
+                        compare_options_help());
   return help;
 }
 

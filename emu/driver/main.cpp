@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "driver/cc.h"
+#include "driver/compare/compare.h"
 #include "driver/explore/explore.h"
 #include "driver/explore/shards.h"
 #include "driver/help.h"
@@ -45,6 +46,7 @@ int dispatch(const std::string& name, const Words& words) {
   if (name == "supervise-rank" && words.size() == 1) return supervise_rank(words.front());
   if (name == "run") return run(Invocation::read(words));
   if (name == "explore") return explore(Invocation::read(words));
+  if (name == "compare") return compare(words);
   if (name == "debug") throw UsageError("'warpsan debug' is not supported by this version");
   if (name != "toolkit" && name != "--version")
     throw UsageError(
