@@ -124,6 +124,8 @@ int compare(const Words& words) {
   const CompareRequest request = CompareRequest::read(words);
   const Invocation invocation = Invocation::read(request.rest);
   if (invocation.options.schedules) throw UsageError("--schedules is only for 'warpsan explore'");
+  if (invocation.options.ranks != 0 || invocation.options.shard)
+    throw UsageError("'warpsan compare' runs one process, so it takes neither --ranks nor --shard");
   return request.record.empty() ? check_against(request, invocation) : record(request, invocation);
 }
 
