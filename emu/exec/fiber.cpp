@@ -97,7 +97,8 @@ void Fiber::create(Stack stack, Entry entry) {
   context_ = boost::context::detail::make_fcontext(stack.top, stack.top - stack.bottom, entry);
 }
 
-void Fiber::leave_for(Fiber& next) {
+// AddressSanitizer would keep its locals on the fake stack, which is freed before the switch.
+[[gnu::no_sanitize_address]] void Fiber::leave_for(Fiber& next) {
   // Only this worker takes from its pool, so the stack stays intact until the switch.
   stack_.give_back();
 #if WARPSAN_THREAD_SANITIZER

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "model/sanitizers.h"
+
 namespace warpsan {
 
 // Workers may set and test bits of one table at the same time.
@@ -43,6 +45,7 @@ inline constexpr std::size_t bits_at_once = 56;
 // How many bits in a row are set from `first` on, up to `most`. It may miss those that are being set.
 [[gnu::always_inline]] inline std::size_t count_set_bits(const std::uint8_t* bits, std::size_t first,
                                                          std::size_t most) {
+  const ProgramsOwnAccess unseen;
   for (std::size_t count = 0; count < most; count += bits_at_once) {
     std::uint64_t word = 0;
     std::memcpy(&word, bits + (first + count) / 8, sizeof word);

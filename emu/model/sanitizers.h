@@ -16,3 +16,21 @@
 #else
 #define WARPSAN_ADDRESS_SANITIZER 0
 #endif
+
+#if WARPSAN_THREAD_SANITIZER
+extern "C" void AnnotateIgnoreReadsBegin(const char* file, int line);
+extern "C" void AnnotateIgnoreReadsEnd(const char* file, int line);
+#endif
+
+namespace warpsan {
+
+// While this lives, ThreadSanitizer sees no access of this thread. It is for the checked program's own bytes,
+// which that program may race on, and for their marks.
+struct [[maybe_unused]] ProgramsOwnAccess {
+#if WARPSAN_THREAD_SANITIZER
+  ProgramsOwnAccess() { AnnotateIgnoreReadsBegin(__FILE__, __LINE__); }
+  ~ProgramsOwnAccess() { AnnotateIgnoreReadsEnd(__FILE__, __LINE__); }
+#endif
+};
+
+}  // namespace warpsan

@@ -54,6 +54,7 @@ void transfer_one_by_one(abi::Warp* warp, void* frame) {
     if (access.place != abi::Place::unchecked)
       __warpsan_check_access(warp->threads + lane, region != nullptr ? region : warp->regions[lane], address,
                              access.size, access.alignment, value, warp->site_base + access.site);
+    const ProgramsOwnAccess unseen;
     std::memcpy(writes ? address : data, writes ? data : address, access.size);
   }
 }
@@ -195,6 +196,7 @@ class Transfer {
     if (!is_valid(memory, run) || (memory.is_watched() && !memory.passes_race_check(run, writes)))
       return false;
     auto* place = reinterpret_cast<std::byte*>(run.address);
+    const ProgramsOwnAccess unseen;
     if (writes) memory.mark_written(run, data_of(run.lane));
     std::memcpy(writes ? place : data_of(run.lane), writes ? data_of(run.lane) : place, run.bytes());
     return true;
