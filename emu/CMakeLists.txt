@@ -25,6 +25,12 @@ foreach(folder include abi model ptx compiler memory exec streams check report r
   add_subdirectory(${folder})
 endforeach()
 
+# Reading the standard headers is much of the time that a file takes to compile, and to lint.
+target_precompile_headers(warpsan_model PRIVATE model/standard.h)
+foreach(folder memory exec streams check report runtime mpi driver)
+  target_precompile_headers(warpsan_${folder} REUSE_FROM warpsan_model)
+endforeach()
+
 option(WARPSAN_MPI "Build the library that checks MPI calls. Building it needs no MPI" ON)
 if(WARPSAN_MPI)
   add_subdirectory(pmpi)

@@ -6,6 +6,8 @@ warpsan_library(ptx_lowering
   ptx_formats.cpp ptx_integer.cpp ptx_linkage.cpp ptx_lowering.cpp ptx_matrix.cpp ptx_mbarrier.cpp ptx_memory.cpp
   ptx_operation.cpp ptx_registers.cpp ptx_translator.cpp ptx_value.cpp ptx_video.cpp)
 target_include_directories(warpsan_ptx_lowering SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_options(warpsan_ptx_lowering PRIVATE -O1)
+target_precompile_headers(warpsan_ptx_lowering PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 target_link_libraries(warpsan_ptx_lowering PUBLIC warpsan_abi warpsan_ptx LLVM)
 
 add_executable(warpsan-lower

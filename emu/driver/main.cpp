@@ -6,6 +6,7 @@
 
 #include "driver/cc.h"
 #include "driver/compare/compare.h"
+#include "driver/debug.h"
 #include "driver/explore/explore.h"
 #include "driver/explore/shards.h"
 #include "driver/help.h"
@@ -29,6 +30,13 @@ int run(const Invocation& invocation) {
   replace_process(Program(invocation).command(invocation.options));
 }
 
+Invocation without_debugger(const Words& words) {
+  Invocation invocation = Invocation::read(words);
+  if (!invocation.options.breakpoints.empty() || !invocation.options.gdb_words.empty())
+    throw UsageError("--break and --gdb are only for 'warpsan debug'");
+  return invocation;
+}
+
 int print(const std::string& text) {
   fmt::print("{}", text);
   return 0;
@@ -44,10 +52,10 @@ int dispatch(const std::string& name, const Words& words) {
   if (name == "completion") return print(completion_script(words));
   if (name == "merge") return merge(words);
   if (name == "supervise-rank" && words.size() == 1) return supervise_rank(words.front());
-  if (name == "run") return run(Invocation::read(words));
-  if (name == "explore") return explore(Invocation::read(words));
+  if (name == "run") return run(without_debugger(words));
+  if (name == "explore") return explore(without_debugger(words));
   if (name == "compare") return compare(words);
-  if (name == "debug") throw UsageError("'warpsan debug' is not supported by this version");
+  if (name == "debug") debug(Invocation::read(words));
   if (name != "toolkit" && name != "--version")
     throw UsageError(
         fmt::format("unknown command '{}'; {}", name,
