@@ -13,6 +13,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(WARPSAN_TESTS "Build warpsan's tests" ${PROJECT_IS_TOP_LEVEL})
+set(WARPSAN_LLVM_VERSION 22 CACHE STRING "The LLVM that compiles users' programs: 22 or 19")
 set(WARPSAN_SANITIZE "" CACHE STRING "Build the runtime library with this sanitizer: thread or address")
 
 # What the command needs at run time. The build tree has the layout of an installed copy.
@@ -35,7 +36,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, libomp-22-dev")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS
+      "clang-${WARPSAN_LLVM_VERSION}, lld-${WARPSAN_LLVM_VERSION}, libomp-${WARPSAN_LLVM_VERSION}-dev")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcu++-dev, libcub-dev, libthrust-dev, libopenblas0")
   include(CPack)
 endif()

@@ -12,7 +12,7 @@ target_compile_definitions(
   warpsan_driver
   PUBLIC WARPSAN_VERSION="${PROJECT_VERSION}"
   PRIVATE WARPSAN_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}" WARPSAN_LLVM_MAJOR="${LLVM_VERSION_MAJOR}"
-          WARPSAN_PTX_VERSION="90")
+          WARPSAN_PTX_VERSION="$<IF:$<VERSION_LESS:${LLVM_VERSION_MAJOR},22>,85,90>")
 
 add_library(warpsan_sandbox MODULE sandbox/interpose.cpp sandbox/overlay.cpp)
 target_include_directories(warpsan_sandbox PRIVATE ${PROJECT_SOURCE_DIR}/emu)

@@ -62,7 +62,12 @@ Words filtered_environment() {
   return settings;
 }
 
-Words prerequisites_in(const fs::path& file) { return read_prerequisites(read_file(file).value_or("")); }
+// The source of the precompiled header is /dev/null, whose times change.
+Words prerequisites_in(const fs::path& file) {
+  Words files = read_prerequisites(read_file(file).value_or(""));
+  std::erase(files, "/dev/null");
+  return files;
+}
 
 }  // namespace
 
@@ -225,9 +230,7 @@ Words Toolchain::precompiled_header(const Input& source, Side side) const {
     append(words, {"-MD", "-MF", rules, "-MT", "object", "-S", "-Xclang", "-emit-pch", "-Xclang",
                    "-fno-pch-timestamp", "-o", header, "/dev/null"});
     if (execute(command) != 0) throw BuildFailed();
-    Words files = prerequisites_in(rules);
-    std::erase(files, "/dev/null");
-    return files;
+    return prerequisites_in(rules);
   };
   try {
     return {"-include-pch", Cache().get({digest, build_.include_folders, build})};

@@ -27,7 +27,7 @@ TEST_CASE("each folder of emu includes only what lies below it") {
         "oneapi"}},
       {"mpi", {"abi", "model"}},
       {"pmpi", {"abi", "model", "mpi", "streams", "runtime"}},
-      {"driver", {"abi", "model", "mpi", "report"}}};
+      {"driver", {"abi", "model", "mpi", "report", "boost"}}};
   std::set<std::string> guarded{"..", "pmpi", "compiler", "ptx", "runtime", "driver"};
   for (const auto& [folder, allowed] : may_include) guarded.insert(allowed.begin(), allowed.end());
 
