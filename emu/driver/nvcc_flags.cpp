@@ -189,7 +189,8 @@ constexpr Flag flags[] = {
     {"generate-code", "gencode", value, read_generate_code},
     {"relocatable-device-code", "rdc", value, [](Reading& r, Text v) { r.build.relocatable = truth("-rdc", v); }},
     {"fmad", "fmad", value, [](Reading& r, Text v) { r.build.fuses_multiply_add = truth("-fmad", v); }},
-    {"warpsan-profile", "warpsan-profile", nothing, [](Reading& r, Text) { r.build.profile = true; }},
+    {"warpsan-no-checks", "warpsan-no-checks", nothing, [](Reading& r, Text) { r.build.checked = false; }},
+ {"warpsan-profile", "warpsan-profile", nothing, [](Reading& r, Text) { r.build.profile = true; }},
     {"default-stream", "default-stream", value, [](Reading& r, Text v) {
        if (choose<bool>("--default-stream", v, {{"legacy", false}, {"null", false}, {"per-thread", true}}))
          r.build.source_flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");

@@ -90,7 +90,7 @@ Invocation Invocation::read(const Words& words) {
 
 Program::Program(const Invocation& invocation) : operands_(join_words(invocation.operands)) {
   Build build = read_flags_of_program(invocation.operands);
-  build.checked = invocation.options.checks.any();
+  build.checked &= invocation.options.checks.any();
   build.profile |= invocation.options.profile;
 
   const fs::path& first = build.inputs.front().file;

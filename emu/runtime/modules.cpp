@@ -13,8 +13,10 @@
 #include <system_error>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "memory/pages.h"
+#include "runtime/session.h"
 
 namespace warpsan {
 namespace {
@@ -171,7 +173,11 @@ extern "C" void __warpsan_register(abi::Module* module) {
                        abi::max_sites));
   module->site_base = number(*first_site);
   all.arch = std::max(all.arch, static_cast<unsigned>(module->arch));
-  if (module->checked == 0) arena().stop_poisoning();
+  if (module->checked == 0) {
+    arena().stop_poisoning();
+    if (static bool said = false; options().checks.any() && !std::exchange(said, true))
+      note("some code was compiled without checks, so its races and bad accesses are not seen");
+  }
 
   all.uses_device_runtime |= module->uses_device_runtime != 0;
 

@@ -42,6 +42,14 @@ TEST_CASE_METHOD(Workspace, "an untouched CMake project builds with separate com
   CHECK(shell("build/example").status == 42);
 }
 
+TEST_CASE_METHOD(Workspace, "a program that was built without checks does not pass for clean") {
+  write("a.cu", std::string(racy_kernel) + "int main() { run_race(); }");
+  const Reply reply = shell("warpsan cc --warpsan-no-checks a.cu -o a && ./a");
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.err, ContainsSubstring("compiled without checks"));
+  CHECK(shell("WARPSAN_OPTIONS='--checks none' ./a").err.empty());
+}
+
 TEST_CASE_METHOD(Workspace, "host code may use OpenMP") {
   write("a.cu", R"(#include <omp.h>
     int main() {
