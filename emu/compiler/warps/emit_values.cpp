@@ -67,8 +67,7 @@ bool WarpEmitter::has_vector_form(const Instruction& instruction) const {
       !all_of(operands, [](const Value* operand) { return has_lanes(operand->getType()); }))
     return false;
   if (isa<LoadInst, StoreInst>(instruction))
-    return !instruction.isVolatile() && !instruction.isAtomic() &&
-           !instruction.getAccessType()->isIntegerTy(1);
+    return !instruction.isAtomic() && !instruction.getAccessType()->isIntegerTy(1);
   if (instruction.isIntDivRem())
     return instruction.getType()->isIntegerTy(32) ||
            isPowerOf2_64(constant_of(instruction.getOperand(1)).value_or(0));
