@@ -110,6 +110,9 @@ Words Toolchain::front_end(const Input& source, Side side) const {
             "-cuid=" + Digest().add(absolute(source.file).native()).add(build_.source_flags).text()});
     words.push_back("-fplugin=" + (installation().libraries / "libwarpsan_dialect.so").string());
     if (build_.relocatable) words.emplace_back("-fgpu-rdc");
+    // libcu++ declares such functions for overload resolution.
+    if (std::string_view(WARPSAN_LLVM_MAJOR) == "19")
+      append(words, {"-Xclang", "-fcuda-allow-variadic-functions"});
   } else {
     append(words, {"-x", source.language == Language::c ? "c" : "c++"});
   }
