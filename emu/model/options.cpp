@@ -11,6 +11,8 @@
 #include <functional>
 #include <set>
 
+#include "model/option_help.h"
+
 namespace warpsan {
 namespace {
 
@@ -331,12 +333,7 @@ std::string options_help() {
   Options unused;
   CLI::App app;
   define(app, unused);
-  std::string help;
-  for (const CLI::Option* option : app.get_options()) {
-    const std::string value = option->get_items_expected_max() == 0 ? "" : option->get_type_name();
-    help += fmt::format("  {:<27}{}\n", option->get_name() + " " + value, option->get_description());
-  }
-  return help;
+  return help_of(app);
 }
 
 }  // namespace warpsan

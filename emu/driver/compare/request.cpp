@@ -9,6 +9,8 @@
 #include <array>
 #include <cmath>
 
+#include "model/option_help.h"
+
 namespace warpsan {
 namespace {
 
@@ -84,12 +86,7 @@ std::string compare_options_help() {
   Words files;
   CLI::App app;
   define(app, request, files);
-  std::string help;
-  for (const CLI::Option* option : app.get_options()) {
-    const std::string value = option->get_items_expected_max() == 0 ? "" : option->get_type_name();
-    help += fmt::format("  {:<27}{}\n", option->get_name() + " " + value, option->get_description());
-  }
-  return help;
+  return help_of(app);
 }
 
 }  // namespace warpsan
