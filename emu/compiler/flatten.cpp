@@ -4,6 +4,7 @@
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -19,6 +20,14 @@ namespace {
 // In instructions. A callee above the first size is inlined only while its caller is below the second.
 constexpr unsigned large_callee = 400;
 constexpr unsigned enormous_caller = 40000;
+
+// Structs are returned whole, and LLVM's own simplification does not find the members of their members.
+Value* simpler_form(Instruction& instruction, const SimplifyQuery& query) {
+  if (auto* member = dyn_cast<ExtractValueInst>(&instruction))
+    if (Value* inserted = FindInsertedValue(member->getAggregateOperand(), member->getIndices()))
+      return inserted;
+  return simplifyInstruction(&instruction, query);
+}
 
 class Flattener {
  public:
@@ -91,7 +100,7 @@ class Flattener {
     bool folded = false;
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
       for (Instruction& instruction : make_early_inc_range(*block)) {
-        Value* simpler = instruction.use_empty() ? nullptr : simplifyInstruction(&instruction, query);
+        Value* simpler = instruction.use_empty() ? nullptr : simpler_form(instruction, query);
         if (simpler != nullptr && simpler != &instruction) instruction.replaceAllUsesWith(simpler);
         if (!isInstructionTriviallyDead(&instruction)) continue;
         salvageDebugInfo(instruction);
