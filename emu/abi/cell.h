@@ -8,6 +8,7 @@
 // touched only in the states that say so.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace warpsan::abi {
@@ -28,8 +29,13 @@ enum class CellState : std::uint8_t {
   // From here on, the epoch does not tell whether the cell may be overwritten.
   pair = 8,  // Any two accesses.
   listed,    // The second cell points to a History.
-  split,     // The second cell points to cells for each of the four bytes.
+  split,     // The second cell points to ByteCells.
   locked     // A worker is changing it.
+};
+
+struct ByteCells {
+  std::array<Cell, 4> first;
+  std::array<Cell, 4> second;
 };
 
 inline constexpr unsigned cell_site_shift = 4;

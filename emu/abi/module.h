@@ -10,7 +10,7 @@
 namespace warpsan::abi {
 
 // Raised whenever compiled code and the runtime would disagree.
-inline constexpr std::uint64_t version = 1;
+inline constexpr std::uint64_t version = 2;
 
 // A place in the user's code. `file` is null where the code has no caller in a user's file.
 struct SourceLocation {
@@ -118,7 +118,8 @@ inline constexpr std::uint64_t block_scopes = 1U << 9;      // Has atomics of bl
 inline constexpr std::uint64_t writes_anywhere = 1U << 10;  // Not only through Kernel::pointers.
 inline constexpr std::uint64_t deep_stack = 1U << 11;       // Makes calls that were not inlined.
 inline constexpr std::uint64_t launches = 1U << 12;         // Queues grids, copies or fills of its own.
-inline constexpr std::uint64_t all = (1U << 13) - 1;
+inline constexpr std::uint64_t common_shared = 1U << 13;    // Uses a variable of Module::common_shared.
+inline constexpr std::uint64_t all = (1U << 14) - 1;
 }  // namespace trait
 
 struct Parameter {

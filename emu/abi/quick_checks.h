@@ -22,35 +22,42 @@ constexpr bool has_quick_check(std::uint32_t flags) {
                    access::is_async)) == 0;
 }
 
-// Checks one word of shared memory. Returns false if the race detector must look at it.
-[[gnu::always_inline]] inline bool check_shared_word(const Thread& thread, std::uint64_t word,
-                                                     std::uint32_t flags, std::uint32_t site) {
+// Checks the word or byte of shared memory that has these cells. Returns false if the race detector must look
+// at it.
+[[gnu::always_inline]] inline bool check_shared_cells(const Thread& thread, Cell& first, Cell& second,
+                                                      std::uint32_t flags, std::uint32_t site) {
   const Block& block = *thread.block;
   const CellState state = state_for(flags);
   if (state == CellState::other && !block.two_atomics_suffice) return false;
 
   const Cell mine = make_cell(block.tick + thread.ticks_ahead, thread.linear, site, state);
-  const Cell cell = block.shared_cells[word];
+  const Cell cell = first;
   const CellState many = state == CellState::read ? CellState::block_reads : CellState::block_atomics;
   const Cell ignored = make_cell(0, max_block_threads - 1, state == CellState::read ? max_sites - 1 : 0, {});
   if (state != CellState::write && ((cell ^ with_state(mine, many)) & ~ignored) == 0) return true;
 
   if (epoch_of(cell) - block.settled_from < block.settled_ticks && state_of(cell) < CellState::pair) {
-    block.shared_cells[word] = mine;
+    first = mine;
     return true;
   }
   if (same_thread_and_epoch(cell, mine)) {
     if (cell == mine || state_of(cell) == CellState::write) return state != CellState::other || cell == mine;
     if (state_of(cell) != CellState::read || state == CellState::other) return false;
-    block.shared_cells[word] = mine;
+    first = mine;
     return true;
   }
   if (state != CellState::write && ((cell ^ mine) & ~ignored) == 0 && block.two_reads_suffice) {
-    block.second_shared_cells[word] = cell;
-    block.shared_cells[word] = with_state(mine, many);
+    second = cell;
+    first = with_state(mine, many);
     return true;
   }
   return false;
+}
+
+[[gnu::always_inline]] inline bool check_shared_word(const Thread& thread, std::uint64_t word,
+                                                     std::uint32_t flags, std::uint32_t site) {
+  return check_shared_cells(thread, thread.block->shared_cells[word], thread.block->second_shared_cells[word],
+                            flags, site);
 }
 
 // The same for a whole access. The detector may look again at the words that have passed.

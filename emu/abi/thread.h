@@ -49,9 +49,11 @@ struct Block {
   // Whether two readers, or two like atomics, of one barrier interval can stand for all others.
   bool two_reads_suffice;
   bool two_atomics_suffice;
-  // Whether two readers in one warp and tick stand for the others, and whether a warp's ticks can differ.
+  // Whether two readers in one warp and tick stand for the others, and whether nothing but barriers of whole
+  // warps moves a thread's tick ahead.
   bool two_lanes_suffice;
-  bool ticks_may_differ;
+  bool ticks_order_warps;
+  std::uint32_t most_ticks_ahead;  // Of any of its threads.
 
   // In global memory, tick t has the epoch `epoch_base + t`, up to `last_quick_tick`. The launch's epochs are
   // the `launch_epochs` from `first_launch_epoch`.

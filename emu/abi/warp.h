@@ -46,7 +46,7 @@ struct alignas(64) Warp {
 // What an access is checked against. It is passed the first byte of a `shared` variable, or a Region.
 enum class Place : std::uint32_t { unchecked, shared, region };
 
-// One plain load or store. A lane's address is a base, plus (Warp::terms[n] ^ biases[n]) * scales[n] for
+// One load or store. A lane's address is a base, plus (Warp::terms[n] ^ biases[n]) * scales[n] for
 // each term.
 struct WarpAccess {
   static constexpr std::uint32_t whole_addresses = UINT32_MAX;  // In `terms`: they are in Warp::addresses.
@@ -90,8 +90,10 @@ void __warpsan_warp_take_turns(abi::Warp* warp, std::uint32_t lanes, abi::LaneLo
 // The other lanes have returned. `votes` are the lanes whose predicate holds.
 std::uint32_t __warpsan_warp_wait(abi::Warp* warp, std::uint32_t lanes, std::uint32_t votes, BarrierOp op,
                                   Alignment alignment, std::uint32_t site);
-// The other lanes have returned, or will before they meet anyone.
-void __warpsan_warp_meet(abi::Warp* warp, std::uint32_t lanes, WarpOp op, std::uint32_t site);
+// The other lanes have returned, or will before they meet anyone. If `others_wait`, they go to a barrier
+// instead.
+void __warpsan_warp_meet(abi::Warp* warp, std::uint32_t lanes, WarpOp op, std::uint32_t site,
+                         std::uint32_t others_wait);
 void __warpsan_warp_note_return(abi::Warp* warp, std::uint32_t lanes, std::uint32_t site);
 }
 }  // namespace warpsan

@@ -53,7 +53,7 @@ void HappensBefore::start(BlockId id, abi::Block& block, std::span<abi::Thread> 
 }
 
 void HappensBefore::forget_ticks_ahead() {
-  if (std::exchange(most_ticks_ahead_, 0) == 0) return;
+  if (std::exchange(block_->most_ticks_ahead, 0) == 0) return;
   for (abi::Thread& thread : threads_) thread.ticks_ahead = 0;
 }
 
@@ -100,7 +100,7 @@ bool HappensBefore::precedes_strong_access(const Record& record, ThreadId thread
 
 void HappensBefore::set_ticks_ahead(ThreadId thread, std::uint32_t ticks) {
   threads_[number(thread)].ticks_ahead = ticks;
-  most_ticks_ahead_ = std::max(most_ticks_ahead_, ticks);
+  block_->most_ticks_ahead = std::max(block_->most_ticks_ahead, ticks);
   out_of_ticks_ |= block_->tick + ticks >= tick_limit;
 }
 
@@ -110,7 +110,7 @@ void HappensBefore::advance(ThreadId thread) {
 
 void HappensBefore::on_block_barrier(const BlockMask& live, SiteId site) {
   last_barrier_ = site;
-  const std::uint32_t tick = block_->tick + most_ticks_ahead_ + 1;
+  const std::uint32_t tick = block_->tick + block_->most_ticks_ahead + 1;
   out_of_ticks_ |= tick >= tick_limit;
   if (live != live_) {
     // An exit orders nothing: what those threads did since their last barrier stays unordered for good.

@@ -128,9 +128,7 @@ class HappensBefore {
   };
 
   // Where only barriers of whole warps advance ticks, a thread's tick tells which of them it has passed.
-  [[nodiscard]] bool ticks_order_warps() const {
-    return block_->two_lanes_suffice && block_->ticks_may_differ;
-  }
+  [[nodiscard]] bool ticks_order_warps() const { return block_->ticks_order_warps; }
   [[nodiscard]] const ThreadState* find_state(ThreadId thread) const;
   ThreadState& state_of(ThreadId thread);
   void set_ticks_ahead(ThreadId thread, std::uint32_t ticks);
@@ -144,7 +142,6 @@ class HappensBefore {
   BlockId id_{};
   abi::Block* block_ = nullptr;
   std::span<abi::Thread> threads_;
-  std::uint32_t most_ticks_ahead_ = 0;
   bool out_of_ticks_ = false;
   bool any_state_ = false;
   bool any_exited_ = false;

@@ -64,7 +64,7 @@ void Lines::expand(const abi::Region& region, std::uintptr_t start, HistoryPool&
         region.cells[word] = cell_of(byte);
         continue;
       }
-      HistoryPool::ByteCells& bytes = pool.take_byte_cells();
+      abi::ByteCells& bytes = pool.take_byte_cells();
       for (unsigned n = 0; n < 4; ++n) bytes.first[n] = cell_of(byte + n);
       region.cells[word] = abi::make_cell(epochs_.first, 0, 0, abi::CellState::split);
       region.second_cells[word] = reinterpret_cast<Cell>(&bytes);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <thread>
 
+#include "check/shared_runs.h"
 #include "model/random.h"
 
 namespace warpsan::check {
@@ -36,7 +37,7 @@ std::uint64_t sequence_started_by(const Record& write, std::uintptr_t address) {
 }  // namespace
 
 History& HistoryPool::take_history() { return take(histories_, free_histories_); }
-HistoryPool::ByteCells& HistoryPool::take_byte_cells() { return take(byte_cells_, free_byte_cells_); }
+abi::ByteCells& HistoryPool::take_byte_cells() { return take(byte_cells_, free_byte_cells_); }
 
 void HistoryPool::give_back(History& history) {
   history.clear();
@@ -71,7 +72,7 @@ class RaceDetector::Update {
       if (whole) return apply(first, second, word, 4);
       split(first, second, word);
     }
-    auto& bytes = pointee<HistoryPool::ByteCells>(second);
+    auto& bytes = pointee<abi::ByteCells>(second);
     for (unsigned byte = from; byte < to; ++byte)
       apply(bytes.first[byte], bytes.second[byte], word + byte, 1);
     const bool alike = std::ranges::count(bytes.first, bytes.first[0]) == 4;
@@ -97,17 +98,17 @@ class RaceDetector::Update {
   }
 
   void split(Cell& first, Cell& second, std::uintptr_t word) {
-    HistoryPool::ByteCells& bytes = access_.pool.take_byte_cells();
-    History& whole = load(first, second, word);
-    for (unsigned byte = 0; byte < 4; ++byte) {
-      if (whole.size() == 0) {
-        bytes.first[byte] = 0;
-        continue;
-      }
-      History& part = access_.pool.take_history() = whole;
-      store(part, bytes.first[byte], bytes.second[byte], word + byte);
+    abi::ByteCells& bytes = access_.pool.take_byte_cells();
+    const CellState state = abi::state_of(first);
+    if (first == 0 || (state >= CellState::read && state <= CellState::block_reads)) {
+      bytes.first.fill(first);
+      bytes.second.fill(state == CellState::block_reads ? second : 0);
+    } else {
+      History& whole = load(first, second, word);
+      for (unsigned byte = 0; byte < 4; ++byte)
+        store(access_.pool.take_history() = whole, bytes.first[byte], bytes.second[byte], word + byte);
+      if (&whole != &access_.pool.scratch) access_.pool.give_back(whole);
     }
-    if (&whole != &access_.pool.scratch) access_.pool.give_back(whole);
     first = indirect_cell(CellState::split);
     second = reinterpret_cast<Cell>(&bytes);
   }
@@ -389,13 +390,20 @@ void RaceDetector::prepare(abi::Block& block, BlockId id) const {
   block.two_atomics_suffice = !shared_orderings_.observation;
   block.two_lanes_suffice =
       !shared_orderings_.threads && !shared_orderings_.observation && !global_orderings_.observation;
-  block.ticks_may_differ = !block.two_lanes_suffice || shared_orderings_.warps;
+  block.ticks_order_warps = block.two_lanes_suffice && shared_orderings_.warps;
 }
 
 void RaceDetector::check_shared(const Access& access) const {
   const abi::Block& block = *access.thread.block;
-  const std::uintptr_t first_word = reinterpret_cast<std::uintptr_t>(block.shared) / 4;
-  check(access, {block.shared_cells, block.second_shared_cells, first_word, true});
+  const auto window = reinterpret_cast<std::uintptr_t>(block.shared);
+  const std::uint32_t flags = sites_[access.site].flags;
+  const bool writes = (flags & abi::access::writes) != 0;
+  // A write of a whole word goes on, since it may join the word's bytes again.
+  if ((flags & (abi::access::strong | abi::access::is_async)) == 0 && !access.ends_async_copy &&
+      (!writes || access.size < 4) &&
+      check_shared_bytes(access.thread, access.address - window, access.size, writes, number(access.site)))
+    return;
+  check(access, {block.shared_cells, block.second_shared_cells, window / 4, true});
 }
 
 void RaceDetector::check_global(const Access& access, const abi::Region& region) const {

@@ -38,16 +38,11 @@ class RaceSink {
 // What cells point to. Each worker has a pool for global memory, and each block one for shared memory.
 class HistoryPool {
  public:
-  struct ByteCells {
-    std::array<abi::Cell, 4> first;
-    std::array<abi::Cell, 4> second;
-  };
-
   History& take_history();
-  ByteCells& take_byte_cells();
+  abi::ByteCells& take_byte_cells();
   // These may come from another pool of the same launch.
   void give_back(History& history);
-  void give_back(ByteCells& cells) { free_byte_cells_.push_back(&cells); }
+  void give_back(abi::ByteCells& cells) { free_byte_cells_.push_back(&cells); }
   void clear();
 
   History scratch;
@@ -55,8 +50,8 @@ class HistoryPool {
  private:
   std::deque<History> histories_;
   std::vector<History*> free_histories_;
-  std::deque<ByteCells> byte_cells_;
-  std::vector<ByteCells*> free_byte_cells_;
+  std::deque<abi::ByteCells> byte_cells_;
+  std::vector<abi::ByteCells*> free_byte_cells_;
 };
 
 // An access that is about to happen. `value` is as in abi/hooks.h.

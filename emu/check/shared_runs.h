@@ -1,6 +1,6 @@
-// The quick check of shared memory for consecutive threads at consecutive addresses, four words at a time.
+// The quick checks of shared memory that are too long to inline into every thread's code.
 //
-// Invariant: it treats each word exactly as abi::check_shared_word does.
+// Invariant: they treat each word or byte exactly as abi::check_shared_cells does.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +10,23 @@
 
 namespace warpsan::check {
 
+// A plain access to words that have cells for their bytes. Returns false if the race detector must look at
+// it.
+[[gnu::always_inline]] inline bool check_shared_bytes(const abi::Thread& thread, std::uint64_t offset,
+                                                      std::uint64_t size, bool writes, std::uint32_t site) {
+  const abi::Block& block = *thread.block;
+  for (std::uint64_t byte = offset; byte < offset + size; ++byte) {
+    if (abi::state_of(block.shared_cells[byte / 4]) != abi::CellState::split) return false;
+    auto& cells = *reinterpret_cast<abi::ByteCells*>(block.second_shared_cells[byte / 4]);
+    if (!abi::check_shared_cells(thread, cells.first[byte % 4], cells.second[byte % 4],
+                                 writes ? abi::access::writes : abi::access::reads, site))
+      return false;
+  }
+  return true;
+}
+
 // Each of `count` threads from `first`, which all have the same tick, makes a plain access to `words_each`
-// words. Returns false if the race detector must look at them.
+// words, which are taken four at a time. Returns false if the race detector must look at them.
 [[gnu::always_inline]] inline bool check_shared_run(const abi::Thread* first, unsigned count,
                                                     std::uint64_t word, unsigned words_each, bool writes,
                                                     std::uint32_t site) {

@@ -171,7 +171,8 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
     std::vector<abi::PointerParameter> pointers;
     for (const std::uint64_t offset : offsets)
       pointers.push_back({offset, effects.written_parameters.count(offset)});
-    const std::uint64_t traits = effects.kernel_traits() | (layout.uses_common ? abi::trait::deep_stack : 0);
+    const std::uint64_t traits =
+        effects.kernel_traits() | (layout.uses_common ? abi::trait::common_shared : 0);
     code.kernels.push_back(
         {*find_if(kernels, [&](const Kernel& kernel) { return kernel.function == &effects.function; }),
          sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,

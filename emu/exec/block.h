@@ -82,7 +82,7 @@ class Block {
   // What the running warp can ask for. See abi/warp.h.
   std::uint32_t wait_as_warp(LaneMask lanes, LaneMask votes, BarrierOp op, Alignment alignment,
                              std::uint32_t site);
-  void meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site);
+  void meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site, bool others_wait);
   void take_turns(LaneMask lanes, abi::LaneLoop loop, void* frame);
 
  private:
@@ -166,7 +166,8 @@ class Block {
   Fiber& next_warp();
   void park_warp();
   void release_warps();
-  void meet_in_groups(LaneMask lanes, WarpOp op, std::uint32_t site);
+  void meet_in_groups(LaneMask lanes, LaneMask live, WarpOp op, std::uint32_t site);
+  void report_absences();
   void offer_turn_of_warp();
   [[noreturn]] void fail_lane(ThreadId thread);
   [[noreturn]] void leave_failed_warp();
@@ -235,6 +236,8 @@ class Block {
   Arrivals arrivals_;
   Arrivals last_arrivals_;
   std::array<WholeWarp, abi::max_block_warps> whole_warps_{};
+  // How often masks have named lanes that are on their way to a barrier, until those are there.
+  std::vector<std::pair<Misuse, std::uint64_t>> absences_;
   std::vector<std::uint32_t> indices_;  // See abi::Warp.
   abi::Warp warp_{};
 };

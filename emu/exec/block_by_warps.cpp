@@ -23,6 +23,7 @@ LaneMask in_turns(LaneMask lanes, unsigned order) {
 void Block::start_warps() {
   live_at_last_barrier_ = live_;
   arrivals_ = {};
+  absences_.clear();
   ready_.clear();
   for (const unsigned warp : std::span(warp_order_.data(), warp_count_)) {
     whole_warps_[warp] = {.alive = live_[warp]};
@@ -94,6 +95,7 @@ std::uint32_t Block::wait_as_warp(LaneMask lanes, LaneMask votes, BarrierOp op, 
   live_[warp_of(current_)] = lanes;
   warp.activity = Activity::at_barrier;
   warp.site = site;
+  if (!absences_.empty()) report_absences();
   const auto first_lane = [&] {
     return thread_at(warp_of(current_), std::countr_zero(in_turns(lanes, lane_order_)) ^ lane_order_);
   };
@@ -119,41 +121,47 @@ void Block::release_warps() {
     if (live_[warp] != 0) ready_.push_back(thread_at(warp, 0));
 }
 
-void Block::meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site) {
+void Block::meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site, bool others_wait) {
   WholeWarp& warp = current_warp();
   if (warp.alive != whole_warp(warp_of(current_))) leave_failed_warp();
   warp.site = site;
-  if (!name_each_other(warp_, lanes)) return meet_in_groups(lanes, op, site);
+  const LaneMask live = others_wait ? warp.alive : lanes;
+  if (live != lanes || !name_each_other(warp_, lanes)) return meet_in_groups(lanes, live, op, site);
   if (op == WarpOp::sync)
     observer_->on_warp_barrier(warp_of(current_), lanes);
   else
     exchange(warp_, lanes, op, site);
 }
 
-// The lanes have several masks.
-void Block::meet_in_groups(LaneMask lanes, WarpOp op, std::uint32_t site) {
+// The lanes have several masks, or some that are `live` are not here.
+void Block::meet_in_groups(LaneMask lanes, LaneMask live, WarpOp op, std::uint32_t site) {
   const unsigned number = warp_of(current_);
-  WholeWarp& warp = current_warp();
   const auto misuse = [&, present = lanes](Misuse::Kind kind, unsigned lane, unsigned other) {
-    for (unsigned each = 0; each < abi::warp_size; ++each)
-      calls_[number][each].mask = (present >> each & 1) != 0 ? warp_.members[each] : 0;
-    warp.activity = Activity::at_warp_op;
-    report(kind, thread_at(number, lane), thread_at(number, other));
-    warp.activity = Activity::running;
+    const auto here = [&](unsigned each) {
+      return ThreadStatus{id_, thread_at(number, each), Activity::at_warp_op, SiteId{site},
+                          warp_.members[each]};
+    };
+    const Misuse found{kind, here(lane), here(other)};
+    if ((present >> other & 1) != 0) return observer_->on_misuse(found);
+    const auto known = std::ranges::find_if(absences_, [&](const auto& each) {
+      return each.first.thread.site == found.thread.site && each.first.thread.thread == found.thread.thread;
+    });
+    ++(known != absences_.end() ? *known : absences_.emplace_back(found, 0)).second;
   };
   for_each_lane(lanes, [&](unsigned lane) {
     if ((warp_.members[lane] >> lane & 1) != 0) return;
     misuse(Misuse::Kind::caller_not_in_mask, lane, lane);
     warp_.taint[lane] = 0;
     lanes &= ~(LaneMask{1} << lane);
+    live &= ~(LaneMask{1} << lane);
   });
 
   for (LaneMask left = lanes; left != 0;) {
     const unsigned lane = std::countr_zero(left);
-    const LaneMask needed = warp_.members[lane] & lanes;
+    const LaneMask needed = warp_.members[lane] & live;
     LaneMask group = 0;
-    for_each_lane(needed, [&](unsigned other) {
-      group |= LaneMask{(warp_.members[other] & lanes) == needed} << other;
+    for_each_lane(needed & lanes, [&](unsigned other) {
+      group |= LaneMask{(warp_.members[other] & live) == needed} << other;
     });
     if (group != needed) misuse(Misuse::Kind::lane_never_arrives, lane, std::countr_zero(needed & ~group));
     if (op == WarpOp::sync)
@@ -164,6 +172,17 @@ void Block::meet_in_groups(LaneMask lanes, WarpOp op, std::uint32_t site) {
     if (group != needed) for_each_lane(group, [&](unsigned each) { warp_.taint[each] = 0; });
     left &= ~group;
   }
+}
+
+// The running warp has come to a barrier, so it is now known where its absent lanes wait.
+void Block::report_absences() {
+  std::erase_if(absences_, [&](const auto& each) {
+    const auto& [absence, times] = each;
+    if (warp_of(absence.thread.thread) != warp_of(current_)) return false;
+    for (std::uint64_t n = 0; n < times && !failed_; ++n)
+      observer_->on_misuse({absence.kind, absence.thread, status(absence.other.thread)});
+    return true;
+  });
 }
 
 void Block::take_turns(LaneMask lanes, abi::LaneLoop loop, void* frame) {
@@ -201,8 +220,7 @@ void Block::offer_turn_of_warp() {
 
 ThreadStatus Block::status_in_warp(ThreadId thread) const {
   const WholeWarp& warp = whole_warps_[warp_of(thread)];
-  ThreadStatus status{id_, thread, warp.activity, SiteId{warp.site},
-                      calls_[warp_of(thread)][lane_of(thread)].mask};
+  ThreadStatus status{id_, thread, warp.activity, SiteId{warp.site}, 0};
   if ((warp.alive & lane_bit(thread)) == 0) {
     status.activity = Activity::failed;
   } else if ((live_[warp_of(thread)] & lane_bit(thread)) == 0) {

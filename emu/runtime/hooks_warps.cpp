@@ -13,8 +13,9 @@ std::uint32_t __warpsan_warp_wait(abi::Warp* warp, std::uint32_t lanes, std::uin
   return exec::Block::of(*warp->threads).wait_as_warp(lanes, votes, op, alignment, site);
 }
 
-void __warpsan_warp_meet(abi::Warp* warp, std::uint32_t lanes, WarpOp op, std::uint32_t site) {
-  exec::Block::of(*warp->threads).meet_as_warp(lanes, op, site);
+void __warpsan_warp_meet(abi::Warp* warp, std::uint32_t lanes, WarpOp op, std::uint32_t site,
+                         std::uint32_t others_wait) {
+  exec::Block::of(*warp->threads).meet_as_warp(lanes, op, site, others_wait != 0);
 }
 
 void __warpsan_warp_note_return(abi::Warp* warp, std::uint32_t lanes, std::uint32_t site) {

@@ -54,7 +54,7 @@ exec::Schedule schedule_for(const LaunchConfig& launch) {
 
 SharedLayout layout_for(const LaunchConfig& launch) {
   std::vector<const abi::SharedVariable*> common;
-  if (has(launch, abi::trait::deep_stack)) common = common_shared_variables();
+  if (has(launch, abi::trait::deep_stack | abi::trait::common_shared)) common = common_shared_variables();
   return {*launch.kernel, launch.dynamic_shared_bytes, common};
 }
 

@@ -91,9 +91,16 @@ class SharedMemory {
   [[nodiscard]] bool is_watched() const { return (access_.flags & abi::access::cannot_race) == 0; }
 
   [[nodiscard, gnu::always_inline]] bool passes_race_check(const LaneRun& run, bool writes) const {
-    return (run.address | run.size) % 4 == 0 &&
-           check::check_shared_run(warp_.threads + run.lane, run.count, (run.address - window_) / 4,
-                                   run.size / 4, writes, warp_.site_base + access_.site);
+    if (!abi::has_quick_check(access_.flags)) return false;
+    const abi::Thread* first = warp_.threads + run.lane;
+    const std::uint64_t offset = run.address - window_;
+    const std::uint32_t site = warp_.site_base + access_.site;
+    if ((offset | run.size) % 4 == 0)
+      return check::check_shared_run(first, run.count, offset / 4, run.size / 4, writes, site);
+    for (unsigned n = 0; n < run.count; ++n)
+      if (!check::check_shared_bytes(first[n], offset + std::uint64_t{n} * run.size, run.size, writes, site))
+        return false;
+    return true;
   }
 
   [[gnu::always_inline]] void mark_written(const LaneRun& run, const std::byte* /*data*/) const {

@@ -1,5 +1,7 @@
 #include "compiler/warps/divergence.h"
 
+#include <functional>
+
 namespace warpsan::compiler {
 namespace {
 
@@ -169,7 +171,7 @@ void Divergence::follow_paths_from(BasicBlock* fork) {
     const auto [position, origin] = *paths.begin();
     paths.erase(paths.begin());
     BasicBlock* block = nesting_.order[position];
-    note_apart(block, paths);
+    note_apart(block, origin, paths);
     for (BasicBlock* next : successors(block)) {
       if (nesting_[next].position > position) {
         arrive(next, origin);
@@ -181,20 +183,29 @@ void Divergence::follow_paths_from(BasicBlock* fork) {
           arrive(exit, exit);
           if (!nesting_[exit].is_way_out) joins_.insert(exit);
         }
-        for (const BasicBlock* each : loop->blocks()) note_apart(each, paths);
+        for (const BasicBlock* each : loop->blocks()) note_apart(each, nullptr, paths);
       }
     }
   }
 }
 
-void Divergence::note_apart(const BasicBlock* block, const Paths& others) {
-  const auto any_path = [&](bool (Nesting::*leads)(BasicBlock*) const) {
-    return any_of(others, [&](const auto& path) { return (nesting_.*leads)(nesting_.order[path.first]); });
+// Paths that began where the block's own did part from it at another branch, which has its own walk if it
+// varies.
+void Divergence::note_apart(const BasicBlock* block, const BasicBlock* origin, const Paths& paths) {
+  SmallVector<BasicBlock*> others;
+  for (const auto& [position, began] : paths)
+    if (began != origin) others.push_back(nesting_.order[position]);
+  const auto test = [&](bool (Nesting::*holds)(BasicBlock*) const) {
+    return std::bind_front(holds, &nesting_);
   };
   for (const Instruction& each : *block) {
     apart_at_barrier |= callee_name(&each) == operation::barrier;
-    apart_at_meeting |= is_meeting(each) && any_path(&Nesting::leads_to_meeting);
-    may_return_before_barrier |= isa<ReturnInst>(each) && any_path(&Nesting::leads_to_barrier);
+    may_return_before_barrier |= isa<ReturnInst>(each) && any_of(others, test(&Nesting::leads_to_barrier));
+    if (callee_name(&each) != operation::meet || none_of(others, test(&Nesting::leads_to_meeting))) continue;
+    if (all_of(others, test(&Nesting::is_bound_for_barrier)))
+      beside_barriers_.insert(&each);
+    else
+      apart_at_meeting = true;
   }
 }
 

@@ -23,9 +23,17 @@ class Divergence {
   // Whether the value is the lane's number plus a multiple of 32 that does not vary.
   [[nodiscard]] bool counts_lanes(const Value* value, int depth = 0) const;
 
-  [[nodiscard]] bool meets_together() const { return !apart_at_barrier && !apart_at_meeting; }
+  // Whether the lanes that are not at this warp operation are on their way to a barrier. If not, they return.
+  [[nodiscard]] bool leaves_others_waiting(const Value* meeting) const {
+    return beside_barriers_.contains(meeting);
+  }
+  // Whether no thread can be needed at a meeting while it is on its way to another of the same kind.
+  [[nodiscard]] bool meets_together() const {
+    return !apart_at_barrier && !apart_at_meeting && (beside_barriers_.empty() || !may_return_before_barrier);
+  }
 
-  // Some threads may be at a barrier, or at any meeting, while others are on their way to a different one.
+  // Some threads may be at a barrier while others are not, or at a warp operation while others may yet come
+  // to one.
   bool apart_at_barrier = false;
   bool apart_at_meeting = false;
   bool may_return_before_barrier = false;
@@ -37,13 +45,14 @@ class Divergence {
   [[nodiscard]] bool hides_lane(const Instruction& instruction) const;
   [[nodiscard]] bool is_whole_warps(const Value* value, int depth = 0) const;
   void follow_paths_from(BasicBlock* fork);
-  void note_apart(const BasicBlock* block, const Paths& others);
+  void note_apart(const BasicBlock* block, const BasicBlock* origin, const Paths& paths);
 
   const Nesting& nesting_;
   Operations& operations_;
   Among among_;
   DenseSet<const Value*> varying_;
   DenseSet<const BasicBlock*> joins_;
+  DenseSet<const Value*> beside_barriers_;
 };
 
 }  // namespace warpsan::compiler

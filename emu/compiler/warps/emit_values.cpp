@@ -209,7 +209,8 @@ void WarpEmitter::emit_meeting(CallInst& meeting) {
     pass(offsetof(abi::Warp, c), operand(operation::meet_c));
   }
   call(builder_, "__warpsan_warp_meet",
-       {warp_, lanes_, meeting.getArgOperand(operation::meet_op), scalar_of(meeting.getArgOperand(0))});
+       {warp_, lanes_, meeting.getArgOperand(operation::meet_op), scalar_of(meeting.getArgOperand(0)),
+        builder_.getInt32(divergence_.leaves_others_waiting(&meeting) ? 1 : 0)});
 
   for (User* user : meeting.users()) {
     const auto take = [&](std::uint64_t field) {

@@ -5,17 +5,19 @@ namespace {
 
 namespace access = abi::access;
 
+// Its offset in the window, or 0 for the dynamic one. If it is placed at run time, the step that finds it.
+using Variable = std::pair<std::int64_t, const GetElementPtrInst*>;
+
 struct SharedAccess {
-  std::optional<std::int64_t>
-      variable;  // Its offset in the window, or 0 for the dynamic one; none if unknown.
+  std::optional<Variable> variable;  // None if unknown.
   std::uint32_t flags;
   std::uint64_t size;
 };
 
-std::int64_t variable_at(const Value* begin, const DataLayout& layout) {
+Variable variable_at(const Value* begin, const DataLayout& layout) {
   APInt offset(64, 0);
-  begin->stripAndAccumulateConstantOffsets(layout, offset, true);
-  return offset.getSExtValue();
+  const Value* base = begin->stripAndAccumulateConstantOffsets(layout, offset, true);
+  return {offset.getSExtValue(), dyn_cast<GetElementPtrInst>(base)};
 }
 
 // The regions of parameters are loaded, and those of __device__ variables are found from their descriptors.
@@ -53,8 +55,18 @@ std::optional<SharedAccess> shared_access_of(CallInst& each, Operations& operati
   return std::nullopt;
 }
 
+bool may_overlap(const SharedAccess& a, const SharedAccess& b) {
+  return !a.variable || !b.variable || a.variable == b.variable;
+}
+
+// Among such accesses, as among plain ones, it makes no difference which of two a cell remembers.
+bool are_like_volatiles(const SharedAccess& a, const SharedAccess& b) {
+  return (a.flags & b.flags & access::is_volatile) != 0 &&
+         ((a.flags | b.flags) & (access::is_atomic | access::polls)) == 0 && a.size == b.size;
+}
+
 bool may_conflict(const SharedAccess& a, const SharedAccess& b) {
-  if (a.variable && b.variable && a.variable != b.variable) return false;
+  if (!may_overlap(a, b)) return false;
   const bool like_atomics = (a.flags & b.flags & access::is_atomic) != 0 &&
                             ((a.flags | b.flags) & access::is_volatile) == 0 && a.size == b.size;
   return ((a.flags | b.flags) & access::writes) != 0 && !like_atomics;
@@ -92,19 +104,28 @@ void mark_raceless_accesses(Function& kernel, Operations& operations, std::uint6
     return operations.access_of(each) != nullptr ? each->getCalledOperand() : each;
   };
   DenseSet<const Value*> contested;
+  DenseSet<const Value*> mixed;
   for (Instruction* start : starts) {
     std::vector<CallInst*> interval = interval_from(start);
     erase_if(interval, [&](CallInst* each) { return !accesses.contains(each); });
     for (CallInst* a : interval)
-      if (any_of(interval, [&](CallInst* b) { return may_conflict(accesses[a], accesses[b]); }))
-        contested.insert(identity(a));
+      for (CallInst* b : interval) {
+        const SharedAccess& first = accesses[a];
+        const SharedAccess& second = accesses[b];
+        if (may_conflict(first, second)) contested.insert(identity(a));
+        if (may_overlap(first, second) && !are_like_volatiles(first, second)) mixed.insert(identity(a));
+      }
   }
 
   // Where threads synchronise through memory, the detector must see the strong accesses that they use.
   const std::uint32_t needed = (traits & abi::trait::syncs_threads) != 0 ? access::strong : 0;
   for (const auto& [each, found] : accesses) {
-    if (!found.variable || (found.flags & needed) != 0 || contested.contains(identity(each))) continue;
-    if (FusedAccess* fused = operations.access_of(each))
+    if (!found.variable || (found.flags & needed) != 0) continue;
+    FusedAccess* fused = operations.access_of(each);
+    if (fused != nullptr && !mixed.contains(identity(each)))
+      fused->flags &= ~(access::is_volatile | access::observes);
+    if (contested.contains(identity(each))) continue;
+    if (fused != nullptr)
       fused->flags |= access::cannot_race;
     else
       each->setArgOperand(each->arg_size() - flags_from_end,

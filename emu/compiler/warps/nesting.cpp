@@ -24,7 +24,21 @@ Nesting::Nesting(Function& kernel) : dominators(kernel), loops(dominators) {
     else
       nodes_[parent].inside.push_back(block);
   }
+  find_unbound_blocks(kernel);
   number(&kernel.getEntryBlock());
+}
+
+void Nesting::find_unbound_blocks(Function& kernel) {
+  const auto first_stop = [](BasicBlock& block) {
+    return &*find_if(block, [](const Instruction& each) { return is_meeting(each) || each.isTerminator(); });
+  };
+  for (BasicBlock& block : kernel)
+    if (const Instruction* stop = first_stop(block);
+        isa<ReturnInst>(stop) || callee_name(stop) == operation::meet)
+      unbound_.insert(&block);
+  for (unsigned n = 0; n < unbound_.size(); ++n)
+    for (BasicBlock* from : predecessors(unbound_[n]))
+      if (first_stop(*from)->isTerminator()) unbound_.insert(from);
 }
 
 bool Nesting::is_way_out(BasicBlock* block) const {

@@ -27,17 +27,24 @@ class Nesting {
   [[nodiscard]] bool leads_to_barrier(BasicBlock* block) const { return before_barriers_.contains(block); }
   [[nodiscard]] bool leads_to_meeting(BasicBlock* block) const { return before_meetings_.contains(block); }
 
+  // Whether a thread that enters the block comes to a barrier before it can return or meet its warp.
+  [[nodiscard]] bool is_bound_for_barrier(BasicBlock* block) const {
+    return leads_to_barrier(block) && !unbound_.contains(block);
+  }
+
   DominatorTree dominators;
   LoopInfo loops;
   std::vector<BasicBlock*> order;
 
  private:
   [[nodiscard]] bool is_way_out(BasicBlock* block) const;
+  void find_unbound_blocks(Function& kernel);
   void number(BasicBlock* block);
 
   DenseMap<const BasicBlock*, Node> nodes_;
   df_iterator_default_set<BasicBlock*> before_barriers_;
   df_iterator_default_set<BasicBlock*> before_meetings_;
+  SetVector<BasicBlock*> unbound_;
 };
 
 }  // namespace warpsan::compiler

@@ -112,8 +112,8 @@ std::vector<std::pair<Instruction*, std::uint64_t>> find_pieces(const Check& che
     const std::uint64_t size = layout.getTypeStoreSize(type);
     const std::uint64_t within = offset - start;
     if (other == base && within < check.size() && isa<StoreInst>(each) == writes) {
-      if (each->isVolatile() || !has_lanes(type) || type->isIntegerTy(1) || within % size != 0 ||
-          check.size() % size != 0)
+      if (each->isVolatile() != ((check.flags() & access::is_volatile) != 0) || !has_lanes(type) ||
+          type->isIntegerTy(1) || within % size != 0 || check.size() % size != 0)
         break;
       pieces.emplace_back(each, within);
       stored += writes ? size : 0;
@@ -159,9 +159,10 @@ Operations::Operations(Function& kernel) {
 
 void Operations::fuse(CallInst& instruction) {
   const Check check(instruction);
-  if ((check.flags() & (access::strong | access::is_async)) != 0 || check.size() == 0 ||
-      check.size() > abi::widest_warp_access)
-    return;
+  const bool is_shared = callee_name(&instruction) == shared_check;
+  const std::uint32_t by_lanes =
+      access::is_async | (is_shared ? access::is_atomic | access::polls : access::strong);
+  if ((check.flags() & by_lanes) != 0 || check.size() == 0 || check.size() > abi::widest_warp_access) return;
   FusedAccess fused{.place = abi::Place::region,
                     .flags = check.flags(),
                     .size = static_cast<std::uint32_t>(check.size()),
@@ -174,7 +175,7 @@ void Operations::fuse(CallInst& instruction) {
   if (fused.writes() && !tile(pieces, fused.size)) return;
 
   SmallVector<Value*> arguments{check.address(), instruction.getArgOperand(1)};
-  if (callee_name(&instruction) == shared_check) {
+  if (is_shared) {
     CallInst& bounds = bounds_check_of(instruction);
     fused.place = abi::Place::shared;
     fused.limit = constant_of(bounds.getArgOperand(5)).value_or(abi::WarpAccess::dynamic_size);

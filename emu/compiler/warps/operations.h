@@ -34,8 +34,8 @@ std::optional<std::uint64_t> thread_field_of(const Value& value);
 // The call of __warpsan_inline_bounds that belongs to one of __warpsan_inline_shared.
 CallInst& bounds_check_of(CallInst& shared_check);
 
-// A plain access together with its checks. It is a call with the address, the object as in abi::Place, and
-// the pieces that it stores. A load returns its pieces as a struct.
+// A plain access, or a volatile one to a shared variable, together with its checks. It is a call with the
+// address, the object as in abi::Place, and the pieces that it stores. A load returns its pieces as a struct.
 struct FusedAccess {
   struct Piece {
     std::uint64_t offset;

@@ -1,7 +1,8 @@
 // Gives a kernel a second entry that runs a whole warp, with a vector element for each lane.
 //
 // That is possible where no thread can wait for another but at barriers of the whole block and at warp
-// operations, and where the lanes of a warp provably come to each of those together or not at all.
+// operations, and where the lanes of a warp provably come to each of those together or not at all: those that
+// skip a warp operation must return, or come to a barrier, before they can come to another.
 #pragma once
 
 #include "compiler/llvm.h"

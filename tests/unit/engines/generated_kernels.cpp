@@ -16,11 +16,11 @@ constexpr int kernels_in_a_round = 14;
 constexpr std::string_view prelude = R"(#include <cstdio>
 constexpr unsigned size = 4096;
 #define KERNEL(name) __global__ void name(const unsigned* in, unsigned* own, unsigned* out, unsigned n)
-#define BEGIN __shared__ unsigned s[128], r[128]; \
+#define BEGIN __shared__ unsigned s[128], r[128]; __shared__ volatile unsigned v[128]; __shared__ char h[128]; \
   const unsigned threads = blockDim.x * blockDim.y, t = threadIdx.y * blockDim.x + threadIdx.x; \
   const unsigned g = blockIdx.x * threads + t; \
   unsigned a = g, b = in[g], c = n, sum = 0, l[5] = {1, 2, 3, 4, 5}; unsigned long long w = t; float f = t; \
-  s[t] = r[t] = g; __syncthreads();
+  s[t] = r[t] = v[t] = h[t] = g; __syncthreads();
 #define END { out[g] = sum + a + 3 * b + 5 * c + l[0] + l[3] + unsigned(w >> 7) + __float_as_uint(f); return; }
 void run(const char* name, void (*kernel)(const unsigned*, unsigned*, unsigned*, unsigned)) {
   unsigned* memory;
@@ -120,6 +120,7 @@ class KernelWriter {
                           "sum += __shfl_sync(~0u, @, $);", "sum += __ballot_sync(~0u, $ & 1);",
                           "sum += __match_any_sync(~0u, $ % 3);", "__syncwarp();",
                           "if (threadIdx.x < 32) sum += __shfl_up_sync(~0u, @, #);"}));
+    if (choice == 5 && has_warp_operations_ && together) return beside_barrier();
     if (choice < 10)
       return fill(one_of({"@ = $;", "@ += $;", "l[$ % 5] = $;", "l[n] += $;", "w = w * $ + #;", "w /= $ | 1;",
                           "f = f * 0.5f + float($ % 100);", "f = sqrtf(fabsf(f)) - sinf(f);", "own[g] += $;",
@@ -139,12 +140,30 @@ class KernelWriter {
 
   std::string head(std::string_view form) { return fmt::format(fmt::runtime(form), condition()); }
 
+  // Some lanes meet while the others go on to a barrier. Now and then the mask names those too.
+  std::string beside_barrier() {
+    const std::string mask = random_.below(8) == 0 ? "~0u" : "0xffu";
+    return fill("if (t % 32 < 8) for (unsigned i = 0; i < n; ++i) {" +
+                fmt::format(fmt::runtime(one_of(
+                                {"sum += __shfl_xor_sync({0}, @, #);", "sum += __ballot_sync({0}, $ & 1);",
+                                 "s[t] = $; __syncwarp({0}); sum += s[t ^ #]; __syncwarp({0});"})),
+                            mask) +
+                "} __syncthreads();");
+  }
+
   // Now and then a barrier is missing.
   std::string exchange() {
     const auto barrier = [&] {
       return random_.below(8) == 0 ? ""
                                    : fill(one_of({"__syncthreads();", "sum += __syncthreads_count($ & 1);"}));
     };
+    if (random_.below(4) == 0) {
+      std::string text = fill(one_of({"v[t] = $;", "v[t] = $;", "h[t] = $;"}));
+      text += barrier();
+      text += fill(
+          one_of({"sum += v[(t + #) % threads] + h[t];", "sum += v[n];", "sum += h[(t + #) % threads];"}));
+      return text + barrier();
+    }
     const bool global = random_.below(4) == 0;
     std::string text =
         fill(global ? "own[3200 + g] = $;" : one_of({"s[t] = $;", "atomicAdd(&s[$ % threads], #);"}));
