@@ -21,7 +21,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP};
+constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP, SIGXCPU};
 constexpr std::chrono::milliseconds tick_period{250};
 constexpr int patience_ms = 5000;
 constexpr int no_answer = -1;

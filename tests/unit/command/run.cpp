@@ -113,6 +113,7 @@ TEST_CASE_METHOD(Workspace, "the report is written however the program ends") {
       if (how == "overflow") return deep(argv[0]);
       if (how == "kill") raise(SIGKILL);
       if (how == "interrupt") { kill(getpid(), SIGTERM); for (;;) pause(); }
+      if (how == "cpu_limit") { kill(getpid(), SIGXCPU); for (;;) pause(); }
       unsigned* n;
       cudaMalloc(&n, 4);
       cudaMemset(n, 0, 4);
@@ -129,7 +130,8 @@ TEST_CASE_METHOD(Workspace, "the report is written however the program ends") {
                           {"abort", Ending::crashed, 134},
                           {"segfault", Ending::crashed, 139},
                           {"overflow", Ending::crashed, 139},
-                          {"interrupt", Ending::interrupted, 143}}) {
+                          {"interrupt", Ending::interrupted, 143},
+                          {"cpu_limit", Ending::interrupted, 152}}) {
     CHECK(shell("ulimit -c 0; warpsan run --json found.json a.cu -- " + end.how).status == end.status);
     CHECK(report().ending == end.ending);
     CHECK(shell("warpsan run --json found.json a.cu -- " + end.how + " racy").status == 66);
