@@ -78,11 +78,14 @@ namespace warpsan {
 extern "C" {
 
 // Check the access, and move its bytes to or from Warp::data. Bit n of `steps` says that lane n's address
-// follows that of lane n - 1, and bit 32 + n that it equals it. There are versions for the sizes 4, 8 and 16.
+// follows that of lane n - 1, and bit 32 + n that it equals it. There are versions for the sizes 1, 2, 4, 8
+// and 16.
 using WarpAccessHook = void(abi::Warp* warp, const abi::WarpAccess* access, std::uint32_t lanes,
                             std::uintptr_t base, const void* object, std::uint64_t steps);
-WarpAccessHook __warpsan_warp_load, __warpsan_warp_load4, __warpsan_warp_load8, __warpsan_warp_load16;
-WarpAccessHook __warpsan_warp_store, __warpsan_warp_store4, __warpsan_warp_store8, __warpsan_warp_store16;
+WarpAccessHook __warpsan_warp_load, __warpsan_warp_load1, __warpsan_warp_load2, __warpsan_warp_load4,
+    __warpsan_warp_load8, __warpsan_warp_load16;
+WarpAccessHook __warpsan_warp_store, __warpsan_warp_store1, __warpsan_warp_store2, __warpsan_warp_store4,
+    __warpsan_warp_store8, __warpsan_warp_store16;
 
 // Runs the loop, and starts it again after each lane that fails.
 void __warpsan_warp_take_turns(abi::Warp* warp, std::uint32_t lanes, abi::LaneLoop loop, void* frame);

@@ -234,10 +234,14 @@ class Transfer {
   }
 
 WARPSAN_TRANSFER(__warpsan_warp_load, false, 0)
+WARPSAN_TRANSFER(__warpsan_warp_load1, false, 1)
+WARPSAN_TRANSFER(__warpsan_warp_load2, false, 2)
 WARPSAN_TRANSFER(__warpsan_warp_load4, false, 4)
 WARPSAN_TRANSFER(__warpsan_warp_load8, false, 8)
 WARPSAN_TRANSFER(__warpsan_warp_load16, false, 16)
 WARPSAN_TRANSFER(__warpsan_warp_store, true, 0)
+WARPSAN_TRANSFER(__warpsan_warp_store1, true, 1)
+WARPSAN_TRANSFER(__warpsan_warp_store2, true, 2)
 WARPSAN_TRANSFER(__warpsan_warp_store4, true, 4)
 WARPSAN_TRANSFER(__warpsan_warp_store8, true, 8)
 WARPSAN_TRANSFER(__warpsan_warp_store16, true, 16)

@@ -351,7 +351,7 @@ void WarpEmitter::call_hook(const Transfer& transfer) {
                               steps);
   const auto words = std::bit_cast<std::array<std::uint64_t, sizeof row / 8>>(row);
   std::string hook = access.writes() ? "__warpsan_warp_store" : "__warpsan_warp_load";
-  if (is_contained({4U, 8U, 16U}, access.size)) hook += std::to_string(access.size);
+  if (is_contained({1U, 2U, 4U, 8U, 16U}, access.size)) hook += std::to_string(access.size);
   call(builder_, hook,
        {warp_,
         Constants(*function_->getParent()).pointer_to(ConstantDataArray::get(builder_.getContext(), words)),
