@@ -22,6 +22,10 @@ extern WarpsanAddressRange __warpsan_watched[2];
 void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_t flags,
                            const warpsan::abi::SourceLocation* where);
 
+// Called before MPI_Init, and before a `function` of MPI's profiling interface, which warpsan does not see.
+void __warpsan_starting_mpi();
+void __warpsan_bypassing_mpi(const char* function, const warpsan::abi::SourceLocation* where);
+
 // Spans MPI's shared windows. Code that uses MPI says when it has stored what may be pointers there, and when
 // it is about to touch `address` through a `pointer` that it has loaded from a `holder` there.
 extern WarpsanAddressRange __warpsan_windows;

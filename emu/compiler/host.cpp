@@ -155,6 +155,7 @@ void prepare_host(Module& host, const Settings& settings, SourceMap& sources) {
   }
 
   Constants constants(host);
+  announce_mpi_calls(host, [&](const Instruction& each) { return location_of(each, sources, constants); });
   for (unsigned n = 0; n < reaching_runtime.size(); ++n)
     for (User* user : reaching_runtime[n]->users()) {
       auto* each = dyn_cast<CallBase>(user);

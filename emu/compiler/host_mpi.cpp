@@ -6,6 +6,10 @@
 namespace warpsan::compiler {
 namespace {
 
+constexpr StringRef harmless_queries[] = {"PMPI_Comm_rank", "PMPI_Comm_size",   "PMPI_Type_size",
+                                          "PMPI_Get_count", "PMPI_Initialized", "PMPI_Finalized",
+                                          "PMPI_Wtime",     "PMPI_Wtick"};
+
 // Moves `builder` to code that runs only if `address` may be in a shared window.
 void only_in_windows(IRBuilder<>& builder, Value* address) {
   Type* word = builder.getInt64Ty();
@@ -33,6 +37,19 @@ bool may_store_pointer(const Instruction& access) {
 
 bool is_mpi_function(const Function& function) {
   return function.isDeclaration() && function.getName().starts_with("MPI_");
+}
+
+void announce_mpi_calls(Module& module, function_ref<Constant*(const Instruction&)> location_of) {
+  for (Function& caller : module)
+    for (CallBase* each : instructions_of<CallBase>(caller)) {
+      const Function* callee = each->getCalledFunction();
+      if (callee == nullptr || !callee->isDeclaration()) continue;
+      const StringRef name = callee->getName();
+      IRBuilder<> builder(each);
+      if (name == "MPI_Init" || name == "MPI_Init_thread") call(builder, "__warpsan_starting_mpi", {});
+      if (name.starts_with("PMPI_") && !is_contained(harmless_queries, name))
+        call(builder, "__warpsan_bypassing_mpi", {builder.CreateGlobalString(name), location_of(*each)});
+    }
 }
 
 SmallPtrSet<const Value*, 8> variables_lent_to_mpi(const Module& module) {

@@ -7,6 +7,9 @@ namespace warpsan::compiler {
 
 bool is_mpi_function(const Function& function);
 
+// Tells the runtime of the calls by which it knows that it has missed some of MPI.
+void announce_mpi_calls(Module& module, function_ref<Constant*(const Instruction&)> location_of);
+
 // The variables that are given to MPI calls which return before they are done with their buffers.
 SmallPtrSet<const Value*, 8> variables_lent_to_mpi(const Module& module);
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <climits>
 #include <cstdlib>
 #include <string>
@@ -55,19 +56,21 @@ void restart_with_preload(char** arguments) {
   }
 }
 
+// An MPI that is linked statically has no symbols to ask.
+constinit std::atomic<bool> program_started_mpi = false;
+
 // However MPI came to be used without passing through warpsan, the run must not pass for clean.
 void report_unseen_mpi() {
   const auto is_initialized = reinterpret_cast<int (*)(int*)>(dlsym(RTLD_DEFAULT, "PMPI_Initialized"));
   const auto* has_seen_init = static_cast<const bool*>(dlsym(RTLD_DEFAULT, "__warpsan_has_seen_mpi_init"));
-  int flag = 0;
-  if (is_initialized != nullptr) is_initialized(&flag);
+  int flag = program_started_mpi ? 1 : 0;
+  if (flag == 0 && is_initialized != nullptr) is_initialized(&flag);
   if (flag == 0 || (has_seen_init != nullptr && *has_seen_init)) return;
   Finding finding{Kind::unsupported,
                   "the program's MPI calls did not pass through warpsan, and were not checked"};
   finding.why =
       "warpsan sees calls of MPI's C functions in a shared library that is loaded when the program starts, "
-      "if it "
-      "was built with WARPSAN_MPI on";
+      "if it was built with WARPSAN_MPI on";
   findings().report(std::move(finding));
 }
 
@@ -75,3 +78,12 @@ void report_unseen_mpi() {
 
 }  // namespace
 }  // namespace warpsan
+
+void __warpsan_starting_mpi() { warpsan::program_started_mpi = true; }
+
+void __warpsan_bypassing_mpi(const char* function, const warpsan::abi::SourceLocation* where) {
+  warpsan::Finding finding{warpsan::Kind::unsupported,
+                           fmt::format("{} does not pass through warpsan, and was not checked", function)};
+  finding.why = "warpsan itself uses MPI's profiling interface, which has room for one layer";
+  warpsan::findings().report(std::move(finding.at(where, "call")));
+}

@@ -77,6 +77,28 @@ TEST_CASE_METHOD(MpiWorkspace, "mpi: each scene gets its findings and its status
   CHECK(reply.status == found_error_status);
 }
 
+TEST_CASE_METHOD(MpiWorkspace, "mpi: calls that go past warpsan do not pass for clean") {
+  write("direct.cu", R"(#include <mpi.h>
+    int main() {
+      MPI_Init(nullptr, nullptr);
+      PMPI_Wtime();
+      PMPI_Barrier(MPI_COMM_WORLD);
+      return MPI_Finalize();
+    })");
+  CHECK(run("warpsan run --ranks 2 --json found.json direct.cu").status == found_error_status);
+  const Report direct = report();
+  REQUIRE(direct.entries().size() == 1);
+  CHECK(direct.entries()[0].finding.kind == Kind::unsupported);
+  CHECK(direct.entries()[0].finding.locations.at(0).line == 5);
+
+  write("library.c", "int MPI_Init(int* count, char*** words) { return 0; }");
+  write("static.cu",
+        R"(extern "C" int MPI_Init(int*, char***); int main() { return MPI_Init(nullptr, nullptr); })");
+  const Reply linked_in = run("warpsan run static.cu library.c");
+  CHECK_THAT(linked_in.err, ContainsSubstring("did not pass through warpsan"));
+  CHECK(linked_in.status == found_error_status);
+}
+
 TEST_CASE_METHOD(MpiWorkspace, "mpi: a seed is an order of messages") {
   const auto order = [&](const std::string& seed, const std::string& scene) {
     return run("warpsan run --ranks 3 --seed " + seed + " \"$FAULTS\" -- " + scene).out;
