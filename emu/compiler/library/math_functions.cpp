@@ -191,7 +191,7 @@ FAST(sinf)
 FAST(tanf)
 void __nv_fast_sincosf(float x, float* sine, float* cosine) { __nv_sincosf(x, sine, cosine); }
 // These two keep the GPU's limits: no negative base, and a reciprocal that flushes to zero.
-float __nv_fast_powf(float x, float y) { return x < 0 ? NAN : powf(x, y); }
+float __nv_fast_powf(float x, float y) { return x < 0 || (x == 0 && y == 0) ? NAN : powf(x, y); }
 float __nv_fast_fdividef(float x, float y) { return fabsf(y) > 0x1p126F ? x * copysignf(0, y) : x / y; }
 
 // The upper half of the reciprocal of the upper half.
