@@ -71,8 +71,7 @@ int code_of<char>() {
   return 100 * blockDim.x;
 }
 
-__global__ void redeclared(int* out);
-void redeclared(int* out) { out[threadIdx.x] = code_of<char>() + last(Lanes()) + Lanes().width(); }
+__global__ void declared(int* out) { out[threadIdx.x] = code_of<char>() + last(Lanes()) + Lanes().width(); }
 
 // Since CUDA 12 these names are free.
 struct texture {};
@@ -101,7 +100,7 @@ int main(int argc, char**) {
   FILL(9);
   ok &= last_is(3, 9);
 
-  redeclared<<<1, 4>>>(out);
+  declared<<<1, 4>>>(out);
   ok &= last_is(0, 436) && Lanes().width() == 32;
 
   for (int round = 0; round < 2; ++round) {
