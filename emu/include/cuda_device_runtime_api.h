@@ -99,6 +99,7 @@ WARPSAN_CALL cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const vo
 WARPSAN_CALL cudaDeviceSynchronize(void) { return WARPSAN_TELL(synchronize); }
 
 WARPSAN_CALL cudaMalloc(void** pointer, size_t size) {
+  if (size == 0) return WARPSAN_TELL(set_last_error, cudaErrorInvalidValue);
   void* memory = malloc(size);
   if (memory == 0) return WARPSAN_TELL(set_last_error, cudaErrorMemoryAllocation);
   *pointer = memory;

@@ -194,7 +194,10 @@ void Handle::queue(Routine routine) const {
            "is needed, and libopenblas.so.0 and libblas.so.3 are both missing");
     throw ApiError{cudaErrorNotSupported, {}};
   }
-  enqueue(*stream_of(stream), routine_work(std::move(routine)), cudaGraphNodeTypeKernel);
+  StreamState& queue = *stream_of(stream);
+  Work work = routine_work(std::move(routine));
+  if (is_capturing(queue)) return capture_node(queue, {cudaGraphNodeTypeKernel, std::move(work)});
+  enqueue(queue, std::move(work));
 }
 
 void Handle::run_now(Routine routine) const {

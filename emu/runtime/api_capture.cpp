@@ -41,7 +41,7 @@ bool is_legacy(const StreamState& stream) { return stream.queue.name().type == S
 
 void add_dependencies(CapturePoint& point, std::span<const cudaGraphNode_t> more) {
   for (const cudaGraphNode_t node : more) {
-    index_in(*graphs()[point.capture->graph], node);
+    node_in(point.capture->graph, node);
     if (std::ranges::count(point.after, node) == 0) point.after.push_back(node);
   }
 }
@@ -53,7 +53,7 @@ void begin_capture(cudaStream_t handle, cudaGraph_t graph, std::span<const cudaG
   require(!is_legacy(*stream), cudaErrorStreamCaptureUnsupported, "the legacy default stream cannot capture");
   require(!stream->captured, cudaErrorIllegalState, "the stream is capturing already");
   const bool owns_graph = graph == nullptr;
-  if (owns_graph) graph = graphs().add(std::make_shared<GraphState>());
+  if (owns_graph) graph = create_graph();
   CapturePoint start{std::make_shared<Capture>(Capture{graph, owns_graph, mode, stream})};
   add_dependencies(start, after);
   open_captures().push_back(start.capture);
@@ -62,19 +62,15 @@ void begin_capture(cudaStream_t handle, cudaGraph_t graph, std::span<const cudaG
 
 // Whether the origin follows the last work of every other stream.
 bool is_joined(const Capture& capture) {
-  const GraphState& graph = *graphs()[capture.graph];
-  std::vector<bool> is_followed(graph.handles.size());
-  for (const cudaGraphNode_t node : capture.origin->captured.after) is_followed[index_in(graph, node)] = true;
-  std::vector<std::size_t> order = graph.graph.order();
-  std::ranges::reverse(order);
-  for (const std::size_t node : order) {
-    for (const std::size_t before : graph.graph.nodes[node].after)
-      is_followed[before] = is_followed[before] || is_followed[node];
+  std::set<cudaGraphNode_t> followed;
+  for (std::vector<cudaGraphNode_t> left = capture.origin->captured.after; !left.empty();) {
+    const cudaGraphNode_t node = left.back();
+    left.pop_back();
+    if (followed.insert(node).second) std::ranges::copy(nodes()[node]->after, std::back_inserter(left));
   }
   return std::ranges::all_of(capture.joined, [&](const auto& stream) {
-    return std::ranges::all_of(stream->captured.after, [&](cudaGraphNode_t node) -> bool {
-      return is_followed[index_in(graph, node)];
-    });
+    return std::ranges::all_of(stream->captured.after,
+                               [&](cudaGraphNode_t node) { return followed.contains(node); });
   });
 }
 
@@ -105,12 +101,9 @@ bool is_capturing(const StreamState& stream) {
   return static_cast<bool>(stream.captured);
 }
 
-void capture_node(StreamState& stream, GraphNode node) {
-  stream.captured.after = {add_node(stream.captured.capture->graph, stream.captured.after, std::move(node))};
-}
-
-void capture_kernel(StreamState& stream, const LaunchRequest& request) {
-  stream.captured.after = {add_kernel_node(stream.captured.capture->graph, stream.captured.after, request)};
+void capture_node(StreamState& stream, NodeAction action) {
+  stream.captured.after = {
+      add_node(stream.captured.capture->graph, stream.captured.after, std::move(action))};
 }
 
 void capture_wait(const std::shared_ptr<StreamState>& waiter, const Event& event) {
@@ -135,6 +128,12 @@ void capture_wait(const std::shared_ptr<StreamState>& waiter, const Event& event
 void require_not_capturing(const StreamState& stream) {
   if (is_capturing(stream))
     invalidate(*stream.captured.capture, cudaErrorStreamCaptureUnsupported, "the stream is capturing");
+}
+
+void require_not_captured(const Event& event) {
+  if (event.captured)
+    invalidate(*event.captured.capture, cudaErrorCapturedEvent,
+               "the event was last recorded in a stream that is capturing");
 }
 
 void require_no_capture_on_device() {

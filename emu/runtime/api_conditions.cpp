@@ -46,40 +46,40 @@ std::map<cudaGraphConditionalHandle, std::shared_ptr<Condition>>& unused_conditi
   return *table;
 }
 
-struct Bodies {
-  std::vector<cudaGraph_t> handles;
-  std::vector<std::shared_ptr<GraphState>> graphs;
-};
+GraphState& outermost(cudaGraph_t graph) {
+  GraphState& own = *graphs()[graph];
+  return own.parent ? outermost(own.parent) : own;
+}
 
 }  // namespace
 
-GraphNode conditional_node(cudaGraph_t owner, cudaConditionalNodeParams& parameters) {
+NodeAction conditional_action(cudaGraph_t owner, cudaConditionalNodeParams& parameters) {
   const cudaGraphConditionalNodeType type = parameters.type;
   require_enumerator(type, cudaGraphCondTypeSwitch, "cudaGraphConditionalNodeType");
   const unsigned most = type == cudaGraphCondTypeIf ? 2 : type == cudaGraphCondTypeWhile ? 1 : UINT_MAX;
   require(parameters.size > 0 && parameters.size <= most, "a node of this type cannot have {} bodies",
           parameters.size);
-  const std::shared_ptr<GraphState> parent = graphs()[owner];
+  graphs()[owner];
   const auto entry = unused_conditions().extract(parameters.handle);
   require(!entry.empty(), "the handle was never created, or another node has it");
 
-  const auto bodies = std::make_shared<Bodies>();
-  for (unsigned n = 0; n < parameters.size; ++n) {
-    bodies->graphs.push_back(std::make_shared<GraphState>());
-    bodies->graphs.back()->outermost = parent->outermost.expired() ? parent : parent->outermost;
-    bodies->handles.push_back(graphs().add(bodies->graphs.back()));
-  }
-  parameters.phGraph_out = bodies->handles.data();
+  const auto handles = std::make_shared<std::vector<cudaGraph_t>>();
+  for (unsigned n = 0; n < parameters.size; ++n) handles->push_back(create_graph(owner));
+  parameters.phGraph_out = handles->data();
 
-  return {cudaGraphNodeTypeConditional,
-          [type, bodies, condition = entry.mapped()](Position& position, const StreamName& name) {
-            while (const std::optional<unsigned> value = condition->value_at(position)) {
-              const std::size_t chosen = type == cudaGraphCondTypeSwitch ? *value : *value != 0 ? 0 : 1;
-              if (chosen >= bodies->graphs.size()) return;
-              acyclic(bodies->graphs[chosen]->graph).submit(position, name);
-              if (type != cudaGraphCondTypeWhile) return;
-            }
-          }};
+  NodeAction action(cudaGraphNodeTypeConditional, [type, condition = entry.mapped()](
+                                                      const std::vector<Graph>& bodies, Position& position,
+                                                      const StreamName& name) {
+    while (const std::optional<unsigned> value = condition->value_at(position)) {
+      const std::size_t chosen = type == cudaGraphCondTypeSwitch ? *value : *value != 0 ? 0 : 1;
+      if (chosen >= bodies.size()) return;
+      bodies[chosen].submit(position, name);
+      if (type != cudaGraphCondTypeWhile) return;
+    }
+  });
+  action.parameters.conditional = parameters;
+  action.storage = handles;
+  return action;
 }
 
 }  // namespace warpsan::api
@@ -92,14 +92,13 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle,
   return call([&] {
     cudaGraphConditionalHandle& result = deref(handle);
     require_flags(flags, cudaGraphCondAssignDefault);
-    const std::shared_ptr<GraphState> owner = graphs()[graph];
+    GraphState& launched = outermost(graph);
     const auto condition = std::make_shared<Condition>();
     result = condition->handle();
     unused_conditions()[result] = condition;
     if (flags == 0) return;
-    (owner->outermost.expired() ? owner : owner->outermost.lock())
-        ->graph.preparations.emplace_back([condition, initial](const Position& position) {
-          if (condition->value_at(position)) condition->set(initial);
-        });
+    launched.preparations.emplace_back([condition, initial](const Position& position) {
+      if (condition->value_at(position)) condition->set(initial);
+    });
   });
 }

@@ -54,16 +54,6 @@ void* symbol_bytes(const void* symbol, std::size_t offset, std::size_t size, cud
   return variable.data + offset;
 }
 
-Copy copy_to_symbol(const void* symbol, const void* from, std::size_t size, std::size_t offset,
-                    cudaMemcpyKind kind) {
-  return linear_copy(symbol_bytes(symbol, offset, size, kind, cudaMemcpyHostToDevice), from, size, kind);
-}
-
-Copy copy_from_symbol(void* to, const void* symbol, std::size_t size, std::size_t offset,
-                      cudaMemcpyKind kind) {
-  return linear_copy(to, symbol_bytes(symbol, offset, size, kind, cudaMemcpyDeviceToHost), size, kind);
-}
-
 Rows array_plane(cudaArray_const_t array, std::size_t x, std::size_t y, std::size_t width,
                  std::size_t height) {
   return array_of(array).box({x, y, 0}, {width, height, 1});
@@ -77,6 +67,16 @@ Fill fill_of(const Rows& to, int value, const cudaExtent& extent) {
 
 Copy linear_copy(void* to, const void* from, std::size_t size, cudaMemcpyKind kind) {
   return planar_copy({to}, {from}, size, 1, kind);
+}
+
+Copy copy_to_symbol(const void* symbol, const void* from, std::size_t size, std::size_t offset,
+                    cudaMemcpyKind kind) {
+  return linear_copy(symbol_bytes(symbol, offset, size, kind, cudaMemcpyHostToDevice), from, size, kind);
+}
+
+Copy copy_from_symbol(void* to, const void* symbol, std::size_t size, std::size_t offset,
+                      cudaMemcpyKind kind) {
+  return linear_copy(to, symbol_bytes(symbol, offset, size, kind, cudaMemcpyDeviceToHost), size, kind);
 }
 
 Copy copy_of(const cudaMemcpy3DParms& p) {
@@ -153,5 +153,14 @@ cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, c
     issue(planar_copy(array_plane(to, to_x, to_y, width, height),
                       array_plane(from, from_x, from_y, width, height), width, height, kind),
           std::nullopt);
+  });
+}
+
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from,
+                                   size_t from_x, size_t from_y, size_t size, cudaMemcpyKind kind) {
+  return device_call([&] {
+    issue(
+        linear_copy(array_of(to).run(to_x, to_y, size), array_of(from).run(from_x, from_y, size), size, kind),
+        std::nullopt);
   });
 }

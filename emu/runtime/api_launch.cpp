@@ -145,19 +145,8 @@ void launch(const LaunchRequest& request, cudaStream_t handle) {
           "the stream belongs to device {}, and the current device is {}", stream->queue.name().device,
           current_device());
   renew_texture_references();
-  if (is_capturing(*stream)) return capture_kernel(*stream, request);
-  enqueue(*stream, launch_work(accept(request)), cudaGraphNodeTypeKernel);
-}
-
-// The rest are hints, or allow an overlap with the kernel before that a GPU is free not to use.
-void apply(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
-  const auto& cluster = attribute.val.clusterDim;
-  if (attribute.id == cudaLaunchAttributeCooperative) request.cooperative = attribute.val.cooperative != 0;
-  if (attribute.id == cudaLaunchAttributeClusterDimension && std::max({cluster.x, cluster.y, cluster.z}) > 1)
-    unsupported("thread block clusters");
-  if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
-      attribute.id == cudaLaunchAttributeLaunchCompletionEvent)
-    unsupported("events that a launch records itself");
+  if (is_capturing(*stream)) return capture_node(*stream, kernel_action(request));
+  enqueue(*stream, launch_work(accept(request)));
 }
 
 // What <<<...>>> said. Evaluating a kernel's arguments may launch another, so these nest.
@@ -176,6 +165,17 @@ thread_local std::size_t configuration_count = 0;
 thread_local const CallConfiguration* popped_configuration = nullptr;
 
 }  // namespace
+
+// The rest are hints, or allow an overlap with the kernel before that a GPU is free not to use.
+void apply(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
+  const auto& cluster = attribute.val.clusterDim;
+  if (attribute.id == cudaLaunchAttributeCooperative) request.cooperative = attribute.val.cooperative != 0;
+  if (attribute.id == cudaLaunchAttributeClusterDimension && std::max({cluster.x, cluster.y, cluster.z}) > 1)
+    unsupported("thread block clusters");
+  if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
+      attribute.id == cudaLaunchAttributeLaunchCompletionEvent)
+    unsupported("events that a launch records itself");
+}
 
 LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& request) {
   LaunchConfig config{&kernel, checked_shape(kernel, "grid", request.grid, Gpu::largest_grid),

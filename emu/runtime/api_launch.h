@@ -14,6 +14,8 @@ struct LaunchRequest {
   bool cooperative = false;
 };
 
+void apply(const cudaLaunchAttribute& attribute, LaunchRequest& request);
+
 // Checks the request against the current device's limits, and copies its arguments.
 LaunchConfig accept(const LaunchRequest& request);
 // The same without the arguments.

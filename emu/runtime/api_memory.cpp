@@ -230,6 +230,7 @@ cudaError_t cudaHostAlloc(void** pointer, size_t size, unsigned flags) {
 
 cudaError_t cudaFree(void* pointer) {
   return device_call([&] {
+    require_no_strict_capture();
     if (!pointer) return;
     Allocation& allocation = locate_to_free(pointer);
     require(allocation.kind != MemoryKind::pinned, "pinned memory is freed by cudaFreeHost");

@@ -9,6 +9,7 @@
 
 #include "runtime/api_graph.h"
 #include "runtime/api_memory.h"
+#include "runtime/modules.h"
 
 namespace warpsan::api {
 
@@ -33,6 +34,8 @@ class GraphMemory {
     if (std::exchange(is_allocated_, is_allocated) == is_allocated) return;
     is_allocated ? pool->add_used(allocation.size) : pool->subtract_used(allocation.size);
   }
+
+  bool awaits_free = false;  // In the order of queueing, where set_allocated is in the order of running.
 
  private:
   Held held_;
@@ -123,8 +126,18 @@ Work free_work(Allocation& allocation) {
   return {actor, Urgency::last, false, std::move(free)};
 }
 
+// The same work, which also notes at each launch whether it leaves the memory allocated.
+NodeAction memory_action(cudaGraphNodeType type, Work work, const std::shared_ptr<GraphMemory>& memory) {
+  return NodeAction(type, [=, submit = NodeAction(type, std::move(work)).submit](
+                              const auto& bodies, Position& position, const StreamName& name) {
+    if (memory) memory->awaits_free = type == cudaGraphNodeTypeMemAlloc;
+    submit(bodies, position, name);
+  });
+}
+
 void submit_free(Allocation& allocation, Stream& stream) {
   AllocationNotes& notes = notes_on(allocation);
+  if (const auto memory = notes.graph_memory.lock()) memory->awaits_free = false;
   if (notes.origin != Origin::graph) {
     notes.free_is_queued = true;
     if (notes.pool) notes.pool->subtract_used(allocation.size);
@@ -142,7 +155,7 @@ void allocate_in_stream(void** pointer, std::size_t size, std::optional<cudaMemP
     cudaMemAllocNodeParams parameters{};
     parameters.poolProps.location = {cudaMemLocationTypeDevice, pool->device};
     parameters.bytesize = size;
-    capture_node(*stream, allocation_node(parameters));
+    capture_node(*stream, allocation_action(parameters));
     *pointer = parameters.dptr;
     return;
   }
@@ -157,6 +170,13 @@ std::uint64_t& attribute_of(cudaMemPool_t pool, cudaMemPoolAttr attribute, const
   require(attribute >= cudaMemPoolReuseFollowEventDependencies && attribute <= cudaMemPoolAttrUsedMemHigh,
           "{} is not a cudaMemPoolAttr", static_cast<int>(attribute));
   return pools().handles[pool]->attributes[attribute];
+}
+
+std::uint64_t& graph_counter(int device, cudaGraphMemAttributeType attribute) {
+  constexpr std::array counters{cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,
+                                cudaMemPoolAttrReservedMemCurrent, cudaMemPoolAttrReservedMemHigh};
+  require_enumerator(attribute, cudaGraphMemAttrReservedMemHigh, "cudaGraphMemAttributeType");
+  return pools_of(device).for_graphs->attributes[counters[attribute]];
 }
 
 bool is_switch(cudaMemPoolAttr attribute) { return attribute < cudaMemPoolAttrReleaseThreshold; }
@@ -183,7 +203,7 @@ void free_unordered(Allocation& allocation) {
   state().scheduler.wait(own.end().clock);
 }
 
-GraphNode allocation_node(cudaMemAllocNodeParams& parameters) {
+NodeAction allocation_action(cudaMemAllocNodeParams& parameters) {
   require(parameters.bytesize > 0, "the size is zero");
   const auto& pool = pools_of(device_of(parameters.poolProps.location)).for_graphs;
   set_access(*pool, parameters.accessDescs, parameters.accessDescCount);
@@ -191,14 +211,29 @@ GraphNode allocation_node(cudaMemAllocNodeParams& parameters) {
   const auto memory = std::make_shared<GraphMemory>(allocation);
   notes_on(allocation).graph_memory = memory;
   parameters.dptr = allocation.data;
-  return node_for(allocation_work(allocation, memory), cudaGraphNodeTypeMemAlloc);
+  NodeAction action = memory_action(cudaGraphNodeTypeMemAlloc, allocation_work(allocation, memory), memory);
+  const auto accessors = std::make_shared<std::vector<cudaMemAccessDesc>>(
+      parameters.accessDescs, parameters.accessDescs + parameters.accessDescCount);
+  action.parameters.alloc = parameters;
+  action.parameters.alloc.accessDescs = accessors->data();
+  action.storage = accessors;
+  return action;
 }
 
-GraphNode free_node(void* pointer) {
+NodeAction free_action(void* pointer) {
   Allocation& allocation = locate_to_free(pointer);
   require(notes_on(allocation).pool == pools_of(allocation.device).for_graphs,
           "a graph can free only what a graph allocated, and {} is not such", allocation.describe());
-  return node_for(free_work(allocation), cudaGraphNodeTypeMemFree);
+  NodeAction action = memory_action(cudaGraphNodeTypeMemFree, free_work(allocation),
+                                    notes_on(allocation).graph_memory.lock());
+  action.parameters.free.dptr = pointer;
+  return action;
+}
+
+bool awaits_free(const void* pointer) {
+  const Allocation* allocation = arena().find(reinterpret_cast<std::uintptr_t>(pointer));
+  const auto memory = allocation ? notes_on(*allocation).graph_memory.lock() : nullptr;
+  return memory && memory->awaits_free;
 }
 
 }  // namespace warpsan::api
@@ -218,10 +253,10 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
   return device_call([&] {
     const auto stream = stream_of(handle);
     if (!pointer) return;
-    if (is_capturing(*stream)) return capture_node(*stream, free_node(pointer));
+    if (is_capturing(*stream)) return capture_node(*stream, free_action(pointer));
     Allocation& allocation = locate_to_free(pointer);
-    require(allocation.kind == MemoryKind::device, "{} cannot be freed in stream order",
-            allocation.describe());
+    require(allocation.kind == MemoryKind::device, cudaErrorNotSupported,
+            "{} cannot be freed in stream order", allocation.describe());
     submit_free(allocation, stream->queue);
   });
 }
@@ -305,11 +340,15 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t handle
 }
 
 cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  return call([&] { deref(static_cast<std::uint64_t*>(value)) = graph_counter(device, attribute); });
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
   return call([&] {
-    constexpr std::array counters{cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,
-                                  cudaMemPoolAttrReservedMemCurrent, cudaMemPoolAttrReservedMemHigh};
-    require_enumerator(attribute, cudaGraphMemAttrReservedMemHigh, "cudaGraphMemAttributeType");
-    deref(static_cast<std::uint64_t*>(value)) = pools_of(device).for_graphs->attributes[counters[attribute]];
+    require((attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh) &&
+                deref(static_cast<std::uint64_t*>(value), "the value") == 0,
+            "only a high mark can be set, to zero");
+    graph_counter(device, attribute) = 0;
   });
 }
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "check/stream_races.h"
-#include "runtime/api_graph.h"
 #include "runtime/api_memory.h"
 #include "runtime/kernel_filter.h"
 #include "runtime/modules.h"
@@ -78,8 +77,7 @@ std::shared_ptr<StreamState> stream_of(cudaStream_t handle) {
   return device().legacy_stream;
 }
 
-void enqueue(StreamState& stream, Work work, cudaGraphNodeType type) {
-  if (is_capturing(stream)) return capture_node(stream, node_for(std::move(work), type));
+void enqueue(StreamState& stream, Work work) {
   stream.queue.submit(state().scheduler, std::move(work));
   state().scheduler.limit_backlog();
 }

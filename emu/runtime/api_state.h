@@ -96,8 +96,8 @@ inline Device& device() { return device_at(current_device()); }
 // Null, cudaStreamLegacy and cudaStreamPerThread are the current device's.
 std::shared_ptr<StreamState> stream_of(cudaStream_t handle);
 
-// Queues `work`, or adds a node of this type if the stream is capturing.
-void enqueue(StreamState& stream, Work work, cudaGraphNodeType type);
+// The stream is not capturing.
+void enqueue(StreamState& stream, Work work);
 
 // A work that does `action` as soon as it is ready, under the lock.
 Work instant_work(const Actor& actor, std::function<void(Step&)> action);

@@ -41,7 +41,7 @@ void record_event(cudaEvent_t event_handle, cudaStream_t stream_handle, unsigned
     event->record(position);
     stream->queue.follow(position);
   } else if (flags == cudaEventRecordExternal) {
-    capture_node(*stream, event_record_node(event));
+    capture_node(*stream, record_action(event_handle));
   } else {
     event->captured = stream->captured;
   }
@@ -51,12 +51,13 @@ void record_event(cudaEvent_t event_handle, cudaStream_t stream_handle, unsigned
 StreamClock end_of(cudaStream_t handle) {
   const auto stream = stream_of(handle);
   require_not_capturing(*stream);
+  require_no_strict_capture();
   return stream->queue.end().clock;
 }
 
 const StreamClock& end_of(const Event& event) {
-  require(!event.captured, cudaErrorCapturedEvent,
-          "the event was last recorded in a stream that is capturing");
+  require_not_captured(event);
+  require_no_strict_capture();
   return event.clock;
 }
 
@@ -158,7 +159,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t event_ha
     const auto event = state().events[event_handle];
     const auto stream = stream_of(stream_handle);
     if (is_capturing(*stream) && flags == cudaEventWaitExternal)
-      return capture_node(*stream, event_wait_node(event));
+      return capture_node(*stream, wait_action(event_handle));
     if (stream->captured || event->captured) return capture_wait(stream, *event);
     stream->queue.follow(event->clock);
   });
@@ -172,13 +173,15 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
     const auto stream = stream_of(handle);
     require_not_capturing(*stream);
     const auto function = [=](int error) { callback(handle, static_cast<cudaError_t>(error), user_data); };
-    enqueue(*stream, warpsan::host_function_work(call_name(), call_site(), function), cudaGraphNodeTypeHost);
+    enqueue(*stream, warpsan::host_function_work(call_name(), call_site(), function));
   });
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* user_data) {
+cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* user_data) {
   return device_call([&] {
-    enqueue(*stream_of(stream), api::host_function_work(function, user_data), cudaGraphNodeTypeHost);
+    const auto stream = stream_of(handle);
+    if (is_capturing(*stream)) return capture_node(*stream, host_action({function, user_data}));
+    enqueue(*stream, api::host_function_work(function, user_data));
   });
 }
 

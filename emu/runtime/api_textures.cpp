@@ -2,6 +2,7 @@
 #include "runtime/api_textures.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "include/warpsan/texture_descriptor.h"
@@ -63,10 +64,23 @@ TexelLayout layout_of(const cudaResourceDesc& resource) {
   return layout_in_memory(plane.devPtr, plane.desc, plane.width, plane.height, plane.pitchInBytes);
 }
 
+// The colour is stored in the texels' format. For one that is read as integers, its bits are an integer.
+unsigned border_channel(const TexelLayout& layout, float color) {
+  if (layout.channel_bytes == 4) return to_bits(color);
+  if (layout.channel_kind == cudaChannelFormatKindFloat)
+    return widen_channel(layout, narrow<Binary16>(color, Rounding::rz));
+  if ((layout.flags & TexelLayout::normalized_values) == 0)
+    return widen_channel(layout, to_bits(color) % (1U << 8 * layout.channel_bytes));
+  const float least = layout.channel_kind == cudaChannelFormatKindSigned ? -1 : 0;
+  // It is cut to four more bits than a texel has, then rounded with ties toward zero.
+  const double steps = 16.0 * (largest_channel(layout) + 1);
+  const double code = std::trunc(std::clamp(color, least, 1.F) * steps) / steps * largest_channel(layout);
+  return to_integer<int>(std::copysign(std::ceil(std::abs(code) - 0.5), code), Rounding::rz);
+}
+
 TextureDescriptor describe_texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
   if (sampling.sRGB != 0 || sampling.seamlessCubemap != 0) unsupported("sRGB or seamless filtering");
   TextureDescriptor texture{layout_of(resource), {}};
-  std::ranges::copy(sampling.borderColor, texture.border);
   TexelLayout& layout = texture.layout;
 
   const bool is_integer = layout.channel_kind != cudaChannelFormatKindFloat;
@@ -84,14 +98,28 @@ TextureDescriptor describe_texture(const cudaResourceDesc& resource, const cudaT
                  (is_normalized ? TexelLayout::normalized_coordinates : 0) |
                  (normalizes && is_integer ? TexelLayout::normalized_values : 0);
 
+  std::ranges::transform(sampling.borderColor, texture.border,
+                         [&](float color) { return border_channel(layout, color); });
+
   for (int axis = 0; axis < 3; ++axis) {
     const cudaTextureAddressMode mode = sampling.addressMode[axis];
     require_enumerator(mode, cudaAddressModeBorder, "cudaTextureAddressMode");
     // Wrapping and mirroring need normalised coordinates.
     layout.address_modes[axis] =
-        is_cube || (!is_normalized && mode != cudaAddressModeBorder) ? cudaAddressModeClamp : mode;
+        !is_normalized && mode != cudaAddressModeBorder ? cudaAddressModeClamp : mode;
   }
   return texture;
+}
+
+// What the program made an object from.
+struct Source {
+  cudaResourceDesc resource;
+  cudaTextureDesc sampling;
+};
+
+std::map<unsigned long long, Source>& sources() {
+  static auto* const table = new std::map<unsigned long long, Source>;
+  return *table;
 }
 
 unsigned long long create_object(const TextureDescriptor& descriptor) {
@@ -102,13 +130,19 @@ unsigned long long create_object(const TextureDescriptor& descriptor) {
   return memory.address();
 }
 
+Allocation& memory_of(unsigned long long object) {
+  Allocation* memory = arena().find(object);
+  require(sources().contains(object) && memory && !memory->freed,
+          "the object was destroyed or never created");
+  return *memory;
+}
+
+const Source& source_of(unsigned long long object) { return sources()[memory_of(object).address()]; }
+
 void destroy_object(unsigned long long object) {
   if (object == 0) return;
-  Allocation* memory = arena().find(object);
-  require(memory && memory->address() == object && !memory->freed && memory->kind == MemoryKind::constant &&
-              !memory->variable,
-          "the object was destroyed or never created");
-  synchronize_and_release(*memory);
+  synchronize_and_release(memory_of(object));
+  sources().erase(object);
 }
 
 struct Binding {
@@ -189,7 +223,16 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
     if (view) unsupported("a resource view");
     result = create_object(
         describe_texture(deref(resource, "the resource"), deref(sampling, "the texture's description")));
+    sources()[result] = {*resource, *sampling};
   });
+}
+
+cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTextureObject_t texture) {
+  return call([&] { deref(resource) = source_of(texture).resource; });
+}
+
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t texture) {
+  return call([&] { deref(sampling) = source_of(texture).sampling; });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
@@ -201,7 +244,12 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaReso
     cudaSurfaceObject_t& result = deref(surface);
     require(deref(resource, "the resource").resType == cudaResourceTypeArray, "a surface needs an array");
     result = create_object({layout_of(*resource), {}});
+    sources()[result] = {*resource, {}};
   });
+}
+
+cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSurfaceObject_t surface) {
+  return call([&] { deref(resource) = source_of(surface).resource; });
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {

@@ -200,17 +200,17 @@ std::shared_ptr<StreamState> stream_for(AsyncIn handle) {
 }  // namespace
 
 void issue(const Copy& copy, AsyncIn handle) {
-  const CopySides sides = check(copy);
   const auto stream = stream_for(handle);
+  if (!is_empty(copy.extent) && is_capturing(*stream)) return capture_node(*stream, copy_action(copy));
+  const CopySides sides = check(copy);
   if (is_empty(copy.extent)) return;
   const auto& [to, from] = sides;
-  if (is_capturing(*stream)) return enqueue(*stream, copy_work(sides), cudaGraphNodeTypeMemcpy);
   to.check_loans(abi::access::writes);
   from.check_loans(abi::access::reads);
 
   const bool uploads_pageable = from.is_pageable() && (handle ? !to.is_host() : to.is_device_only());
   if (handle && uploads_pageable && volume(copy.extent) <= largest_staged_copy) {
-    return enqueue(*stream, staged_copy_work(sides, copy.extent), cudaGraphNodeTypeMemcpy);
+    return enqueue(*stream, staged_copy_work(sides, copy.extent));
   }
 
   const std::vector<Stream*> others = handle ? std::vector<Stream*>{} : other_default_streams(sides);
@@ -231,7 +231,8 @@ void issue(const Fill& fill, AsyncIn handle) {
   const Side to = check(fill);
   const auto stream = stream_for(handle);
   if (is_empty(fill.extent)) return;
-  enqueue(*stream, fill_work(to, fill), cudaGraphNodeTypeMemset);
+  if (is_capturing(*stream)) return capture_node(*stream, fill_action(fill));
+  enqueue(*stream, fill_work(to, fill));
   if (!handle && !to.is_device_only()) state().scheduler.wait(stream->queue.end().clock);
 }
 

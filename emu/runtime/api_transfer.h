@@ -30,6 +30,10 @@ struct Fill {
 };
 
 Copy linear_copy(void* to, const void* from, std::size_t size, cudaMemcpyKind kind);
+Copy copy_to_symbol(const void* symbol, const void* from, std::size_t size, std::size_t offset,
+                    cudaMemcpyKind kind);
+Copy copy_from_symbol(void* to, const void* symbol, std::size_t size, std::size_t offset,
+                      cudaMemcpyKind kind);
 Copy copy_of(const cudaMemcpy3DParms& parameters);
 
 // The stream of an ...Async function, or none for its plain twin, which uses the default stream and may wait.

@@ -17,5 +17,4 @@ WARPSAN_UNSUPPORTED(cudaMallocMipmappedArray, cudaMipmappedArray_t*, const cudaC
                     unsigned, unsigned)
 WARPSAN_UNSUPPORTED(cudaGetMipmappedArrayLevel, cudaArray_t*, cudaMipmappedArray_const_t, unsigned)
 WARPSAN_UNSUPPORTED(cudaFreeMipmappedArray, cudaMipmappedArray_t)
-WARPSAN_UNSUPPORTED(cudaGraphDebugDotPrint, cudaGraph_t, const char*, unsigned)
 // clang-format on

@@ -107,8 +107,7 @@ class KernelCall {
   void use_queues(RuntimeCall which) {
     switch (which) {
       case RuntimeCall::create_stream:
-        require(arguments_[0] == cudaStreamNonBlocking,
-                "a kernel's streams need the flag cudaStreamNonBlocking");
+        require_flags(arguments_[0], cudaStreamNonBlocking);
         *result<std::uintptr_t>() = new_handle();
         queues().streams[{*result<std::uintptr_t>(), {}, {}}].id = *result<std::uintptr_t>();
         return;
@@ -135,8 +134,12 @@ class KernelCall {
         for (const auto& [stream, number] : event_at(1)) ends[stream] = std::max(ends[stream], number);
         return;
       }
-      case RuntimeCall::copy:
-        return queue_transfer(work_for(copy_of(*argument<const cudaMemcpy3DParms*>(1))));
+      case RuntimeCall::copy: {
+        const cudaMemcpy3DParms& copy = *argument<const cudaMemcpy3DParms*>(1);
+        require(copy.kind == cudaMemcpyDeviceToDevice, cudaErrorInvalidMemcpyDirection,
+                "a kernel can copy only from the device to the device");
+        return queue_transfer(work_for(copy_of(copy)));
+      }
       case RuntimeCall::fill: {
         const cudaPitchedPtr& to = *argument<const cudaPitchedPtr*>(1);
         return queue_transfer(work_for(Fill{{to.ptr, to.pitch, to.pitch * to.ysize},

@@ -28,7 +28,7 @@ void Graph::submit(Position& position, const StreamName& name) const {
       end.clock.join(ends[before].clock);
       end.timeline = ends[before].timeline;
     }
-    if (nodes[node].submit) nodes[node].submit(end, name);
+    if (nodes[node].submit && nodes[node].is_enabled) nodes[node].submit(nodes[node].bodies, end, name);
     position.clock.join(end.clock);
     position.timeline = end.timeline;
   }

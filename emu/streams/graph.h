@@ -1,6 +1,4 @@
 // Work with dependencies, which can be submitted any number of times.
-//
-// Invariant: nodes are never removed, so an index names the same node in a graph and in every copy of it.
 #pragma once
 
 #include <cstddef>
@@ -11,13 +9,20 @@
 
 namespace warpsan {
 
-struct GraphNode {
-  // Queues what the node stands for after a position, and advances that.
-  using Submit = std::function<void(Position&, const StreamName&)>;
+struct Graph;
 
-  int type = 0;  // Only the API knows what it means.
-  Submit submit{};
-  std::vector<std::size_t> after{};
+struct GraphNode {
+  // Queues what the node stands for after a position, and advances that. It is given the node's bodies.
+  using Submit = std::function<void(const std::vector<Graph>&, Position&, const StreamName&)>;
+
+  Submit submit;
+  std::vector<std::size_t> after;
+  std::vector<Graph> bodies;
+  bool is_enabled = true;  // A node that is not still orders others.
+
+  // Only the API knows what these mean.
+  int type = 0;
+  void* origin = nullptr;
 };
 
 struct Graph {

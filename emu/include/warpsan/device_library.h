@@ -51,11 +51,17 @@ __attribute__((noreturn)) WARPSAN_DEVICE void __assert_fail(const char* message,
   __assertfail(message, file, line, function, sizeof(char));
 }
 
+// Since C++11 the result is a double. The attribute puts this before clang's overload, which gives a float.
+static WARPSAN_DEVICE double pow(float base, int exponent) __attribute__((enable_if(true, ""))) {
+  return powi(base, exponent);
+}
+
 namespace std {
 using ::free;
 using ::labs;
 using ::llabs;
 using ::malloc;
+using ::pow;
 }  // namespace std
 
 // clang-format off

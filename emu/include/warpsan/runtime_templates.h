@@ -104,6 +104,52 @@ WARPSAN_FORWARD cudaGetSymbolSize(size_t* size, const T& symbol) {
   return ::cudaGetSymbolSize(size, (const void*)&symbol);
 }
 
+template <class T>
+WARPSAN_FORWARD cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                               const cudaGraphNode_t* after, size_t count, const T& symbol,
+                                               const void* from, size_t size, size_t offset,
+                                               cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, after, count, (const void*)&symbol, from, size, offset,
+                                          kind);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                 const cudaGraphNode_t* after, size_t count, void* to,
+                                                 const T& symbol, size_t size, size_t offset,
+                                                 cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, after, count, to, (const void*)&symbol, size, offset,
+                                            kind);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T& symbol, const void* from,
+                                                     size_t size, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsToSymbol(node, (const void*)&symbol, from, size, offset, kind);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to, const T& symbol,
+                                                       size_t size, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsFromSymbol(node, to, (const void*)&symbol, size, offset, kind);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                         const T& symbol, const void* from, size_t size,
+                                                         size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(executable, node, (const void*)&symbol, from, size,
+                                                    offset, kind);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                           void* to, const T& symbol, size_t size,
+                                                           size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(executable, node, to, (const void*)&symbol, size,
+                                                      offset, kind);
+}
+
 // Kernels.
 
 template <class T>
@@ -275,6 +321,38 @@ WARPSAN_FORWARD cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t grap
 WARPSAN_FORWARD cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                          const cudaGraphNode_t* to, size_t count) {
   return ::cudaGraphAddDependencies(graph, from, to, 0, count);
+}
+
+WARPSAN_FORWARD cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                            const cudaGraphNode_t* to, size_t count) {
+  return ::cudaGraphRemoveDependencies(graph, from, to, 0, count);
+}
+
+WARPSAN_FORWARD cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                                  size_t* count) {
+  return ::cudaGraphGetEdges(graph, from, to, 0, count);
+}
+
+WARPSAN_FORWARD cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes, size_t* count) {
+  return ::cudaGraphNodeGetDependencies(node, nodes, 0, count);
+}
+
+WARPSAN_FORWARD cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes, size_t* count) {
+  return ::cudaGraphNodeGetDependentNodes(node, nodes, 0, count);
+}
+
+// These two are templates so that CUDA 13's form wins where a null fits both.
+template <class = void>
+WARPSAN_FORWARD cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                         unsigned long long* id, cudaGraph_t* graph,
+                                         const cudaGraphNode_t** after, size_t* count) {
+  return ::cudaStreamGetCaptureInfo(stream, status, id, graph, after, 0, count);
+}
+
+template <class = void>
+WARPSAN_FORWARD cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* after, size_t count,
+                                                    unsigned flags = 0) {
+  return ::cudaStreamUpdateCaptureDependencies(stream, after, 0, count, flags);
 }
 
 WARPSAN_FORWARD cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,

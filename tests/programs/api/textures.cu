@@ -45,8 +45,9 @@ __global__ void sample(Objects t, float* out) {
   *out++ = surf2Dread<float>(t.surface, 400, 0, cudaBoundaryModeClamp);
   surf2Dwrite(9.f, t.surface, 4, 2, cudaBoundaryModeZero);
   surf2Dwrite(7.f, t.surface, 4, 1);
-  *out++ = tex2D<float>(t.clamped, 1.5f, 1.5f);
 }
+
+__global__ void read_back(cudaTextureObject_t texture, float* out) { *out = tex2D<float>(texture, 1.5f, 1.5f); }
 
 #ifdef __WARPSAN__  // CUDA 12 removed references.
 texture<float, 2> plane_reference;
@@ -101,9 +102,18 @@ int main() {
                texture_for(linear, cudaAddressModeClamp, false, false)};
   OK(cudaCreateSurfaceObject(&t.surface, &plane));
 
-  const float expected[] = {640, 85, 1280, 512, -4, 1280, 0.5f, 768, -3, 768, 7};
+  const float expected[] = {640, 85, 1280, 512, -4, 1280, 32768 / 65535.f, 768, -3, 768, 7};
   float* out = managed<float>(11);
   sample<<<1, 1>>>(t, out);
+  read_back<<<1, 1>>>(t.clamped, out + 10);
+  cudaResourceDesc resource;
+  cudaTextureDesc sampling;
+  OK(cudaGetTextureObjectResourceDesc(&resource, t.linear));
+  OK(cudaGetTextureObjectTextureDesc(&sampling, t.bordered));
+  CHECK(resource.res.linear.devPtr == shorts && sampling.addressMode[1] == cudaAddressModeBorder);
+  OK(cudaGetSurfaceObjectResourceDesc(&resource, t.surface));
+  CHECK(resource.res.array.array == plane.res.array.array);
+  OK(cudaDeviceSynchronize());
   OK(cudaDestroyTextureObject(t.clamped));
   for (int i = 0; i < 11; ++i) {
     if (CHECK(out[i] == expected[i])) printf("fetch %d gave %g\n", i, out[i]);
@@ -111,6 +121,10 @@ int main() {
 
   const cudaResourceDesc copy = resource_for(floats, expected, {4, 2, 0}, cudaArraySurfaceLoadStore);
   OK(cudaMemcpy2DArrayToArray(copy.res.array.array, 0, 0, plane.res.array.array, 0, 0, 12, 1));
+  OK(cudaMemcpyArrayToArray(copy.res.array.array, 12, 0, plane.res.array.array, 8, 0, 16));
+  float copied[8];
+  OK(cudaMemcpy2DFromArray(copied, 16, copy.res.array.array, 0, 0, 16, 2, cudaMemcpyDeviceToHost));
+  CHECK(copied[2] == 512 && copied[3] == 512 && copied[4] == 768 && copied[6] == 7);
 #ifdef __WARPSAN__
   check_references(copy.res.array.array, resource_for(cudaCreateChannelDesc<uchar2>(), bytes, {2, 0, 0}).res.array.array, shorts);
 #endif

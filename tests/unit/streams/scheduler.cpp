@@ -93,9 +93,10 @@ TEST_CASE("seed 0 is the order of the calls, and its mirror image the reverse") 
 TEST_CASE("a graph runs in every order that its edges allow, and no other") {
   CHECK(orders_of([](Machine& m) {
           const auto node = [&](char letter, std::vector<std::size_t> after) {
-            return GraphNode{
-                0, [&m, letter](Position& p, const StreamName&) { m.scheduler.submit(m.note(letter), p); },
-                after};
+            const auto submit = [&m, letter](const std::vector<Graph>&, Position& p, const StreamName&) {
+              m.scheduler.submit(m.note(letter), p);
+            };
+            return GraphNode{submit, std::move(after), {}};
           };
           const Graph diamond{{node('d', {1, 2}), node('b', {3}), node('c', {3}), node('a', {})}};
           Position position = m.first.end();
