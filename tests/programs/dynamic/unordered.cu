@@ -12,7 +12,7 @@
 // says: races with the write by `hidden_child`
 // says: cudaMemsetAsync
 // says: the launch from device code fails with cudaErrorInvalidConfiguration
-// says: cudaStreamCreateWithFlags fails with cudaErrorInvalidValue
+// says: cudaEventCreateWithFlags fails with cudaErrorInvalidValue
 // says: the launch gives `reads_early` a pointer to shared `tile[0]`
 #include <cassert>
 
@@ -71,8 +71,8 @@ __global__ void in_other_stream() { sink[9] = data[5]; }  // <- here
 __global__ void refused() {
   increment<<<1, 2000>>>();  // <- here
   assert(cudaGetLastError() == cudaErrorInvalidConfiguration);
-  cudaStream_t stream;
-  assert(cudaStreamCreateWithFlags(&stream, cudaStreamDefault) == cudaErrorInvalidValue);  // <- here
+  cudaEvent_t event;
+  assert(cudaEventCreateWithFlags(&event, cudaEventDefault) == cudaErrorInvalidValue);  // <- here
 }
 
 __global__ void passes_shared() {
