@@ -129,6 +129,18 @@ class Block {
     Activity activity = Activity::unstarted;
   };
 
+  // A warp operation that a whole warp misused, `times` times.
+  struct BadMeeting {
+    Misuse::Kind kind;
+    ThreadId thread;
+    ThreadId other;
+    std::uint32_t site;
+    LaneMask present;
+    LaneMask live;
+    std::array<LaneMask, abi::warp_size> masks;
+    std::uint64_t times = 1;
+  };
+
   // The whole warps that wait at the barrier.
   struct Arrivals {
     ThreadId first{};
@@ -167,6 +179,7 @@ class Block {
   void park_warp();
   void release_warps();
   void meet_in_groups(LaneMask lanes, LaneMask live, WarpOp op, std::uint32_t site);
+  void report_meeting(const BadMeeting& meeting);
   void report_absences();
   void offer_turn_of_warp();
   [[noreturn]] void fail_lane(ThreadId thread);
@@ -236,9 +249,9 @@ class Block {
   Arrivals arrivals_;
   Arrivals last_arrivals_;
   std::array<WholeWarp, abi::max_block_warps> whole_warps_{};
-  // How often masks have named lanes that are on their way to a barrier, until those are there.
-  std::vector<std::pair<Misuse, std::uint64_t>> absences_;
-  std::vector<std::uint32_t> indices_;  // See abi::Warp.
+  std::vector<BadMeeting> absences_;      // Their masks name lanes that are still on their way to a barrier.
+  const BadMeeting* reported_ = nullptr;  // While the observer looks, `status` shows its lanes there.
+  std::vector<std::uint32_t> indices_;    // See abi::Warp.
   abi::Warp warp_{};
 };
 

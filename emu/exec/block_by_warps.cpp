@@ -136,17 +136,16 @@ void Block::meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site, bool oth
 // The lanes have several masks, or some that are `live` are not here.
 void Block::meet_in_groups(LaneMask lanes, LaneMask live, WarpOp op, std::uint32_t site) {
   const unsigned number = warp_of(current_);
-  const auto misuse = [&, present = lanes](Misuse::Kind kind, unsigned lane, unsigned other) {
-    const auto here = [&](unsigned each) {
-      return ThreadStatus{id_, thread_at(number, each), Activity::at_warp_op, SiteId{site},
-                          warp_.members[each]};
-    };
-    const Misuse found{kind, here(lane), here(other)};
-    if ((present >> other & 1) != 0) return observer_->on_misuse(found);
-    const auto known = std::ranges::find_if(absences_, [&](const auto& each) {
-      return each.first.thread.site == found.thread.site && each.first.thread.thread == found.thread.thread;
-    });
-    ++(known != absences_.end() ? *known : absences_.emplace_back(found, 0)).second;
+  const auto misuse = [&, present = lanes, live](Misuse::Kind kind, unsigned lane, unsigned other) {
+    const BadMeeting found{kind, thread_at(number, lane),     thread_at(number, other), site, present,
+                           live, std::to_array(warp_.members)};
+    if ((present >> other & 1) != 0) return report_meeting(found);
+    const auto known = std::ranges::find_if(
+        absences_, [&](const BadMeeting& each) { return each.site == site && each.thread == found.thread; });
+    if (known != absences_.end())
+      ++known->times;
+    else
+      absences_.push_back(found);
   };
   for_each_lane(lanes, [&](unsigned lane) {
     if ((warp_.members[lane] >> lane & 1) != 0) return;
@@ -174,13 +173,17 @@ void Block::meet_in_groups(LaneMask lanes, LaneMask live, WarpOp op, std::uint32
   }
 }
 
+void Block::report_meeting(const BadMeeting& meeting) {
+  reported_ = &meeting;
+  for (std::uint64_t n = 0; n < meeting.times; ++n) report(meeting.kind, meeting.thread, meeting.other);
+  reported_ = nullptr;
+}
+
 // The running warp has come to a barrier, so it is now known where its absent lanes wait.
 void Block::report_absences() {
-  std::erase_if(absences_, [&](const auto& each) {
-    const auto& [absence, times] = each;
-    if (warp_of(absence.thread.thread) != warp_of(current_)) return false;
-    for (std::uint64_t n = 0; n < times && !failed_; ++n)
-      observer_->on_misuse({absence.kind, absence.thread, status(absence.other.thread)});
+  std::erase_if(absences_, [&](const BadMeeting& meeting) {
+    if (warp_of(meeting.thread) != warp_of(current_)) return false;
+    if (!failed_) report_meeting(meeting);
     return true;
   });
 }
@@ -219,6 +222,11 @@ void Block::offer_turn_of_warp() {
 }
 
 ThreadStatus Block::status_in_warp(ThreadId thread) const {
+  if (reported_ != nullptr && warp_of(thread) == warp_of(reported_->thread)) {
+    if ((reported_->present & lane_bit(thread)) != 0)
+      return {id_, thread, Activity::at_warp_op, SiteId{reported_->site}, reported_->masks[lane_of(thread)]};
+    if ((reported_->live & lane_bit(thread)) == 0) return {id_, thread, Activity::exited, {}, 0};
+  }
   const WholeWarp& warp = whole_warps_[warp_of(thread)];
   ThreadStatus status{id_, thread, warp.activity, SiteId{warp.site}, 0};
   if ((warp.alive & lane_bit(thread)) == 0) {

@@ -88,9 +88,6 @@ void Witness::draw(const Misuse& misuse) {
       // The last to arrive completes the barrier before it is parked there.
       if (status.activity == Activity::running && &thread == exec::Block::current_thread())
         status.activity = Activity::at_barrier;
-      // A warp that runs as one learns of its lanes' returns only at a barrier.
-      if (status.activity == Activity::at_warp_op && status.mask == 0)
-        status = {id_, status.thread, Activity::exited, {}, 0};
     }
     return check::draw_threads(report_, {&threads, 1});
   });

@@ -74,6 +74,11 @@ __global__ void wrong_mask() {
 
 __global__ void two_masks() { __syncwarp(threadIdx.x < 8 ? 0xffff : 0xffffffff); }
 
+__global__ void absent_lanes() {
+  if (threadIdx.x < 12) __syncwarp();
+  __syncthreads();
+}
+
 __global__ void deadlock(int* flag) {
   if (threadIdx.x == 37)
     while (atomicAdd(flag, 0) == 0) {
@@ -126,6 +131,7 @@ int main(int, char** argv) {
     early_return<<<1, 200>>>(150);
     wrong_mask<<<1, 64>>>();
     two_masks<<<1, 32>>>();
+    absent_lanes<<<1, 32>>>();
     deadlock<<<1, 96>>>(data);
   } else if (group == "memory") {
     unwritten<<<1, 32>>>(data);

@@ -157,6 +157,9 @@ class Pages : public Workspace {
     CHECK(ask("lanes()") == row(8, 'A', 'B'));
     CHECK_THAT(ask("texts('.places li')"),
                ContainsSubstring("8 threads waiting for lanes 0x0000ffff at __syncwarp"));
+    pick("absent_lanes<<<");
+    CHECK(ask("lanes()") == row(12, 'A', 'B'));
+    CHECK_THAT(ask("texts('.places li')"), ContainsSubstring("20 threads waiting at a barrier"));
     pick("deadlock<<<");
     CHECK(ask("lanes()") ==
           fmt::format("{0}|{1}|{0}", row(32, 'A', 'A'), row(32, 'A', 'A').replace(5, 1, "B")));
