@@ -152,7 +152,7 @@ class KernelCall {
   }
 
   GridQueues::Stream& stream_at(unsigned index) {
-    const std::uintptr_t handle = arguments_[index] == legacy ? of_block : arguments_[index];
+    const std::uintptr_t handle = arguments_[index] == legacy ? std::uintptr_t{of_block} : arguments_[index];
     const GridQueues::StreamKey key{handle, handle <= of_thread ? actor_.block : BlockId{},
                                     handle == of_thread ? actor_.thread : ThreadId{}};
     require(handle <= fire_and_forget || queues().streams.contains(key), cudaErrorInvalidResourceHandle,

@@ -77,3 +77,19 @@ TEST_CASE_METHOD(Workspace, "an installed copy works after its prefix has moved"
               "--no-tests=error")
             .status == 0);
 }
+
+TEST_CASE_METHOD(Workspace,
+                 "a project that fetches warpsan gets its target and functions, and none of its tests") {
+  write("user/checks.cu", "int main() {}");
+  write("user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+    project(user CXX)
+    include(FetchContent)
+    FetchContent_Declare(warpsan SOURCE_DIR "$ENV{SOURCE}")
+    FetchContent_MakeAvailable(warpsan)
+    enable_testing()
+    add_test(NAME version COMMAND warpsan::warpsan --version)
+    warpsan_add_test(checks SOURCES checks.cu NO_CATCH2 ONLY emulator))");
+  const Reply reply = shell("cmake -S user -B build >/dev/null && ctest --test-dir build --show-only");
+  CHECK_THAT(reply.out, ContainsSubstring("checks/emulator") && ContainsSubstring("Total Tests: 2\n"));
+  CHECK(reply.status == 0);
+}
