@@ -30,8 +30,9 @@ void add_joins_between(SetVector<Instruction*>& points) {
   df_iterator_default_set<BasicBlock*> before;
   std::vector<BasicBlock*> reached;
   for (Instruction* point : points) {
+    // A walk marks what it visits, so it can be made only once. In LLVM 19 append_range makes it twice.
     for (BasicBlock* next : successors(point->getParent()))
-      append_range(reached, depth_first_ext(next, after));
+      copy(depth_first_ext(next, after), std::back_inserter(reached));
     visit_predecessors(point->getParent(), before);
   }
   for (BasicBlock* block : reached)

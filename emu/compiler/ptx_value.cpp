@@ -46,6 +46,13 @@ Value compare(const Operands& operands, Predicate if_unsigned, Predicate if_sign
           ptx::pred};
 }
 
+// A NaN gives way to the other operand. LLVM 19 has no minimum that does this and also orders the zeros.
+Values without_lone_nan(const Operands& operands) {
+  const auto& [builder, type, a, b] = operands;
+  if (!is_real(type)) return {a, b};
+  return {select(is_nan(a), b, a), select(is_nan(b), a, b)};
+}
+
 // Keeps the two divisions that trap on a CPU away from it.
 Value divide(const Operands& operands, Opcode if_unsigned, Opcode if_signed) {
   const auto& [builder, type, a, b] = operands;
@@ -156,12 +163,12 @@ Value select(const Value& condition, const Value& if_true, const Value& if_false
 
 Value min(const Value& a, const Value& b) {
   const Operands operands(a, b);
-  return intrinsic(operands.pick<const char*>("umin", "smin", "minimumnum"), {operands.a, operands.b});
+  return intrinsic(operands.pick<const char*>("umin", "smin", "minimum"), without_lone_nan(operands));
 }
 
 Value max(const Value& a, const Value& b) {
   const Operands operands(a, b);
-  return intrinsic(operands.pick<const char*>("umax", "smax", "maximumnum"), {operands.a, operands.b});
+  return intrinsic(operands.pick<const char*>("umax", "smax", "maximum"), without_lone_nan(operands));
 }
 
 Value abs(const Value& a) { return is_real(a.type()) ? intrinsic("fabs", {a}) : select(a < 0, -a, a); }
