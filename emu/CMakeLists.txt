@@ -8,9 +8,19 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
-# One folder of emu/ as a library. Includes are written from emu/: "model/finding.h".
+# Sets `result` to the sources in the current folder and below, but for those in the sub-folders named next.
+function(warpsan_sources result)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(folder IN LISTS ARGN)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# The current folder as a library, likewise. Includes are written from emu/: "model/finding.h".
 function(warpsan_library name)
-  add_library(warpsan_${name} STATIC ${ARGN})
+  warpsan_sources(sources ${ARGN})
+  add_library(warpsan_${name} STATIC ${sources})
   target_include_directories(warpsan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/emu)
   target_compile_options(warpsan_${name} PRIVATE -Wall -Wextra)
 endfunction()
@@ -21,18 +31,18 @@ if(WARPSAN_SANITIZE)
   add_link_options(-fsanitize=${WARPSAN_SANITIZE})
 endif()
 
-foreach(folder include abi model ptx compiler memory exec streams check report runtime mpi driver testing)
+foreach(folder include abi model ptx compiler memory exec streams check report runtime mpi/protocol cli testing)
   add_subdirectory(${folder})
 endforeach()
 
 # Reading the standard headers is much of the time that a file takes to compile, and to lint.
 target_precompile_headers(warpsan_model PRIVATE model/standard.h)
-foreach(folder memory exec streams check report runtime mpi driver)
+foreach(folder memory exec streams check report runtime mpi cli)
   target_precompile_headers(warpsan_${folder} REUSE_FROM warpsan_model)
 endforeach()
 
 option(WARPSAN_MPI "Build the library that checks MPI calls. Building it needs no MPI" ON)
 if(WARPSAN_MPI)
-  add_subdirectory(pmpi)
+  add_subdirectory(mpi/calls)
   add_dependencies(warpsan warpsan_pmpi)
 endif()

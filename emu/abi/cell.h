@@ -4,8 +4,8 @@
 //   |  epoch   | thread |  site | state |
 //
 // In shared memory the epoch is the thread's tick. In global memory it also counts launches and blocks; see
-// check/epochs.h. A cell of zero remembers nothing. Each cell has a second one in another table, which is
-// touched only in the states that say so.
+// check/shadow/epochs.h. A cell of zero remembers nothing. Each cell has a second one in another table, which
+// is touched only in the states that say so.
 #pragma once
 
 #include <array>

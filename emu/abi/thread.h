@@ -32,7 +32,7 @@ struct Region {
   bool read_only;
   bool may_race = false;  // If not, it has cells only to bring its accesses to the launch's footprint.
   bool has_quick_checks = false;   // It is global memory, and the launch keeps no footprint.
-  std::uint64_t* lines = nullptr;  // See check/lines.h. Null unless the launch runs a warp at a time.
+  std::uint64_t* lines = nullptr;  // See check/shadow/lines.h. Null unless the launch runs a warp at a time.
   std::uint64_t plain_bytes = 0;   // So many from `begin` can be read without any check.
 };
 

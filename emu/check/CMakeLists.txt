@@ -1,3 +1,2 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-warpsan_library(check ${sources})
+warpsan_library(check)
 target_link_libraries(warpsan_check PUBLIC warpsan_model warpsan_memory)

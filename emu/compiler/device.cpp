@@ -6,17 +6,17 @@
 
 #include <deque>
 
-#include "compiler/access_checks.h"
-#include "compiler/convergence.h"
-#include "compiler/debug_build.h"
-#include "compiler/dialect/marks.h"
-#include "compiler/flatten.h"
-#include "compiler/primitive_calls.h"
-#include "compiler/profile_points.h"
-#include "compiler/ptx_lowering.h"
-#include "compiler/site_notes.h"
-#include "compiler/spin_loops.h"
-#include "compiler/warp_values.h"
+#include "compiler/analysis/spin_loops.h"
+#include "compiler/codegen/site_notes.h"
+#include "compiler/codegen/threads/primitive_calls.h"
+#include "compiler/debug/debug_build.h"
+#include "compiler/frontend/flatten.h"
+#include "compiler/frontend/plugin/marks.h"
+#include "compiler/frontend/ptx/lowering.h"
+#include "compiler/instrument/absent_lanes.h"
+#include "compiler/instrument/access_checks.h"
+#include "compiler/instrument/convergence.h"
+#include "compiler/instrument/profile_points.h"
 
 namespace warpsan::compiler {
 namespace {

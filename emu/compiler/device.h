@@ -3,10 +3,10 @@
 
 #include <stdexcept>
 
-#include "compiler/function_context.h"
-#include "compiler/retarget.h"
-#include "compiler/variables.h"
-#include "compiler/warps/warp_code.h"
+#include "compiler/codegen/warps/warp_code.h"
+#include "compiler/frontend/retarget.h"
+#include "compiler/ir/function_context.h"
+#include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {
 

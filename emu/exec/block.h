@@ -19,7 +19,7 @@
 #include "abi/warp.h"
 #include "exec/fiber.h"
 #include "exec/ready_queue.h"
-#include "exec/warp_ops.h"
+#include "exec/sync/warp_ops.h"
 #include "model/events.h"
 #include "model/launch_config.h"
 #include "model/random.h"

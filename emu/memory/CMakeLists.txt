@@ -1,2 +1,2 @@
-warpsan_library(memory allocation.cpp arena.cpp pages.cpp shared_window.cpp)
+warpsan_library(memory)
 target_link_libraries(warpsan_memory PUBLIC warpsan_model)

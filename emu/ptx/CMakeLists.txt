@@ -1,1 +1,1 @@
-warpsan_library(ptx lexer.cpp parser.cpp syntax.cpp type.cpp)
+warpsan_library(ptx)

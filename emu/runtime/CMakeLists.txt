@@ -1,5 +1,5 @@
 # The one library that a checked program links.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../api/*.cpp ../mpi/runtime/*.cpp)
 add_library(warpsan_runtime SHARED ${sources})
 # Without a soname, a program records the full path of the library, and so runs without an rpath.
 set_target_properties(warpsan_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPSAN_HOME}/lib NO_SONAME ON)

@@ -1,2 +1,2 @@
-warpsan_library(streams graph.cpp host_function.cpp host_threads.cpp scheduler.cpp stream.cpp touch_buffer.cpp)
+warpsan_library(streams)
 target_link_libraries(warpsan_streams PUBLIC warpsan_model Threads::Threads)

@@ -1,6 +1,6 @@
 add_executable(check_program check_program.cpp expectation.cpp)
 target_compile_options(check_program PRIVATE -Wall -Wextra)
-target_link_libraries(check_program PRIVATE warpsan_driver)
+target_link_libraries(check_program PRIVATE warpsan_cli)
 
 # Each CUDA file is one test, but for those in a folder named `parts`, which other tests compile, and those
 # that kernels/CMakeLists.txt builds.

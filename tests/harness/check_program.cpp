@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "driver/cccl.h"
-#include "driver/installation.h"
-#include "driver/process.h"
+#include "cli/cccl.h"
+#include "cli/installation.h"
+#include "cli/process.h"
 #include "expectation.h"
 #include "report/json.h"
 

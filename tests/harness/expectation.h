@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "driver/files.h"
+#include "cli/files.h"
 #include "model/finding.h"
 #include "model/words.h"
 

@@ -2,8 +2,8 @@
 #include <set>
 
 #include "catch.h"
-#include "check/epochs.h"
-#include "check/happens_before.h"
+#include "check/order/happens_before.h"
+#include "check/shadow/epochs.h"
 
 namespace warpsan::check {
 namespace {

@@ -1,4 +1,4 @@
-#include "check/stream_races.h"
+#include "check/streams/stream_races.h"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 // `warpsan compare`. The GPU is a mock: a driver that only has a name, and an nvcc that writes a shell
 // script.
-#include "driver/compare/difference.h"
+#include "cli/compare/difference.h"
 #include "workspace.h"
 
 namespace warpsan {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "driver/installation.h"
+#include "cli/installation.h"
 #include "workspace.h"
 
 using namespace warpsan;

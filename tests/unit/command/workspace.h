@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catch.h"
-#include "driver/process.h"
+#include "cli/process.h"
 #include "report/json.h"
 
 namespace warpsan {

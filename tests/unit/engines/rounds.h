@@ -1,7 +1,7 @@
 // How long the tests of this folder go on.
 #pragma once
 
-#include "driver/process.h"
+#include "cli/process.h"
 
 namespace warpsan {
 

@@ -1,4 +1,4 @@
-#include "exec/block_order.h"
+#include "exec/grid/block_order.h"
 
 #include <algorithm>
 #include <numeric>

@@ -24,11 +24,11 @@ TEST_CASE("each folder of emu includes only what lies below it") {
       {"report", {"abi", "model"}},
       {"runtime",
        {"include", "abi", "model", "memory", "exec", "streams", "check", "report", "testing", "boost", "tbb",
-        "oneapi"}},
-      {"mpi", {"abi", "model"}},
-      {"pmpi", {"abi", "model", "mpi", "streams", "runtime"}},
-      {"driver", {"abi", "model", "mpi", "report", "boost"}}};
-  std::set<std::string> guarded{"..", "pmpi", "compiler", "ptx", "runtime", "driver"};
+        "oneapi", "api"}},
+      {"api", {"include", "abi", "model", "memory", "streams", "check", "runtime", "mpi"}},
+      {"mpi", {"abi", "model", "streams", "check", "runtime", "api"}},
+      {"cli", {"abi", "model", "mpi", "report", "boost"}}};
+  std::set<std::string> guarded{"..", "compiler", "ptx", "runtime", "cli"};
   for (const auto& [folder, allowed] : may_include) guarded.insert(allowed.begin(), allowed.end());
 
   const fs::path emu = SOURCE_DIR "/emu";

@@ -1,8 +1,8 @@
 #include <map>
 
 #include "catch.h"
-#include "mpi/arbiter.h"
-#include "mpi/matcher.h"
+#include "mpi/protocol/arbiter.h"
+#include "mpi/protocol/matcher.h"
 
 using namespace warpsan;
 using namespace warpsan::mpi;

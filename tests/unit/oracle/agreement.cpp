@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "catch.h"
-#include "check/race_detector.h"
+#include "check/shadow/race_detector.h"
 #include "oracle.h"
 
 namespace warpsan::oracle {

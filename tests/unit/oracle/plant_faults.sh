@@ -43,15 +43,15 @@ quietly cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release "$@"
 build
 quietly build/tests/unit/test_oracle
 
-plant 'a fence ignores its scope' happens_before.cpp \
+plant 'a fence ignores its scope' order/happens_before.cpp \
   'const bool block_scope = scope < Scope::device;' 'const bool block_scope = false;'
-plant 'an exit orders' happens_before.cpp \
+plant 'an exit orders' order/happens_before.cpp \
   'if (live != live_) {' 'if (false) {'
-plant 'a store continues a release sequence' race_detector.cpp \
+plant 'a store continues a release sequence' shadow/race_detector.cpp \
   'write.has(abi::access::reads) && history.sequence' 'history.sequence'
-plant 'mixed sizes are morally strong' race_detector.cpp \
+plant 'mixed sizes are morally strong' shadow/race_detector.cpp \
   '!= 0 ? site.size : 0' '!= 0 ? 4 : 0'
-plant 'two readers of one warp stand for their block, despite __syncwarp' history.cpp \
+plant 'two readers of one warp stand for their block, despite __syncwarp' shadow/history.cpp \
   'orderings.warps ? warp_of(a.thread) != warp_of(b.thread) : a.thread != b.thread' 'a.thread != b.thread'
 
 ((missed == 0)) || fail "test_oracle missed $missed of the faults"

@@ -9,7 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "driver/process.h"
+#include "cli/process.h"
 
 namespace warpsan {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "check/warp_requests.h"
+#include "check/profile/warp_requests.h"
 #include "command/workspace.h"
 
 using namespace warpsan;

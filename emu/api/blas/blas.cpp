@@ -1,0 +1,308 @@
+#include "api/blas/blas.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "api/cudart/graph.h"
+#include "api/cudart/memory.h"
+#include "api/cudart/transfer.h"
+#include "runtime/context/modules.h"
+#include "runtime/session/session.h"
+
+namespace warpsan::api::blas {
+namespace {
+
+// Ends a routine.
+struct Fault {
+  cudaError_t error;
+};
+
+Handles<cublasHandle_t, Handle>& handles() {
+  static auto* const table = new Handles<cublasHandle_t, Handle>("cuBLAS handle");
+  return *table;
+}
+
+// Loaded only by programs that use cuBLAS; null if there is none.
+void* system_library() {
+  static void* const library = [] {
+    void* found = nullptr;
+    for (const char* name : {"libopenblas.so.0", "libblas.so.3", "libcblas.so.3"}) {
+      if (!found || !dlsym(found, "cblas_sgemm")) found = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    }
+    return found && dlsym(found, "cblas_sgemm") ? found : nullptr;
+  }();
+  return library;
+}
+
+void report(Kind kind, const Actor& routine, const char* name, const std::string& problem) {
+  Finding finding{kind, fmt::format("in {}, {} {}", routine.name, name, problem)};
+  findings().report(std::move(finding.at(routine.site, "call")));
+}
+
+Allocation& locate_operand(std::uintptr_t address, std::size_t element_size, std::size_t span,
+                           const Actor& routine, const char* name) {
+  const auto fault = [&](Kind kind, const std::string& problem) {
+    report(kind, routine, name, problem);
+    throw Fault{kind == Kind::misaligned ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress};
+  };
+  Allocation* allocation = arena().find(address);
+  if (!allocation)
+    fault(Kind::invalid_pointer, address == 0 ? "is null" : "is not in memory that the device can address");
+  if (allocation->freed)
+    fault(Kind::use_after_free, fmt::format("is in {}, which was freed", allocation->describe()));
+  if (!allocation->contains(address, span)) {
+    fault(Kind::out_of_bounds,
+          fmt::format("spans {} bytes from offset {}, and does not fit in {}", span,
+                      static_cast<std::intptr_t>(address - allocation->address()), allocation->describe()));
+  }
+  if (address % element_size != 0)
+    fault(Kind::misaligned, fmt::format("is not aligned to its {}-byte elements", element_size));
+  return *allocation;
+}
+
+// The rows of one column that belong to the shape, as [first, end).
+std::pair<int, int> rows_in(const Shape& shape, int column) {
+  if (shape.part == Shape::Part::lower) return {column + shape.without_diagonal, shape.rows};
+  if (shape.part == Shape::Part::upper) return {0, column + !shape.without_diagonal};
+  return {0, shape.rows};
+}
+
+Work routine_work(Routine routine) {
+  const Actor actor = call_actor();
+  return {actor, Urgency::normal, false, [actor, routine = std::move(routine)](Step& step) {
+            try {
+              Operands operands(actor, step);
+              if (step.error == 0) routine(operands);
+            } catch (const Fault& fault) {
+              step.error = fault.error;
+            }
+            return Progress::finished;
+          }};
+}
+
+cublasStatus_t transfer(int rows, int columns, int size, const void* from, int from_stride, void* to,
+                        int to_stride, cudaMemcpyKind kind, AsyncIn stream,
+                        const char* name = __builtin_FUNCTION()) {
+  const auto copy = [&] {
+    require(rows >= 0 && columns >= 0 && size > 0 && from_stride > 0 && to_stride > 0,
+            "a count is negative, or a size or a stride is not positive");
+    const std::size_t bytes = size;
+    issue(Copy{{to, to_stride * bytes},
+               {from, from_stride * bytes},
+               {rows * bytes, static_cast<std::size_t>(columns), 1},
+               kind},
+          stream);
+  };
+  return status_of(library_call(copy, name));
+}
+
+struct StatusWords {
+  cublasStatus_t status;
+  const char* name;
+  const char* text;
+};
+
+StatusWords words_for(cublasStatus_t status) {
+  constexpr StatusWords known[] = {
+      {CUBLAS_STATUS_SUCCESS, "CUBLAS_STATUS_SUCCESS", "success"},
+      {CUBLAS_STATUS_NOT_INITIALIZED, "CUBLAS_STATUS_NOT_INITIALIZED", "the handle is not valid"},
+      {CUBLAS_STATUS_ALLOC_FAILED, "CUBLAS_STATUS_ALLOC_FAILED", "out of memory"},
+      {CUBLAS_STATUS_INVALID_VALUE, "CUBLAS_STATUS_INVALID_VALUE", "invalid argument"},
+      {CUBLAS_STATUS_EXECUTION_FAILED, "CUBLAS_STATUS_EXECUTION_FAILED", "the device has failed"},
+      {CUBLAS_STATUS_NOT_SUPPORTED, "CUBLAS_STATUS_NOT_SUPPORTED", "not supported"}};
+  const StatusWords* found = std::ranges::find(known, status, &StatusWords::status);
+  return found != std::end(known) ? *found : StatusWords{status, "<unknown>", "<unknown>"};
+}
+
+}  // namespace
+
+Shape vector(int n, int increment) {
+  return {1, std::max(n, 0), static_cast<std::size_t>(std::abs(std::int64_t{increment}))};
+}
+
+Shape matrix(int rows, int columns, int stride, const char* name, cublasOperation_t op) {
+  require_enumerator(op, CUBLAS_OP_C, "cublasOperation_t");
+  require(rows >= 0 && columns >= 0, "a matrix cannot have {} rows and {} columns", rows, columns);
+  if (op != CUBLAS_OP_N) std::swap(rows, columns);
+  require(stride >= std::max(rows, 1), "{} is {}, and the matrix has {} rows as it is stored, by columns",
+          name, stride, rows);
+  return {rows, columns, static_cast<std::size_t>(stride)};
+}
+
+Shape triangle(int n, int stride, const char* name, cublasFillMode_t fill, cublasDiagType_t diagonal) {
+  require_enumerator(fill, CUBLAS_FILL_MODE_UPPER, "triangle");
+  require_enumerator(diagonal, CUBLAS_DIAG_UNIT, "cublasDiagType_t");
+  Shape shape = matrix(n, n, stride, name);
+  shape.part = fill == CUBLAS_FILL_MODE_LOWER ? Shape::Part::lower : Shape::Part::upper;
+  shape.without_diagonal = diagonal == CUBLAS_DIAG_UNIT;
+  return shape;
+}
+
+void Operands::touch(const void* first, std::size_t element_size, const Shape& given, std::uint32_t flags,
+                     const char* name) {
+  if (given.rows == 0 || given.columns == 0) return;
+  const auto address = reinterpret_cast<std::uintptr_t>(first);
+  const std::size_t elements =
+      std::min((given.columns - 1) * given.stride + given.rows, SIZE_MAX / element_size);
+  Allocation& allocation = locate_operand(address, element_size, elements * element_size, routine_, name);
+  const Shape shape = given.rows == 1 && given.stride == 1 && given.part == Shape::Part::all
+                          ? Shape{given.columns, 1, 0}
+                          : given;
+
+  const bool reads = (flags & abi::access::reads) != 0;
+  if (reads) allocation.prepare_to_read();
+  bool looks_for_holes = reads && !allocation.wholly_written && options().enabled(Kind::uninitialized_read);
+  for (int column = 0; column < shape.columns; ++column) {
+    const auto [top, bottom] = rows_in(shape, column);
+    const std::size_t offset = address - allocation.address() + (column * shape.stride + top) * element_size;
+    const std::size_t size = (bottom - top) * element_size;
+    for (std::size_t at = offset; looks_for_holes && at < offset + size; at += element_size) {
+      if (allocation.is_initialized(at)) continue;
+      report(Kind::uninitialized_read, routine_, name,
+             fmt::format("is read at byte {} of {}, which nothing wrote", at, allocation.describe()));
+      looks_for_holes = false;
+    }
+    if (size == 0) continue;
+    if ((flags & abi::access::writes) != 0) allocation.prepare_to_write(offset, size);
+    if (step_.keep_footprint)
+      step_.touches.push_back({allocation.address() + offset, size, flags, routine_.site});
+  }
+}
+
+Scalar Handle::scalar(const void* pointer, std::size_t size) const {
+  require(pointer != nullptr, "the pointer to a scalar is null");
+  if (pointer_mode == CUBLAS_POINTER_MODE_DEVICE) return {pointer};
+  require_host_pointer(pointer, "a scalar");
+  Scalar scalar;
+  std::memcpy(scalar.value.data(), pointer, size);
+  return scalar;
+}
+
+void Handle::require_host_pointer(const void* pointer, const char* name) {
+  const Allocation* allocation = locate(pointer, 1, name);
+  if (!allocation || allocation->host_visible()) return;
+  report(Kind::invalid_pointer, call_actor(), name,
+         "is in device memory, but the handle's pointer mode is CUBLAS_POINTER_MODE_HOST");
+  throw ApiError{cudaErrorInvalidValue, {}};
+}
+
+void Handle::queue(Routine routine) const {
+  if (!system_library()) {
+    report(Kind::unsupported, call_actor(), "the system's BLAS",
+           "is needed, and libopenblas.so.0 and libblas.so.3 are both missing");
+    throw ApiError{cudaErrorNotSupported, {}};
+  }
+  StreamState& queue = *stream_of(stream);
+  Work work = routine_work(std::move(routine));
+  if (is_capturing(queue)) return capture_node(queue, {cudaGraphNodeTypeKernel, std::move(work)});
+  enqueue(queue, std::move(work));
+}
+
+void Handle::run_now(Routine routine) const {
+  const auto own = stream_of(stream);
+  require_not_capturing(*own);
+  queue(std::move(routine));
+  state().scheduler.wait(own->queue.end().clock);
+}
+
+Handle& handle_of(cublasHandle_t handle) { return *handles()[handle]; }
+
+cublasStatus_t status_of(cudaError_t error) {
+  switch (error) {
+    case cudaSuccess:
+      return CUBLAS_STATUS_SUCCESS;
+    case cudaErrorInvalidResourceHandle:
+      return CUBLAS_STATUS_NOT_INITIALIZED;
+    case cudaErrorMemoryAllocation:
+      return CUBLAS_STATUS_ALLOC_FAILED;
+    case cudaErrorInvalidValue:
+    case cudaErrorInvalidPitchValue:
+      return CUBLAS_STATUS_INVALID_VALUE;
+    case cudaErrorNotSupported:
+      return CUBLAS_STATUS_NOT_SUPPORTED;
+    default:
+      return CUBLAS_STATUS_EXECUTION_FAILED;
+  }
+}
+
+void* find_system_routine(char precision, const char* name) {
+  return dlsym(system_library(), fmt::format("cblas_{}{}", precision, name).c_str());
+}
+
+}  // namespace warpsan::api::blas
+
+using namespace warpsan::api;
+using namespace warpsan::api::blas;
+
+cublasStatus_t cublasCreate(cublasHandle_t* handle) {
+  return status_of(library_call([&] {
+    cublasHandle_t& result = deref(handle);
+    result = handles().add(std::make_shared<Handle>(Handle{current_device()}));
+  }));
+}
+
+// It waits for the device, as NVIDIA's does.
+cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+  return status_of(
+      library_call([&] { state().scheduler.wait(device_at(handles().remove(handle)->device).queues.all); }));
+}
+
+cublasStatus_t cublasGetVersion(cublasHandle_t, int* version) {
+  return status_of(library_call([&] { deref(version) = CUBLAS_VERSION; }));
+}
+
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
+  return with_handle(handle, [&](Handle& h) { h.stream = stream; });
+}
+
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
+  return with_handle(handle, [&](Handle& h) { deref(stream) = h.stream; });
+}
+
+cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
+  return with_handle(handle, [&](Handle& h) {
+    require_enumerator(mode, CUBLAS_POINTER_MODE_DEVICE, "cublasPointerMode_t");
+    h.pointer_mode = mode;
+  });
+}
+
+cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode) {
+  return with_handle(handle, [&](Handle& h) { deref(mode) = h.pointer_mode; });
+}
+
+// A math mode allows less precision, and we never use the allowance.
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
+  return with_handle(handle, [&](Handle& h) { h.math_mode = mode; });
+}
+
+cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
+  return with_handle(handle, [&](Handle& h) { deref(mode) = h.math_mode; });
+}
+
+const char* cublasGetStatusName(cublasStatus_t status) { return words_for(status).name; }
+
+const char* cublasGetStatusString(cublasStatus_t status) { return words_for(status).text; }
+
+#define WARPSAN_BLAS_TRANSFERS(Direction, kind)                                                              \
+  cublasStatus_t cublas##Direction##Vector(int n, int size, const void* x, int incx, void* y, int incy) {    \
+    return transfer(1, n, size, x, incx, y, incy, kind, std::nullopt);                                       \
+  }                                                                                                          \
+  cublasStatus_t cublas##Direction##VectorAsync(int n, int size, const void* x, int incx, void* y, int incy, \
+                                                cudaStream_t stream) {                                       \
+    return transfer(1, n, size, x, incx, y, incy, kind, stream);                                             \
+  }                                                                                                          \
+  cublasStatus_t cublas##Direction##Matrix(int rows, int columns, int size, const void* a, int lda, void* b, \
+                                           int ldb) {                                                        \
+    return transfer(rows, columns, size, a, lda, b, ldb, kind, std::nullopt);                                \
+  }                                                                                                          \
+  cublasStatus_t cublas##Direction##MatrixAsync(int rows, int columns, int size, const void* a, int lda,     \
+                                                void* b, int ldb, cudaStream_t stream) {                     \
+    return transfer(rows, columns, size, a, lda, b, ldb, kind, stream);                                      \
+  }
+
+// clang-format off
+WARPSAN_BLAS_TRANSFERS(Set, cudaMemcpyHostToDevice)
+WARPSAN_BLAS_TRANSFERS(Get, cudaMemcpyDeviceToHost)
+// clang-format on

@@ -1,0 +1,169 @@
+// Choosing, configuring and resetting devices, and peer access. All devices are alike, and all are peers.
+#include "api/cudart/graph.h"
+#include "api/cudart/memory.h"
+#include "runtime/context/modules.h"
+
+namespace warpsan::api {
+namespace {
+
+constexpr std::size_t largest_stack = 512 << 10;
+
+std::size_t& limit_of(cudaLimit limit) {
+  auto& limits = device().settings.limits;
+  require(static_cast<std::size_t>(limit) < limits.size(), cudaErrorUnsupportedLimit, "{} is not a cudaLimit",
+          static_cast<int>(limit));
+  return limits[limit];
+}
+
+void set_flags(Device& device, unsigned flags) {
+  require_flags(flags, cudaDeviceMask);
+  device.settings.flags = flags;
+}
+
+bool are_peers(int device, int peer) { return &device_at(device) != &device_at(peer); }
+
+void reset_device() {
+  const int ordinal = current_device();
+  state().scheduler.wait(state().scheduler.all_submitted());
+  report_leaks(ordinal);
+  release_all(ordinal);
+  state().streams.remove_if([&](const StreamState& stream) { return stream.queue.name().device == ordinal; });
+  state().events.remove_if([&](const Event& event) { return event.device == ordinal; });
+  for (Device& other : state().devices) other.settings.peers.erase(ordinal);
+  device().settings = {};
+  reset_variables();
+  state().scheduler.clear_sticky_error();
+}
+
+}  // namespace
+}  // namespace warpsan::api
+
+using namespace warpsan::api;
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  return call([&] { deref(count) = static_cast<int>(state().devices.size()); });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  return call([&] { deref(device) = current_device(); });
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return call([&] {
+    device_at(device);
+    current_device() = device;
+  });
+}
+
+cudaError_t cudaInitDevice(int ordinal, unsigned device_flags, unsigned flags) {
+  return call([&] {
+    require_flags(flags, cudaInitDeviceFlagsAreValid);
+    Device& device = device_at(ordinal);
+    if (flags != 0) set_flags(device, device_flags);
+  });
+}
+
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  return call([&] {
+    deref(wanted, "the pointer to the properties");
+    deref(device) = 0;
+  });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return call([&] { set_flags(device(), flags); });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return call([&] { deref(flags) = device().settings.flags | cudaDeviceMapHost; });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return call([&] {
+    require(limit != cudaLimitStackSize || value <= largest_stack,
+            "a thread's stack can have at most {} bytes", largest_stack);
+    limit_of(limit) = value;
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return call([&] { deref(value) = limit_of(limit); });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return call([&] {
+    require_enumerator(preference, cudaFuncCachePreferEqual, "cudaFuncCache");
+    device().settings.cache = preference;
+  });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return call([&] { deref(preference) = device().settings.cache; });
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks) {
+  return call([&] {
+    require_enumerator(banks, cudaSharedMemBankSizeEightByte, "cudaSharedMemConfig");
+    device().settings.banks = banks;
+  });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return call([&] { deref(banks) = device().settings.banks; });
+}
+
+// No cache is modelled, so no line persists.
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return device_call([] {});
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return device_call([] {
+    require_no_capture_on_device();
+    state().scheduler.wait(device().queues.all);
+  });
+}
+
+cudaError_t cudaDeviceReset() {
+  const cudaError_t error = call([] { reset_device(); });
+  cudaGetLastError();
+  return error;
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return call([&] { deref(can) = are_peers(device, peer); });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int device, int peer) {
+  return call([&] {
+    require(are_peers(device, peer), cudaErrorInvalidDevice, "a device is not its own peer");
+    require_enumerator(attribute, cudaDevP2PAttrOnlyPartialNativeAtomicSupported, "cudaDeviceP2PAttr");
+    deref(value) =
+        attribute >= cudaDevP2PAttrAccessSupported && attribute <= cudaDevP2PAttrCudaArrayAccessSupported;
+  });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return device_call([&] {
+    require_flags(flags, 0);
+    require(are_peers(current_device(), peer), cudaErrorInvalidDevice, "a device is not its own peer");
+    require(device().settings.peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled,
+            "device {} has access to device {} already", current_device(), peer);
+  });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return device_call([&] {
+    device_at(peer);
+    require(device().settings.peers.erase(peer) == 1, cudaErrorPeerAccessNotEnabled,
+            "device {} has no access to device {}", current_device(), peer);
+  });
+}
+
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) { return cudaDeviceSetLimit(limit, value); }
+cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) { return cudaDeviceGetLimit(value, limit); }
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) {
+  return cudaDeviceSetCacheConfig(preference);
+}

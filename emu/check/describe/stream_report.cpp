@@ -1,0 +1,159 @@
+#include "check/describe/stream_report.h"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+
+namespace warpsan {
+namespace {
+
+using StreamType = StreamName::Type;
+
+// " at sum.cu:12", or nothing where the place is unknown.
+std::string place(std::string_view preposition, const abi::SourceLocation* where) {
+  if (!where || !where->file) return {};
+  const std::string_view path = where->file;
+  return fmt::format(" {} {}:{}", preposition, path.substr(path.rfind('/') + 1), where->line);
+}
+
+std::string stream_name(const StreamName& stream) {
+  const std::string device = stream.device == 0 ? "" : fmt::format(" of device {}", stream.device);
+  switch (stream.type) {
+    case StreamType::legacy:
+      return "the default stream" + device;
+    case StreamType::per_thread:
+      return "a per-thread default stream" + device;
+    case StreamType::blocking:
+      return fmt::format("stream {}{}", stream.id, device);
+    case StreamType::non_blocking:
+      return fmt::format("non-blocking stream {}{}", stream.id, device);
+    case StreamType::graph:
+      return "the graph launched" + place("at", stream.created_at);
+    case StreamType::none:
+      break;
+  }
+  return "no stream";
+}
+
+bool is_host(const Actor& actor) { return actor.type == Actor::Type::host; }
+
+// A library's kernel can have a screenful of template arguments.
+std::string quoted_kernel(std::string_view name) {
+  constexpr std::size_t longest = 60;
+  const std::size_t arguments = name.find('<');
+  if (name.size() <= longest || arguments == std::string_view::npos) return fmt::format("`{}`", name);
+  return fmt::format("`{}<...>`", name.substr(0, arguments));
+}
+
+struct Wording {
+  const char* noun;
+  const char* participle;
+};
+
+Wording wording_of(const RacingAccess& access) {
+  if (access.actor.type == Actor::Type::free) return {"free", "freed"};
+  if (access.actor.type == Actor::Type::allocation) return {"allocation", "allocated"};
+  return (access.touch.flags & abi::access::writes) != 0 ? Wording{"write", "written"}
+                                                         : Wording{"read", "read"};
+}
+
+std::string describe_memory(std::uintptr_t address, const Arena& arena) {
+  const Allocation* allocation = arena.find(address);
+  if (!allocation) return "host memory";
+  return fmt::format("byte {} of {}", address - allocation->address(), allocation->describe());
+}
+
+void explain(Finding& finding, const RacingAccess& earlier_access, const RacingAccess& later_access) {
+  const Actor& earlier = earlier_access.actor;
+  const Actor& later = later_access.actor;
+  const StreamName& from = earlier.stream;
+  const StreamName& to = later.stream;
+  if (earlier.type == Actor::Type::message) {
+    finding.why = fmt::format("{} may use its buffer until its request has completed", earlier.name);
+    finding.fix = "call MPI_Wait" + place("before", is_host(later) ? later_access.touch.where : later.site);
+  } else if (is_host(later) && (earlier_access.touch.flags & abi::access::polls) != 0) {
+    finding.why = "the kernel waits on this flag, but a plain access by the host orders nothing";
+    finding.fix = "make the host's access volatile or atomic";
+  } else if (is_host(later) || to.type == StreamType::none) {
+    finding.why = fmt::format("the host has not waited for {}", name_of(earlier));
+    if (later.type == Actor::Type::message) finding.why += ", and MPI knows nothing of streams";
+    finding.fix =
+        "call cudaStreamSynchronize or cudaDeviceSynchronize" + place("before", later_access.touch.where);
+  } else if (from.type == StreamType::graph && to.type == StreamType::graph && from.id == to.id) {
+    finding.why = "no path in the graph leads from one of these nodes to the other";
+    finding.fix = "add a dependency between them; in a capture, use cudaEventRecord and cudaStreamWaitEvent";
+  } else {
+    const bool mixes_default_and_non_blocking =
+        std::minmax(from.type, to.type) ==
+        std::minmax<StreamType>(StreamType::legacy, StreamType::non_blocking);
+    finding.why =
+        mixes_default_and_non_blocking && from.device == to.device
+            ? "a non-blocking stream and the default stream do not wait for each other"
+            : fmt::format("no event or synchronise orders {} after {}", stream_name(to), stream_name(from));
+    if (const std::string_view name = earlier.name; name.starts_with("cudaMem") && !name.ends_with("Async")) {
+      finding.why += fmt::format(", and {} may return before it has finished on the device", name);
+    }
+    const auto call_of = [](const Actor& actor) {
+      return actor.stream.type == StreamType::graph ? actor.stream.created_at : actor.site;
+    };
+    finding.fix = fmt::format("record an event{}, and wait for it with cudaStreamWaitEvent{}",
+                              place("after", call_of(earlier)), place("before", call_of(later)));
+  }
+}
+
+Timeline draw(const RacingAccess& earlier, const RacingAccess& later) {
+  const auto line_of = [](const abi::SourceLocation* where) {
+    return where != nullptr && where->file != nullptr ? CodeLine{where->file, where->line} : CodeLine{};
+  };
+  Timeline timeline;
+  Timeline::Edge edge{.missing = true, .label = "nothing orders these accesses"};
+  for (const RacingAccess* access : {&earlier, &later}) {
+    const Actor& actor = access->actor;
+    const auto side = access == &earlier ? Timeline::Side::earlier : Timeline::Side::later;
+    timeline.sides[static_cast<std::size_t>(side)] = fmt::format(
+        "{}\n{}", actor.name, actor.stream.type == StreamType::none ? "" : stream_name(actor.stream));
+    if (actor.type == Actor::Type::launch)
+      timeline.steps.push_back({side, Timeline::Action::other, "launch", {}, line_of(actor.site)});
+    (access == &earlier ? edge.from : edge.to) = timeline.steps.size();
+    timeline.steps.push_back(
+        {side, Timeline::Action::race, wording_of(*access).noun, {}, line_of(access->touch.where)});
+  }
+  timeline.edges.push_back(edge);
+  return timeline;
+}
+
+}  // namespace
+
+std::string name_of(const Actor& actor) {
+  if (is_host(actor)) return actor.name;
+  const std::string name = actor.type == Actor::Type::launch ? quoted_kernel(actor.name) : actor.name;
+  return actor.stream.type == StreamType::none ? name : name + " in " + stream_name(actor.stream);
+}
+
+Finding describe_race_in_family(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
+  Finding finding{Kind::stream_race};
+  finding.message = fmt::format("{} by {} races with the {} by {}", wording_of(later).noun,
+                                name_of(later.actor), wording_of(earlier).noun, name_of(earlier.actor));
+  finding.picture = draw(earlier, later);
+  finding.context = describe_memory(std::max(earlier.touch.address, later.touch.address), arena);
+  for (const RacingAccess* side : {&later, &earlier}) {
+    const Wording wording = wording_of(*side);
+    finding.at(side->touch.where, wording.noun,
+               fmt::format("{} by {}", wording.participle, name_of(side->actor)));
+  }
+  for (const RacingAccess* side : {&later, &earlier}) {
+    if (side->actor.type != Actor::Type::launch) continue;
+    if (finding.kernel.empty()) finding.kernel = side->actor.name;
+    finding.at(side->actor.site, "launch", quoted_kernel(side->actor.name) + " launched here");
+  }
+  return finding;
+}
+
+Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
+  Finding finding = describe_race_in_family(earlier, later, arena);
+  explain(finding, earlier, later);
+  return finding;
+}
+
+}  // namespace warpsan

@@ -1,0 +1,159 @@
+// What each thread of one block is ordered after. docs/races.md states the rules.
+//
+// Invariant: a thread's tick rises after every operation that publishes its past, so that a clock which holds
+// tick t for it covers exactly its accesses with ticks up to t. Barriers of the whole block need no clock:
+// they raise a floor. A block that uses nothing else keeps no state for its threads.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "abi/primitives.h"
+#include "abi/thread.h"
+#include "check/order/clock.h"
+#include "check/order/record.h"
+#include "model/events.h"
+
+namespace warpsan::check {
+
+// Pasts that have been released: `block` to threads of the releaser's block, `device` to all.
+struct Released {
+  Clock block;
+  Clock device;
+
+  [[nodiscard]] bool empty() const { return block.empty() && device.empty(); }
+  void join(const Released& other) {
+    block.join(other.block);
+    device.join(other.device);
+  }
+};
+
+struct FenceNote {
+  SiteId site{};  // 0 if there was none.
+  std::uint32_t tick = 0;
+  bool block_scope = false;
+};
+
+// A strong write that a thread has read, kept to explain why it did not order something.
+struct Handover {
+  Record write;
+  FenceNote writer_fence;
+  Record read;
+};
+
+// Whether `clock` holds the access.
+bool covers(const Clock& clock, const Record& record);
+
+class HappensBefore {
+ public:
+  void start(BlockId id, abi::Block& block, std::span<abi::Thread> threads);
+  // Lets go of all clocks, and leaves the threads ready for another block.
+  void finish();
+
+  [[nodiscard]] BlockId id() const { return id_; }
+  [[nodiscard]] std::uint32_t tick_of(ThreadId thread) const {
+    return block_->tick + threads_[number(thread)].ticks_ahead;
+  }
+  // True if ticks came close to wrapping, which makes every later answer unreliable.
+  [[nodiscard]] bool out_of_ticks() const { return out_of_ticks_; }
+
+  // Whether a barrier of the whole block lies between the access and all that the block will yet do.
+  [[nodiscard]] bool settled(const Record& record) const {
+    return record.block == id_ && record.tick < block_->tick && !record.has(abi::access::is_async) &&
+           (!any_exited_ || record.tick < exit_ticks_[number(record.thread)]);
+  }
+  [[nodiscard]] bool in_current_interval(const Record& record) const {
+    return record.block == id_ && record.tick >= block_->tick;
+  }
+  // Whether it precedes what every thread of the block does next, or what this thread does.
+  [[nodiscard]] bool precedes_block(const Record& record) const;
+  [[nodiscard]] bool precedes(const Record& record, ThreadId thread) const;
+  // The weaker order that is enough before a volatile or atomic access.
+  [[nodiscard]] bool precedes_strong_access(const Record& record, ThreadId thread) const;
+
+  void on_block_barrier(const BlockMask& live, SiteId site);
+  void on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes);
+  void on_counted_barrier(unsigned barrier, const BlockMask& waiting);
+  void on_warp_barrier(unsigned warp, LaneMask lanes);
+  void on_lockstep(unsigned warp, LaneMask lanes);
+  void on_fence(ThreadId thread, Order order, Scope scope, SiteId site);
+  // A launch from device code is a fence too. Returns what the child comes after.
+  Clock on_launch(ThreadId thread, SiteId site);
+
+  // A strong read has seen a write that carries `released`.
+  void observe(const Handover& handover, std::uintptr_t address, const Released& released);
+  // The thread comes after `write` and those before it in its sequence.
+  void follow(ThreadId thread, const Record& write);
+  // What a strong write carries. Call `advance` after the access.
+  Released publish(const Record& write, std::uintptr_t address);
+  void advance(ThreadId thread);
+
+  // Evidence for reports.
+  [[nodiscard]] const std::byte* shared_window() const { return block_->shared; }
+  // The barrier that began the current interval, or 0.
+  [[nodiscard]] SiteId last_barrier() const { return last_barrier_; }
+  // Where the block last read what a read-modify-write of another block had left, or 0.
+  void note_counter(SiteId site) { last_counter_ = site; }
+  [[nodiscard]] SiteId last_counter() const { return last_counter_; }
+  [[nodiscard]] FenceNote last_fence(ThreadId thread) const;
+  [[nodiscard]] bool seen_but_not_acquired(const Record& record, ThreadId thread) const;
+  // The latest handover to this thread, or else to its block, preferably from `writer`'s thread or block.
+  [[nodiscard]] std::optional<Handover> handover_from(const Record& writer, ThreadId thread) const;
+
+ private:
+  // What a barrier passes from each thread to the others.
+  struct Knowledge {
+    Clock ordered;
+    Clock lenient;
+    // Sequentially consistent fences must agree with what was observed. So it makes no difference
+    // whether the fence and the flag's access are made by one thread, or by two with a barrier between.
+    Released seen;
+    Released fenced;
+
+    void join(const Knowledge& other);
+  };
+
+  struct ThreadState {
+    Knowledge knowledge;
+    Released seen;    // By its own reads, for any fence to acquire.
+    Released fenced;  // By its own fences of any order.
+    std::map<std::uintptr_t, Released> seen_at;
+    std::map<std::uintptr_t, Released> released_at;
+    FenceNote last_fence;
+    std::array<std::optional<Handover>, 2> handovers;  // The latest from its own block, and from another.
+  };
+
+  // Where only barriers of whole warps advance ticks, a thread's tick tells which of them it has passed.
+  [[nodiscard]] bool ticks_order_warps() const { return block_->ticks_order_warps; }
+  [[nodiscard]] const ThreadState* find_state(ThreadId thread) const;
+  ThreadState& state_of(ThreadId thread);
+  void set_ticks_ahead(ThreadId thread, std::uint32_t ticks);
+  void forget_ticks_ahead();
+  Clock end_ticks(unsigned warp, LaneMask lanes);
+  void gather(unsigned warp, LaneMask lanes, Knowledge& into);
+  void spread(unsigned warp, LaneMask lanes, const Knowledge& knowledge);
+  Released past_of(ThreadId thread, bool block_scope);
+  const Clock& barrier_past();
+
+  BlockId id_{};
+  abi::Block* block_ = nullptr;
+  std::span<abi::Thread> threads_;
+  bool out_of_ticks_ = false;
+  bool any_state_ = false;
+  bool any_exited_ = false;
+  SiteId last_barrier_{};
+  SiteId last_counter_{};
+  BlockMask live_{};
+  BlockMask with_state_{};
+  std::vector<std::uint32_t> exit_ticks_;  // The tick of the last barrier before each thread exited.
+  std::vector<ThreadState> states_;
+  Knowledge common_;
+  Clock barrier_past_;  // The floor as a clock, made when first needed.
+  std::map<unsigned, Knowledge> arrivals_;
+};
+
+}  // namespace warpsan::check

@@ -1,0 +1,76 @@
+#include "check/shadow/lines.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace warpsan::check {
+namespace {
+
+using abi::Cell;
+
+constexpr Cell range_bits = 0xfff;
+
+std::uint32_t access_of(Cell line) { return line >> 12 & 1023; }
+unsigned first_of(Cell line) { return line >> 6 & 63; }
+unsigned last_of(Cell line) { return line & 63; }
+bool covers(Cell a, Cell b) { return first_of(a) <= first_of(b) && last_of(b) <= last_of(a); }
+
+}  // namespace
+
+const abi::Site& Lines::site_of(Cell line) const { return module_.sites.first[sites_[access_of(line)]]; }
+
+Cell Lines::combine(const abi::Block& block, Cell old, Cell mine) const {
+  if (access_of(old) >= abi::most_warp_sites) return 0;
+  if ((old & ~range_bits) == (mine & ~range_bits) && first_of(old) <= last_of(mine) + 1 &&
+      first_of(mine) <= last_of(old) + 1)
+    return (mine & ~range_bits) | std::min(first_of(old), first_of(mine)) << 6 |
+           std::max(last_of(old), last_of(mine));
+
+  const abi::Site& earlier = site_of(old);
+  const abi::Site& later = site_of(mine);
+  const bool was_write = (earlier.flags & abi::access::writes) != 0;
+  const bool is_write = (later.flags & abi::access::writes) != 0;
+  const bool own = abi::same_thread_and_epoch(old, mine) && earlier.size == later.size;
+  if (own && covers(old, mine) && was_write) return old;
+  const bool precedes = own || abi::is_settled(block, abi::epoch_of(old));
+  if (precedes && covers(mine, old) && (is_write || !was_write)) return mine;
+  return own && covers(old, mine) && !is_write ? old : 0;
+}
+
+void Lines::expand(const abi::Region& region, std::uintptr_t start, HistoryPool& pool) const {
+  const std::atomic_ref<Cell> slot(abi::line_at(region, start));
+  const Cell locked = make(epochs_.first, 0, abi::most_warp_sites + 1, 0, 0);
+  Cell line = slot.load(std::memory_order_acquire);
+  while (line != expanded() &&
+         (line == locked || !slot.compare_exchange_weak(line, locked, std::memory_order_acquire))) {
+    std::this_thread::yield();
+    line = slot.load(std::memory_order_acquire);
+  }
+  if (line == expanded()) return;
+
+  if (epochs_.contains(abi::epoch_of(line))) {
+    const abi::Site& site = site_of(line);
+    const auto number = static_cast<std::uint32_t>(module_.site_base + sites_[access_of(line)]);
+    const auto cell_of = [&](unsigned byte) -> Cell {
+      if (byte < first_of(line) || byte > last_of(line)) return 0;
+      return abi::make_cell(
+          abi::epoch_of(line),
+          (abi::thread_of(line) + (byte >> std::countr_zero(site.size))) % abi::max_block_threads, number,
+          abi::state_for(site.flags));
+    };
+    for (unsigned byte = first_of(line) / 4 * 4; byte <= last_of(line); byte += 4) {
+      const std::size_t word = (start + byte) / 4 - region.begin / 4;
+      if (site.size >= 4) {
+        region.cells[word] = cell_of(byte);
+        continue;
+      }
+      abi::ByteCells& bytes = pool.take_byte_cells();
+      for (unsigned n = 0; n < 4; ++n) bytes.first[n] = cell_of(byte + n);
+      region.cells[word] = abi::make_cell(epochs_.first, 0, 0, abi::CellState::split);
+      region.second_cells[word] = reinterpret_cast<Cell>(&bytes);
+    }
+  }
+  slot.store(expanded(), std::memory_order_release);
+}
+
+}  // namespace warpsan::check

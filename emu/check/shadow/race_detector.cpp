@@ -1,0 +1,432 @@
+#include "check/shadow/race_detector.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <thread>
+
+#include "check/shadow/shared_runs.h"
+#include "model/random.h"
+
+namespace warpsan::check {
+namespace {
+
+using abi::Cell;
+using abi::CellState;
+
+template <class T>
+T& take(std::deque<T>& all, std::vector<T*>& free) {
+  if (free.empty()) return all.emplace_back();
+  T& item = *free.back();
+  free.pop_back();
+  return item;
+}
+
+template <class T>
+T& pointee(Cell cell) {
+  return *reinterpret_cast<T*>(cell);
+}
+
+// The name of the sequence that a write starts. It follows from the write, so that one cell can hold it.
+std::uint64_t sequence_started_by(const Record& write, std::uintptr_t address) {
+  const std::uint64_t who =
+      mix(number(write.block)) + (std::uint64_t{write.tick} << 16 | number(write.thread));
+  return mix(mix(who) + address) | std::uint64_t{1} << 63;
+}
+
+}  // namespace
+
+History& HistoryPool::take_history() { return take(histories_, free_histories_); }
+abi::ByteCells& HistoryPool::take_byte_cells() { return take(byte_cells_, free_byte_cells_); }
+
+void HistoryPool::give_back(History& history) {
+  history.clear();
+  free_histories_.push_back(&history);
+}
+
+void HistoryPool::clear() {
+  scratch.clear();
+  if (histories_.empty() && byte_cells_.empty()) return;
+  histories_.clear();
+  free_histories_.clear();
+  byte_cells_.clear();
+  free_byte_cells_.clear();
+}
+
+// Applies one access to the cells that it covers.
+class RaceDetector::Update {
+ public:
+  Update(const RaceDetector& detector, const Access& access, bool shared)
+      : detector_(detector),
+        access_(access),
+        order_(access.order),
+        orderings_(shared ? detector.shared_orderings_ : detector.global_orderings_),
+        shared_(shared),
+        record_(record_of(order_.id(), order_.tick_of(id_of(access.thread)), id_of(access.thread),
+                          access.site)) {}
+
+  // `first` and `second` are the cells of the word at `word`, of which bytes [from, to) are accessed.
+  void apply_to_word(Cell& first, Cell& second, std::uintptr_t word, unsigned from, unsigned to) {
+    const bool whole = to - from == 4;
+    if (abi::state_of(first) != CellState::split) {
+      if (whole) return apply(first, second, word, 4);
+      split(first, second, word);
+    }
+    auto& bytes = pointee<abi::ByteCells>(second);
+    for (unsigned byte = from; byte < to; ++byte)
+      apply(bytes.first[byte], bytes.second[byte], word + byte, 1);
+    const bool alike = std::ranges::count(bytes.first, bytes.first[0]) == 4;
+    if (whole && alike && abi::state_of(bytes.first[0]) == CellState::write) {
+      first = bytes.first[0];
+      access_.pool.give_back(bytes);
+    }
+  }
+
+  void finish() {
+    if (record_.strong() && record_.writes() && orderings_.observation) order_.advance(record_.thread);
+  }
+
+  [[nodiscard]] Cell indirect_cell(CellState state) const {
+    return abi::make_cell(detector_.epochs_.first, 0, 0, state);
+  }
+
+ private:
+  [[nodiscard]] Record record_of(BlockId block, std::uint32_t tick, ThreadId thread, SiteId id) const {
+    const abi::Site& site = detector_.sites_[id];
+    const auto size = static_cast<std::uint8_t>((site.flags & abi::access::strong) != 0 ? site.size : 0);
+    return {.block = block, .tick = tick, .site = id, .flags = site.flags, .thread = thread, .size = size};
+  }
+
+  void split(Cell& first, Cell& second, std::uintptr_t word) {
+    abi::ByteCells& bytes = access_.pool.take_byte_cells();
+    const CellState state = abi::state_of(first);
+    if (first == 0 || (state >= CellState::read && state <= CellState::block_reads)) {
+      bytes.first.fill(first);
+      bytes.second.fill(state == CellState::block_reads ? second : 0);
+    } else {
+      History& whole = load(first, second, word);
+      for (unsigned byte = 0; byte < 4; ++byte)
+        store(access_.pool.take_history() = whole, bytes.first[byte], bytes.second[byte], word + byte);
+      if (&whole != &access_.pool.scratch) access_.pool.give_back(whole);
+    }
+    first = indirect_cell(CellState::split);
+    second = reinterpret_cast<Cell>(&bytes);
+  }
+
+  // What the quick checks do for plain words also works for bytes, and for strong accesses that release
+  // nothing.
+  bool needs_no_history(Cell& cell, std::uintptr_t address) const {
+    using namespace abi::access;
+    if (record_.has(is_async | acquires | releases) || (record_.strong() && orderings_.threads)) return false;
+    const std::optional<Cell> mine = encode(record_, address);
+    if (!mine) return false;
+    const abi::Block& block = *access_.thread.block;
+    const CellState state = abi::state_of(cell);
+    const bool own = !record_.strong() && abi::same_thread_and_epoch(cell, *mine);
+    if (own && state == CellState::write) return true;
+    const bool settled =
+        shared_ && state < CellState::pair && abi::epoch_of(cell) - block.settled_from < block.settled_ticks;
+    if (cell != 0 && !settled && !(own && state == CellState::read)) return false;
+    cell = *mine;
+    return true;
+  }
+
+  // A plain access that comes after all that the cells hold replaces them, but for a write that it only
+  // reads.
+  bool follows_plain_accesses(Cell& first, Cell& second, std::uintptr_t address) const {
+    const CellState state = abi::state_of(first);
+    if (record_.has(abi::access::strong | abi::access::is_async) || first == 0 || state > CellState::pair)
+      return false;
+    Cell write = 0;
+    for (const Cell cell : {first, state > CellState::write ? second : first}) {
+      const Record earlier = record_in(cell);
+      if (earlier.strong() || !order_.precedes(earlier, record_.thread)) return false;
+      if (!earlier.writes() || record_.writes() || (shared_ && order_.settled(earlier))) continue;
+      if (write != 0 && write != cell) return false;
+      write = cell;
+    }
+    const std::optional<Cell> mine = encode(record_, address);
+    if (!mine) return false;
+    first = write != 0 ? abi::with_state(write, CellState::pair) : *mine;
+    if (write != 0) second = *mine;
+    return true;
+  }
+
+  void apply(Cell& first, Cell& second, std::uintptr_t address, unsigned size) {
+    if (needs_no_history(first, address) || follows_plain_accesses(first, second, address)) return;
+    History& history = load(first, second, address);
+    if (shared_) history.forget_settled(order_);
+    if (access_.ends_async_copy)
+      history.list_for(record_).erase_if([&](const Record& other) {
+        return other.has(abi::access::is_async) && other.same_thread(record_);
+      });
+
+    const std::optional<Record> read = observe(history);
+    const std::uint64_t followed = read ? read->sequence : 0;
+    bool raced = false;
+    for (RecordList& list : history.lists())
+      if (list.may_conflict(record_)) raced |= find_races(list, followed, address, size);
+
+    // What it releases includes what it has just read. Otherwise that can wait: it may be forgotten by then.
+    if (read && record_.has(abi::access::releases)) follow(history, *read);
+    const Record record = record_.writes() ? continue_sequence(history, address) : record_;
+    history.add(record, order_, orderings_, followed, raced);
+    if (read) follow(history, *read);
+    store(history, first, second, address);
+  }
+
+  // A strong read learns what the latest write carries. Returns that write.
+  std::optional<Record> observe(const History& history) {
+    if (!record_.has(abi::access::observes) || !orderings_.observation) return std::nullopt;
+    if (!history.sequence || !morally_strong(history.sequence->latest, record_)) {
+      if (record_.has(abi::access::acquires)) order_.observe({record_, {}, record_}, access_.address, {});
+      return std::nullopt;
+    }
+    const Sequence& sequence = *history.sequence;
+    if (sequence.latest.has(abi::access::reads) && sequence.latest.block != record_.block)
+      order_.note_counter(record_.site);
+    const Released released = sequence.released_to(record_.block);
+    // What an atomic that only counts has read explains no race, and remembering it would cost time.
+    if (!released.empty() || record_.has(abi::access::polls | abi::access::acquires))
+      order_.observe({sequence.latest, sequence.writer_fence, record_}, access_.address, released);
+    return sequence.latest;
+  }
+
+  // Orders the thread after the writes that it has seen, where any of them is still remembered.
+  void follow(History& history, const Record& write) {
+    const RecordList& writes = history.list_for(write);
+    const auto unordered = [&](const Record& other) {
+      return other.sequence == write.sequence && !order_.precedes(other, record_.thread);
+    };
+    if (!writes.is_short() || std::ranges::any_of(writes.records(), unordered))
+      order_.follow(record_.thread, write);
+  }
+
+  // Returns whether it raced with an access of its own class.
+  bool find_races(RecordList& list, std::uint64_t followed, std::uintptr_t address, unsigned size) {
+    bool raced = false;
+    bool all_precede = true;
+    bool all_precede_block = true;
+    // One racing access must not cost the length of a long list, again and again.
+    int reports_left = 8;
+    for (const Record& earlier : std::span(list.records()).subspan(list.known_to_precede(record_))) {
+      if (order_.precedes_block(earlier)) continue;
+      all_precede_block = false;
+      if (order_.precedes(earlier, record_.thread)) continue;
+      all_precede = false;
+      std::optional<Kind> kind = conflict(earlier, record_);
+      if (!kind || (record_.strong() && order_.precedes_strong_access(earlier, record_.thread))) continue;
+      if (kind == Kind::data_race && followed != 0 && earlier.sequence == followed) continue;
+      if (stores_same_value(earlier, address, size)) kind = Kind::same_value_race;
+      detector_.sink_.on_race({*kind, earlier, record_, address, size, order_});
+      raced |= earlier.same_class(record_);
+      if (--reports_left == 0) break;
+    }
+    if (all_precede && !list.is_short()) list.remember_preceding(record_, all_precede_block);
+    return raced;
+  }
+
+  [[nodiscard]] bool stores_same_value(const Record& earlier, std::uintptr_t address, unsigned size) const {
+    constexpr std::uint32_t kind = abi::access::writes | abi::access::strong | abi::access::is_async;
+    if ((earlier.flags & kind) != abi::access::writes || (record_.flags & kind) != abi::access::writes)
+      return false;
+    const auto memory_matches = [&] {
+      for (std::uintptr_t byte = address; byte < address + size; ++byte) {
+        const std::uintptr_t offset = byte - access_.address;
+        const auto mine = record_.has(abi::access::copies)
+                              ? pointee<std::uint8_t>(access_.value + offset)
+                              : static_cast<std::uint8_t>(access_.value >> offset % 8 * 8);
+        if (__atomic_load_n(reinterpret_cast<std::uint8_t*>(byte), __ATOMIC_RELAXED) != mine) return false;
+      }
+      return true;
+    };
+    if (memory_matches()) return true;
+    if (!detector_.concurrent_ || earlier.block == record_.block ||
+        detector_.sink_.has_data_race(earlier.site, record_.site))
+      return false;
+    // The other worker may have been interrupted between its check and its store.
+    for (int attempt = 0; attempt < 100 && !memory_matches(); ++attempt)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return memory_matches();
+  }
+
+  // Gives a write its place in a sequence, and attaches what it releases.
+  Record continue_sequence(History& history, std::uintptr_t address) {
+    Record write = record_;
+    if (!write.strong() || !orderings_.observation) {
+      history.sequence.reset();
+      return write;
+    }
+    const bool continues =
+        write.has(abi::access::reads) && history.sequence && morally_strong(history.sequence->latest, write);
+    Sequence& sequence = continues ? *history.sequence : history.sequence.emplace();
+    write.sequence = continues ? sequence.latest.sequence : sequence_started_by(write, address);
+    write.position = sequence.latest.position + 1;
+    sequence.latest = write;
+    sequence.writer_fence = order_.last_fence(write.thread);
+    if (const Released released = order_.publish(write, access_.address); !released.empty()) {
+      sequence.device.join(released.device);
+      sequence.blocks[write.block].join(released.block);
+    }
+    return write;
+  }
+
+  History& load(Cell first, Cell second, std::uintptr_t address) const {
+    if (abi::state_of(first) == CellState::listed) return pointee<History>(second);
+    History& history = access_.pool.scratch;
+    history.clear();
+    if (abi::state_of(first) > CellState::write) decode(second, address, history);
+    if (first != 0) decode(first, address, history);
+    return history;
+  }
+
+  [[nodiscard]] Record record_in(Cell cell) const {
+    const std::uint32_t epoch = abi::epoch_of(cell);
+    return record_of(shared_ ? order_.id() : detector_.epochs_.block_of(epoch),
+                     shared_ ? epoch : detector_.epochs_.tick_of(epoch), ThreadId(abi::thread_of(cell)),
+                     SiteId{abi::site_of(cell)});
+  }
+
+  void decode(Cell cell, std::uintptr_t address, History& history) const {
+    Record record = record_in(cell);
+    if (record.strong() && record.writes() && orderings_.observation) {
+      record.sequence = sequence_started_by(record, address);
+      record.position = 1;
+      history.sequence.emplace().latest = record;
+    }
+    history.list_for(record).add(record);
+  }
+
+  [[nodiscard]] std::optional<Cell> encode(const Record& record, std::uintptr_t address) const {
+    const std::optional<std::uint32_t> epoch =
+        shared_ ? record.tick : detector_.epochs_.encode(record.block, record.tick);
+    if (!epoch || record.has(abi::access::is_async)) return std::nullopt;
+    if (record.sequence != 0 && record.sequence != sequence_started_by(record, address)) return std::nullopt;
+    return abi::make_cell(*epoch, number(record.thread), number(record.site), abi::state_for(record.flags));
+  }
+
+  // Writes the history into the cells themselves if they can hold all of it, or else makes them point to it.
+  void store(History& history, Cell& first, Cell& second, std::uintptr_t address) {
+    if (store_inline(history, first, second, address)) {
+      if (&history != &access_.pool.scratch) access_.pool.give_back(history);
+      return;
+    }
+    History* kept = &history;
+    if (kept == &access_.pool.scratch) std::swap(*(kept = &access_.pool.take_history()), history);
+    first = indirect_cell(CellState::listed);
+    second = reinterpret_cast<Cell>(kept);
+  }
+
+  bool store_inline(History& history, Cell& first, Cell& second, std::uintptr_t address) const {
+    if (history.size() > 2 || (history.sequence && history.sequence->carries_releases())) return false;
+    std::array<Record, 2> records;
+    std::array<Cell, 2> cells{};
+    unsigned count = 0;
+    unsigned in_sequences = 0;
+    for (const RecordList& list : history.lists())
+      for (Record record : list.records()) {
+        if (record.sequence != 0) {
+          if (!history.sequence || ++in_sequences > 1 ||
+              record.sequence != history.sequence->latest.sequence ||
+              record.position != history.sequence->latest.position)
+            return false;
+          // The only write left of its sequence, which nobody has read yet, may as well start a new one.
+          if (record.tick == record_.tick && record.same_thread(record_) && record_.strong() &&
+              record_.writes())
+            record.sequence = sequence_started_by(record, address);
+        }
+        const std::optional<Cell> cell = encode(record, address);
+        if (!cell) return false;
+        records[count] = record;
+        cells[count++] = *cell;
+      }
+    if (history.sequence && in_sequences == 0) return false;
+
+    first = cells[0];
+    if (count < 2) return true;
+    first = abi::with_state(cells[0], state_of_pair(records[0], records[1]));
+    second = cells[1];
+    return true;
+  }
+
+  [[nodiscard]] CellState state_of_pair(const Record& a, const Record& b) const {
+    const bool reads = !a.has(abi::access::writes | abi::access::strong);
+    if (!a.same_class(b) || conflict(a, b) || !abi::has_quick_check(a.flags)) return CellState::pair;
+    if (stand_for_grid(a, b, orderings_)) return reads ? CellState::grid_reads : CellState::grid_atomics;
+    if (a.tick == b.tick && stand_for_block(a, b, orderings_))
+      return reads ? CellState::block_reads : CellState::block_atomics;
+    return CellState::pair;
+  }
+
+  const RaceDetector& detector_;
+  const Access& access_;
+  HappensBefore& order_;
+  Orderings orderings_;
+  bool shared_;
+  Record record_;
+};
+
+RaceDetector::RaceDetector(const SiteTable& sites, std::uint64_t traits, EpochRange epochs, bool concurrent,
+                           RaceSink& sink)
+    : sites_(sites), epochs_(epochs), concurrent_(concurrent), sink_(sink) {
+  const auto has = [&](std::uint64_t trait) { return (traits & trait) != 0; };
+  shared_orderings_ = global_orderings_ = {.warps = has(abi::trait::syncs_warps),
+                                           .threads = has(abi::trait::syncs_threads),
+                                           .blocks = has(abi::trait::syncs_blocks),
+                                           .block_scopes = has(abi::trait::block_scopes),
+                                           .observation = has(abi::trait::observes_shared)};
+  global_orderings_.observation = has(abi::trait::observes_global);
+}
+
+void RaceDetector::prepare(abi::Block& block, BlockId id) const {
+  const std::optional<std::uint32_t> first_epoch = epochs_.encode(id, 1);
+  block.epoch_base = first_epoch.value_or(0) - 1;
+  block.last_quick_tick = first_epoch ? 1U << epochs_.tick_bits : 0;
+  block.first_launch_epoch = epochs_.first;
+  block.launch_epochs = epochs_.count;
+  block.global_atomics_are_quick = !global_orderings_.observation;
+  block.concurrent = concurrent_;
+  block.two_reads_suffice = !shared_orderings_.warps && !shared_orderings_.threads;
+  block.two_atomics_suffice = !shared_orderings_.observation;
+  block.two_lanes_suffice =
+      !shared_orderings_.threads && !shared_orderings_.observation && !global_orderings_.observation;
+  block.ticks_order_warps = block.two_lanes_suffice && shared_orderings_.warps;
+}
+
+void RaceDetector::check_shared(const Access& access) const {
+  const abi::Block& block = *access.thread.block;
+  const auto window = reinterpret_cast<std::uintptr_t>(block.shared);
+  const std::uint32_t flags = sites_[access.site].flags;
+  const bool writes = (flags & abi::access::writes) != 0;
+  // A write of a whole word goes on, since it may join the word's bytes again.
+  if ((flags & (abi::access::strong | abi::access::is_async)) == 0 && !access.ends_async_copy &&
+      (!writes || access.size < 4) &&
+      check_shared_bytes(access.thread, access.address - window, access.size, writes, number(access.site)))
+    return;
+  check(access, {block.shared_cells, block.second_shared_cells, window / 4, true});
+}
+
+void RaceDetector::check_global(const Access& access, const abi::Region& region) const {
+  check(access, {region.cells, region.second_cells, region.begin / 4, false});
+}
+
+void RaceDetector::check(const Access& access, Shadow shadow) const {
+  Update update(*this, access, shadow.shared);
+  const Cell locked = update.indirect_cell(CellState::locked);
+  const std::uintptr_t end = access.address + access.size;
+  for (std::uintptr_t address = access.address; address < end; address = address / 4 * 4 + 4) {
+    const std::uintptr_t word = address / 4 * 4;
+    const std::size_t index = word / 4 - shadow.first_word;
+    const std::atomic_ref<Cell> slot(shadow.first[index]);
+    Cell cell = slot.load(std::memory_order_relaxed);
+    if (concurrent_ && !shadow.shared)
+      while ((cell = slot.exchange(locked, std::memory_order_acquire)) == locked) std::this_thread::yield();
+    if (!shadow.shared && !epochs_.contains(abi::epoch_of(cell))) cell = 0;
+    update.apply_to_word(cell, shadow.second[index], word, address - word,
+                         std::min<std::uintptr_t>(end - word, 4));
+    slot.store(cell, std::memory_order_release);
+  }
+  update.finish();
+}
+
+}  // namespace warpsan::check

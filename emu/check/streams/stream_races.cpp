@@ -1,0 +1,161 @@
+#include "check/streams/stream_races.h"
+
+#include <algorithm>
+#include <ranges>
+#include <span>
+
+#include "check/describe/stream_report.h"
+
+namespace warpsan {
+namespace {
+
+namespace access = abi::access;
+
+// A loop of launches repeats its footprints within about this many operations.
+constexpr std::size_t repeats_to_try = 16;
+
+bool has(const Touch& touch, std::uint32_t flags) { return (touch.flags & flags) != 0; }
+
+bool is_strong(const Touch& touch) { return has(touch, access::strong) && !has(touch, access::block_scope); }
+
+// A small copy may set a flag that is spun on, or fetch one that is stored to.
+bool is_flag_transfer(const Touch& transfer, const Touch& other) {
+  if (!has(transfer, word_transfer) || !is_strong(other)) return false;
+  return has(transfer, access::writes) ? has(other, access::polls) : !has(other, access::reads);
+}
+
+bool are_both_strong(const Touch& a, const Touch& b) {
+  return (is_strong(a) && is_strong(b)) || is_flag_transfer(a, b) || is_flag_transfer(b, a);
+}
+
+bool may_observe(const Touch& touch) {
+  return has(touch, access::reads) && has(touch, access::observes | access::polls | word_transfer);
+}
+
+bool is_same(const Touch& a, const Touch& b) {
+  return a.address == b.address && a.size == b.size && a.flags == b.flags && a.where == b.where;
+}
+
+// Calls visit(a, b) for each pair that shares a byte. Both lists are in address order.
+template <class Visit>
+void for_each_overlap(std::span<const Touch> as, std::span<const Touch> bs, Visit visit) {
+  while (!as.empty() && !bs.empty()) {
+    const bool a_is_first = as.front().address <= bs.front().address;
+    std::span<const Touch>& firsts = a_is_first ? as : bs;
+    const Touch& first = firsts.front();
+    for (const Touch& other : a_is_first ? bs : as) {
+      if (other.address >= first.address + first.size) break;
+      a_is_first ? visit(first, other) : visit(other, first);
+    }
+    firsts = firsts.subspan(1);
+  }
+}
+
+}  // namespace
+
+void StreamRaceChecker::touched(const Actor& actor, StreamEpoch epoch, const StreamClock& after,
+                                std::vector<Touch> touches) {
+  if (touches.empty()) return;
+  if (!std::ranges::is_sorted(touches, {}, &Touch::address)) std::ranges::sort(touches, {}, &Touch::address);
+  Footprint footprint{actor, epoch, after[host_timeline], after, std::move(touches)};
+  for (Touch& touch : footprint.touches) {
+    footprint.end = std::max(footprint.end, touch.address + touch.size);
+    if (!touch.where || !touch.where->file) touch.where = actor.site;
+  }
+  footprint.known.join(epoch);
+  add_handovers(footprint.known);
+
+  observe_flags(footprint);
+  find_races(footprint);
+  remember(std::move(footprint));
+}
+
+void StreamRaceChecker::ordered(StreamEpoch epoch, const StreamClock& clock) {
+  Handover handover{epoch, clock};
+  add_handovers(handover.clock);
+  if (const auto older = std::ranges::find(handovers_, epoch, &Handover::epoch); older != handovers_.end()) {
+    handover.clock.join(older->clock);
+    handovers_.erase(older);
+  }
+  handovers_.push_back(std::move(handover));
+}
+
+void StreamRaceChecker::settled(const StreamClock& clock) {
+  StreamClock known = clock;
+  add_handovers(known);
+  for (auto& timeline : timelines_) {
+    while (!timeline.empty() && known.covers(timeline.front().epoch)) timeline.pop_front();
+  }
+  std::erase_if(handovers_, [&](const Handover& handover) { return clock.covers(handover.clock); });
+}
+
+bool StreamRaceChecker::remembers(const StreamClock& clock, std::uintptr_t begin, std::uintptr_t end) const {
+  const auto is_inside = [&](const Touch& touch) {
+    return touch.address < end && touch.address + touch.size > begin;
+  };
+  for (const auto& timeline : timelines_) {
+    for (auto other = timeline.rbegin(); other != timeline.rend() && !clock.covers(other->epoch); ++other) {
+      if (other->end > begin && std::ranges::any_of(other->touches, is_inside)) return true;
+    }
+  }
+  return false;
+}
+
+void StreamRaceChecker::add_handovers(StreamClock& clock) const {
+  for (const Handover& handover : handovers_) {
+    if (clock.covers(handover.epoch)) clock.join(handover.clock);
+  }
+}
+
+// Calls visit(other footprint, our touch, its touch).
+template <class Visit>
+void StreamRaceChecker::for_each_unordered_overlap(const Footprint& footprint, Visit visit) const {
+  for (const auto& timeline : timelines_) {
+    for (const Footprint& other : std::views::reverse(timeline)) {
+      if (footprint.known.covers(other.epoch)) break;
+      if (other.end <= footprint.touches.front().address || footprint.end <= other.touches.front().address)
+        continue;
+      for_each_overlap(footprint.touches, other.touches,
+                       [&](const Touch& ours, const Touch& theirs) { visit(other, ours, theirs); });
+    }
+  }
+}
+
+// A strong read of what the other side wrote strongly orders the reader after the writer.
+void StreamRaceChecker::observe_flags(Footprint& footprint) {
+  if (std::ranges::none_of(footprint.touches, may_observe)) return;
+  StreamClock seen;
+  for_each_unordered_overlap(footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
+    if (may_observe(ours) && has(theirs, access::writes) && are_both_strong(ours, theirs))
+      seen.join(other.known);
+  });
+  if (footprint.known.covers(seen)) return;
+  footprint.known.join(seen);
+  ordered(footprint.epoch, seen);
+}
+
+void StreamRaceChecker::find_races(const Footprint& footprint) {
+  for_each_unordered_overlap(footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
+    if (!has(ours, access::writes) && !has(theirs, access::writes)) return;
+    if (are_both_strong(ours, theirs) || !reported_.emplace(std::minmax(ours.where, theirs.where)).second)
+      return;
+    RacingAccess earlier{other.actor, theirs};
+    RacingAccess later{footprint.actor, ours};
+    if (footprint.issued_at < other.issued_at) std::swap(earlier, later);
+    sink_.report(describe_stream_race(earlier, later, arena_));
+  });
+}
+
+void StreamRaceChecker::remember(Footprint footprint) {
+  if (timelines_.size() <= footprint.epoch.timeline) timelines_.resize(footprint.epoch.timeline + 1);
+  auto& timeline = timelines_[footprint.epoch.timeline];
+  // Whatever would race with an equal footprint further back races with the new one too.
+  const auto recent = timeline.end() - static_cast<std::ptrdiff_t>(std::min(repeats_to_try, timeline.size()));
+  const auto repeated = std::find_if(recent, timeline.end(), [&](const Footprint& older) {
+    return std::ranges::equal(older.touches, footprint.touches, is_same);
+  });
+  if (repeated != timeline.end()) timeline.erase(repeated);
+  timeline.push_back(std::move(footprint));
+}
+
+}  // namespace warpsan

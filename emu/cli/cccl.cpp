@@ -1,0 +1,80 @@
+#include "cli/cccl.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/cache.h"
+#include "cli/installation.h"
+
+namespace warpsan {
+namespace {
+
+constexpr std::array parts{"cuda", "nv", "cub", "thrust"};
+
+Cccl in_folders(const std::vector<fs::path>& folders) {
+  Cccl cccl{folders, {}};
+  for (const fs::path& folder : folders)
+    for (const char* part : parts)
+      if (is_present(folder / part)) cccl.code_folders.push_back(folder / part);
+  return cccl;
+}
+
+Cccl systems_own() { return {{}, in_folders({"/usr/include", "/usr/local/include"}).code_folders}; }
+
+// Where CCCL shares a folder with other headers, a folder of links shows only CCCL.
+fs::path isolate(const fs::path& folder) {
+  const fs::path view = cache_folder() / ("cccl-" + Digest().add(folder.native()).text());
+  std::error_code made_by_another;
+  create_directory(view, made_by_another);
+  for (const char* part : parts) create_directory_symlink(folder / part, view / part, made_by_another);
+  return view;
+}
+
+// `root` is a prefix, an include folder, or a checkout of CCCL's sources.
+std::optional<Cccl> under(const fs::path& root) {
+  if (is_present(root / "libcudacxx/include/cuda"))
+    return in_folders({root / "libcudacxx/include", root / "cub", root / "thrust"});
+  for (const char* include :
+       {"include/cccl", "cccl", "targets/x86_64-linux/include/cccl", "targets/sbsa-linux/include/cccl",
+        "targets/x86_64-linux/include", "targets/sbsa-linux/include", "include", "."}) {
+    if (!is_present(root / include / "thrust/version.h") || !is_present(root / include / "cuda/std"))
+      continue;
+    const fs::path folder = canonical(root / include);
+    if (folder == "/usr/include") return systems_own();
+    return in_folders({folder.filename() == "cccl" ? folder : isolate(folder)});
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool Cccl::is_version_3() const {
+  return std::ranges::any_of(code_folders, [](const fs::path& folder) {
+    return read_file(folder / "version.h").value_or("").find("define THRUST_VERSION 3") != std::string::npos;
+  });
+}
+
+Cccl find_cccl(bool before_cxx17) {
+  if (const auto named = environment("WARPSAN_CCCL")) {
+    if (*named == "system") return systems_own();
+    if (const auto cccl = under(fs::absolute(*named))) return *cccl;
+    throw UsageError(
+        fmt::format("WARPSAN_CCCL is '{}', which is neither 'system' nor a folder with CCCL", *named));
+  }
+  std::vector<fs::path> roots;
+  for (const char* variable : {"CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"})
+    if (const auto root = environment(variable)) roots.emplace_back(*root);
+  if (const auto nvcc = find_on_path("nvcc")) roots.push_back(nvcc->parent_path().parent_path());
+  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda"});
+  for (const fs::path& root : roots)
+    if (const auto cccl = under(root); cccl && !(before_cxx17 && cccl->is_version_3())) return *cccl;
+  return systems_own();
+}
+
+bool has_nvidia_headers(const fs::path& folder) {
+  return is_present(folder / "crt/host_runtime.h") && is_present(folder / "cuda_runtime.h");
+}
+
+}  // namespace warpsan

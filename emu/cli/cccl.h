@@ -1,0 +1,27 @@
+// Which installed copy of CCCL (libcu++, CUB and Thrust) programs are compiled against.
+//
+// Invariant: no other header of NVIDIA's gets onto the include path.
+#pragma once
+
+#include <vector>
+
+#include "cli/files.h"
+
+namespace warpsan {
+
+struct Cccl {
+  std::vector<fs::path> include_folders;  // None for the system's copy, which the compiler finds by itself.
+  std::vector<fs::path> code_folders;     // What counts as CCCL's code in findings.
+
+  // That one needs C++17.
+  [[nodiscard]] bool is_version_3() const;
+};
+
+// WARPSAN_CCCL names a folder, or is "system". Otherwise: that of a conda environment or a CUDA toolkit, if
+// it suits the language standard, and else the system's.
+Cccl find_cccl(bool before_cxx17);
+
+// Whether this is the include folder of NVIDIA's toolkit, whose headers would displace ours.
+bool has_nvidia_headers(const fs::path& folder);
+
+}  // namespace warpsan

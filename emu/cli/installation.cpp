@@ -1,0 +1,49 @@
+#include "cli/installation.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "model/words.h"
+
+namespace warpsan {
+namespace {
+
+Installation find_installation() {
+  Installation found{fs::read_symlink("/proc/self/exe")};
+  for (const fs::path& part : {found.include, found.runtime, found.lower})
+    if (!is_present(part))
+      throw UsageError(fmt::format("this copy of warpsan is incomplete: '{}' is missing", part.string()));
+  return found;
+}
+
+fs::path find_llvm_tools() {
+  if (const auto named = environment("WARPSAN_LLVM")) {
+    if (is_present(fs::path(*named) / "bin/clang++")) return fs::canonical(*named) / "bin";
+    throw UsageError(fmt::format("WARPSAN_LLVM is '{}', which has no bin/clang++", *named));
+  }
+  if (is_present(WARPSAN_LLVM_TOOLS "/clang++")) return WARPSAN_LLVM_TOOLS;
+  if (const auto clang = find_on_path("clang++-" WARPSAN_LLVM_MAJOR)) return clang->parent_path();
+  throw UsageError("clang " WARPSAN_LLVM_MAJOR
+                   " is not installed; install it, or set WARPSAN_LLVM to its prefix");
+}
+
+}  // namespace
+
+const Installation& installation() {
+  static const Installation found = find_installation();
+  return found;
+}
+
+const fs::path& llvm_tools() {
+  static const fs::path found = find_llvm_tools();
+  return found;
+}
+
+std::optional<fs::path> find_on_path(const std::string& name) {
+  for (const fs::path folder : split_at(environment("PATH").value_or(""), ':'))
+    if (access((folder / name).c_str(), X_OK) == 0 && !is_directory(folder / name))
+      return canonical(folder / name);
+  return std::nullopt;
+}
+
+}  // namespace warpsan

@@ -1,0 +1,161 @@
+#include "compiler/codegen/tables.h"
+
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "compiler/host/host.h"
+#include "compiler/ir/constants.h"
+#include "compiler/llvm_versions.h"
+
+namespace warpsan::compiler {
+namespace {
+
+// Before every constructor of the program, which may use a __managed__ variable or launch a kernel.
+constexpr int registration_priority = 100;
+
+void find_pointers(Constant& value, std::uint64_t offset, const DataLayout& layout,
+                   std::vector<std::uint64_t>& offsets) {
+  if (isa<GlobalVariable, ConstantExpr>(value) && layout.getTypeAllocSize(value.getType()) == 8)
+    offsets.push_back(offset);
+  if (!isa<ConstantAggregate>(value)) return;
+  auto* members = dyn_cast<StructType>(value.getType());
+  for (unsigned n = 0; n < value.getNumOperands(); ++n) {
+    Constant& part = *value.getAggregateElement(n);
+    const std::uint64_t inside = members != nullptr ? layout.getStructLayout(members)->getElementOffset(n)
+                                                    : n * layout.getTypeAllocSize(part.getType());
+    find_pointers(part, offset + inside, layout, offsets);
+  }
+}
+
+class Tables {
+ public:
+  Tables(Module& module, DeviceCode& code)
+      : module_(module), code_(code), make_(module), host_symbols_(take_registrations(module)) {}
+
+  void emit(const Settings& settings) {
+    std::vector<Constant*> variables;
+    for (const auto& [variable, descriptor] : code_.variables.descriptors) {
+      Constant* host = host_symbol(variable->getName());
+      if (host != nullptr && kind_of(*variable) == abi::VariableKind::managed)
+        redirect_managed_variable(*host, *descriptor);
+      if (!variable->isDeclaration())
+        variables.push_back(define(*descriptor, variable_row(*variable, host), variable->getLinkage()));
+    }
+    std::vector<Constant*> common;
+    for (const auto& [variable, descriptor] : code_.variables.common_shared)
+      common.push_back(define(*descriptor, shared_row(*variable, 0), variable->getLinkage()));
+
+    Constant* contents = make_.row<abi::Module>(
+        {make_.word(abi::version), make_.word(settings.arch), make_.word(settings.checked ? 1 : 0),
+         make_.word(0),
+         make_.table(code_.sites.sites, [&](const Site& site) { return site_row(site, site.frames); }),
+         make_.table(code_.kernels, [&](const CompiledKernel& kernel) { return kernel_row(kernel); }),
+         make_.table(variables), make_.table(common),
+         make_.table(code_.variables.literals,
+                     [&](GlobalVariable* literal) {
+                       return make_.row<abi::Literal>(
+                           {make_.address(literal), make_.word(*size_of_object(*literal))});
+                     }),
+         make_.table(code_.functions_with_address, [](Function* function) { return function; }),
+         make_.word(module_.getFunction("__warpsan_call_runtime") != nullptr ? 1 : 0)});
+    Constant* table = define(*code_.sites.module, contents, GlobalValue::InternalLinkage);
+
+    LLVMContext& context = module_.getContext();
+    Function* constructor = Function::Create(FunctionType::get(Type::getVoidTy(context), false),
+                                             GlobalValue::InternalLinkage, "warpsan.register", module_);
+    IRBuilder<> builder(BasicBlock::Create(context, "", constructor));
+    call(builder, "__warpsan_register", {table});
+    builder.CreateRetVoid();
+    appendToGlobalCtors(module_, constructor, registration_priority);
+  }
+
+ private:
+  [[nodiscard]] Constant* host_symbol(StringRef device_name) const {
+    device_name.consume_back(device_suffix);
+    return host_symbols_.lookup(device_name);
+  }
+
+  Constant* define(GlobalVariable& declared, Constant* contents, GlobalValue::LinkageTypes linkage) {
+    replace_initializer(declared, contents);
+    declared.setAlignment(Align(8));
+    declared.setLinkage(linkage);
+    return &declared;
+  }
+
+  Constant* shape_row(const GlobalVariable& variable) {
+    const abi::Shape shape = shape_of(variable);
+    return make_.row<abi::Shape>({make_.word(shape.element_size), make_.word(shape.extents[0]),
+                                  make_.word(shape.extents[1]), make_.word(shape.extents[2])});
+  }
+
+  Constant* shared_row(const GlobalVariable& variable, std::uint64_t offset) {
+    return make_.row<abi::SharedVariable>(
+        {make_.text(name_of(variable)), make_.word(size_of_object(variable).value_or(0)),
+         make_.word(variable.getAlign().valueOrOne().value()), make_.word(offset), shape_row(variable)});
+  }
+
+  Constant* variable_row(GlobalVariable& variable, Constant* host) {
+    std::vector<std::uint64_t> pointers;
+    find_pointers(*variable.getInitializer(), 0, module_.getDataLayout(), pointers);
+    variable.setConstant(false);  // So that zeros take no room in the file.
+    return make_.row<abi::Variable>(
+        {make_.null(), make_.address(host), make_.text(name_of(variable)), make_.address(&variable),
+         make_.word(*size_of_object(variable)), make_.word(variable.getAlign().valueOrOne().value()),
+         make_.word(static_cast<std::uint64_t>(kind_of(variable))),
+         make_.table(pointers, [&](std::uint64_t offset) { return make_.word(offset); }),
+         shape_row(variable)});
+  }
+
+  Constant* site_row(const Site& site, ArrayRef<SourceLine> frames) {
+    Constant* caller = frames.size() > 1 ? make_.pointer_to(site_row({}, frames.drop_front())) : make_.null();
+    return make_.row<abi::Site>({make_.location(frames.empty() ? SourceLine{} : frames.front()),
+                                 make_.text(site.operation), make_.text(site.variable), caller,
+                                 make_.halves(site.flags, site.size), make_.word(site.fields)});
+  }
+
+  Constant* kernel_row(const CompiledKernel& compiled) {
+    const auto& [kernel, where, layout, pointers, local_bytes, traits, for_warps] = compiled;
+    const std::uint64_t parameter_bytes =
+        kernel.parameters.empty() ? 0 : kernel.parameters.back().offset + kernel.parameters.back().size;
+    return make_.row<abi::Kernel>(
+        {kernel.function,
+         code_.sites.module,
+         make_.address(host_symbol(kernel.symbol)),
+         make_.text(kernel.symbol),
+         make_.text(name_of_kernel(kernel.symbol)),
+         make_.location(where),
+         make_.table(kernel.parameters,
+                     [&](const abi::Parameter& each) {
+                       return make_.row<abi::Parameter>({make_.word(each.offset), make_.word(each.size)});
+                     }),
+         make_.word(parameter_bytes),
+         make_.table(pointers,
+                     [&](const abi::PointerParameter& each) {
+                       return make_.row<abi::PointerParameter>(
+                           {make_.word(each.offset), make_.word(each.written)});
+                     }),
+         make_.table(layout.offsets, [&](const auto& each) { return shared_row(*each.first, each.second); }),
+         make_.word(layout.static_bytes),
+         make_.word(layout.dynamic_offset),
+         layout.dynamic != nullptr ? make_.pointer_to(shared_row(*layout.dynamic, 0)) : make_.null(),
+         make_.word(local_bytes),
+         make_.word(kernel.max_threads),
+         make_.word(traits),
+         make_.address(for_warps.entry),
+         make_.word(for_warps.stack_bytes),
+         make_.word(for_warps.needs_whole_rows ? 1 : 0),
+         make_.table(for_warps.sites, [&](std::uint64_t site) { return make_.word(site); })});
+  }
+
+  Module& module_;
+  DeviceCode& code_;
+  Constants make_;
+  StringMap<Constant*> host_symbols_;
+};
+
+}  // namespace
+
+void emit_tables(Module& module, DeviceCode& code, const Settings& settings) {
+  Tables(module, code).emit(settings);
+}
+
+}  // namespace warpsan::compiler

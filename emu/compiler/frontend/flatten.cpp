@@ -1,0 +1,143 @@
+#include "compiler/frontend/flatten.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "compiler/debug/variable_copies.h"
+#include "compiler/instrument/accesses.h"
+
+namespace warpsan::compiler {
+namespace {
+
+// In instructions. A callee above the first size is inlined only while its caller is below the second.
+constexpr unsigned large_callee = 400;
+constexpr unsigned enormous_caller = 40000;
+
+// Structs are returned whole, and LLVM's own simplification does not find the members of their members.
+Value* simpler_form(Instruction& instruction, const SimplifyQuery& query) {
+  if (auto* member = dyn_cast<ExtractValueInst>(&instruction))
+    if (Value* inserted = FindInsertedValue(member->getAggregateOperand(), member->getIndices()))
+      return inserted;
+  return simplifyInstruction(&instruction, query);
+}
+
+class Flattener {
+ public:
+  explicit Flattener(VariableCopies* copies) : copies_(copies) {
+    analyses_.registerPass([] { return PassInstrumentationAnalysis(); });
+    analyses_.registerPass([] { return DominatorTreeAnalysis(); });
+    analyses_.registerPass([] { return AssumptionAnalysis(); });
+    analyses_.registerPass([] { return TargetIRAnalysis(); });
+  }
+
+  void flatten(Function& function) {
+    if (function.isDeclaration()) return;
+    if (const auto [state, is_new] = states_.try_emplace(&function); !is_new) {
+      state->second.recursive |= !state->second.done;
+      return;
+    }
+    // Promotion can turn a call through a pointer into a direct one.
+    inline_calls(function);
+    do simplify(function);
+    while (inline_calls(function));
+    if (copies_ != nullptr) copies_->settle(function);
+    states_[&function].done = true;
+    states_[&function].size = function.getInstructionCount();
+  }
+
+ private:
+  struct State {
+    bool done = false;
+    bool recursive = false;
+    unsigned size = 0;
+  };
+
+  bool inline_calls(Function& caller) {
+    bool any = false;
+    unsigned size = caller.getInstructionCount();
+    for (CallInst* site : instructions_of<CallInst>(caller)) {
+      Function* callee = site->getCalledFunction();
+      if (callee == nullptr || callee->isDeclaration()) continue;
+      flatten(*callee);
+      const State state = states_[callee];
+      if (state.recursive || callee->isVarArg() || (state.size > large_callee && size > enormous_caller))
+        continue;
+      InlineFunctionInfo info;
+      if (!InlineFunction(*site, info).isSuccess()) continue;
+      size += state.size;
+      any = true;
+    }
+    return any;
+  }
+
+  void simplify(Function& function) {
+    free_locals(function);
+    do {
+      SROAPass(SROAOptions::PreserveCFG).run(function, analyses_);
+      analyses_.clear(function, "");
+      while (fold_constants(function)) {
+      }
+    } while (free_locals(function));
+  }
+
+  // Returns whether anything that kept a local in memory has gone.
+  bool free_locals(Function& function) {
+    const bool removed = remove_safe_markers(function);
+    return (copies_ != nullptr && copies_->update(function)) || removed;
+  }
+
+  // Returns whether a branch was removed.
+  static bool fold_constants(Function& function) {
+    const SimplifyQuery query = SimplifyQuery(function.getDataLayout()).getWithoutUndef();
+    bool folded = false;
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
+      for (Instruction& instruction : make_early_inc_range(*block)) {
+        Value* simpler = instruction.use_empty() ? nullptr : simpler_form(instruction, query);
+        if (simpler != nullptr && simpler != &instruction) instruction.replaceAllUsesWith(simpler);
+        if (!isInstructionTriviallyDead(&instruction)) continue;
+        salvageDebugInfo(instruction);
+        instruction.eraseFromParent();
+      }
+      folded |= ConstantFoldTerminator(block);
+    }
+    folded |= EliminateUnreachableBlocks(function);
+    for (BasicBlock& block : make_early_inc_range(function)) MergeBlockIntoPredecessor(&block);
+    return folded;
+  }
+
+  VariableCopies* copies_;  // Only in a debug build.
+  FunctionAnalysisManager analyses_;
+  DenseMap<Function*, State> states_;
+};
+
+}  // namespace
+
+void remove_unused_functions(Module& module, ArrayRef<Function*> kernels) {
+  for (bool again = true; again;) {
+    again = false;
+    for (Function& function : make_early_inc_range(module)) {
+      function.removeDeadConstantUsers();
+      if (!function.use_empty() || !function.isDiscardableIfUnused() || is_contained(kernels, &function))
+        continue;
+      function.eraseFromParent();
+      again = true;
+    }
+  }
+}
+
+void flatten(Module& module, ArrayRef<Function*> kernels, VariableCopies* copies) {
+  Flattener flattener(copies);
+  for (Function* kernel : kernels) flattener.flatten(*kernel);
+  for (Function& function : module) flattener.flatten(function);
+  remove_unused_functions(module, kernels);
+}
+
+}  // namespace warpsan::compiler

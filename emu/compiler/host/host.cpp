@@ -1,0 +1,218 @@
+#include "compiler/host/host.h"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "abi/host.h"
+#include "compiler/host/mpi.h"
+#include "compiler/ir/constants.h"
+
+namespace warpsan::compiler {
+namespace {
+
+namespace access = abi::access;
+
+constexpr StringRef host_attribute = "warpsan.host";
+
+bool is_runtime_function(const Function& function) {
+  const StringRef name = function.getName();
+  return function.isDeclaration() && (name.starts_with("cuda") || name.starts_with("__cuda") ||
+                                      name.starts_with("cublas") || name.starts_with("__warpsan"));
+}
+
+// Clang's wrapper around cudaLaunchKernel. Its line is the kernel's, not the launch's.
+bool is_kernel_stub(const Function& function) {
+  return any_of(instructions(function),
+                [](const Instruction& each) { return callee_name(&each) == "__cudaPopCallConfiguration"; });
+}
+
+Constant* location_of(const Instruction& instruction, SourceMap& sources, Constants& constants) {
+  const SourcePlace place = sources.place_of(instruction.getDebugLoc());
+  return place.frames.empty() ? constants.null()
+                              : constants.pointer_to(constants.location(place.frames.front()));
+}
+
+void note_call_site(CallBase& each, Constant* location) {
+  Module& module = *each.getModule();
+  IRBuilder<> builder(&each);
+  auto* variable = cast<GlobalVariable>(module.getOrInsertGlobal("__warpsan_call_site", builder.getPtrTy()));
+  variable->setThreadLocal(true);
+  builder.CreateStore(location, builder.CreateThreadLocalAddress(variable));
+  auto* invoke = dyn_cast<InvokeInst>(&each);
+  builder.SetInsertPoint(invoke != nullptr ? invoke->getNormalDest()->getFirstInsertionPt()
+                                           : std::next(each.getIterator()));
+  builder.CreateStore(ConstantPointerNull::get(builder.getPtrTy()),
+                      builder.CreateThreadLocalAddress(variable));
+}
+
+struct HostAccess {
+  Instruction* instruction;
+  Value* address;
+  Value* size;
+  std::uint32_t flags;
+};
+
+// A buffer that the C library touches for its caller. Its size is argument 2.
+struct LibraryBuffer {
+  StringLiteral function;
+  unsigned argument;
+  std::uint32_t flags;
+  bool counts_elements = false;  // Of the size in argument 1.
+};
+
+constexpr LibraryBuffer library_buffers[] = {
+    {"memcmp", 0, access::reads},       {"memcmp", 1, access::reads},      {"bcmp", 0, access::reads},
+    {"bcmp", 1, access::reads},         {"write", 1, access::reads},       {"read", 1, access::writes},
+    {"fwrite", 0, access::reads, true}, {"fread", 0, access::writes, true}};
+
+// A C program may have a function of its own with such a name, and other parameters.
+bool is_call_with(const CallBase& each, const LibraryBuffer& buffer) {
+  const Function* callee = each.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || callee->getName() != buffer.function ||
+      each.arg_size() < 3)
+    return false;
+  const auto is_size = [&](unsigned index) { return each.getArgOperand(index)->getType()->isIntegerTy(64); };
+  return each.getArgOperand(buffer.argument)->getType()->isPointerTy() && is_size(2) &&
+         (!buffer.counts_elements || is_size(1));
+}
+
+void add_accesses(Instruction& instruction, const SmallPtrSetImpl<const Value*>& lent_variables,
+                  std::vector<HostAccess>& accesses) {
+  std::uint32_t strength = instruction.isVolatile() ? access::is_volatile : 0;
+  if (instruction.isAtomic()) strength = access::is_atomic;
+  const auto add = [&](Value* address, Value* size, std::uint32_t flags) {
+    const Value* object = getUnderlyingObject(address);
+    // A variable can be registered too, but that is rare, and these accesses are the most frequent.
+    if ((!isa<AllocaInst, GlobalValue>(object) || lent_variables.contains(object)) &&
+        address->getType()->getPointerAddressSpace() == 0)
+      accesses.push_back({&instruction, address, size, flags | strength});
+  };
+  const auto size_of = [&](Type* type) {
+    return ConstantInt::get(Type::getInt64Ty(type->getContext()),
+                            instruction.getDataLayout().getTypeStoreSize(type).getKnownMinValue());
+  };
+  if (auto* load = dyn_cast<LoadInst>(&instruction))
+    add(load->getPointerOperand(), size_of(load->getType()), access::reads);
+  if (auto* store = dyn_cast<StoreInst>(&instruction))
+    add(store->getPointerOperand(), size_of(store->getValueOperand()->getType()), access::writes);
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    add(instruction.getOperand(0), size_of(instruction.getOperand(1)->getType()),
+        access::reads | access::writes);
+  if (auto* copy = dyn_cast<MemTransferInst>(&instruction))
+    add(copy->getRawSource(), copy->getLength(), access::reads);
+  if (auto* fill = dyn_cast<MemIntrinsic>(&instruction))
+    add(fill->getRawDest(), fill->getLength(), access::writes);
+
+  auto* each = dyn_cast<CallBase>(&instruction);
+  for (const LibraryBuffer& buffer : library_buffers) {
+    if (each == nullptr || !is_call_with(*each, buffer)) continue;
+    Value* size = each->getArgOperand(2);
+    if (buffer.counts_elements) size = IRBuilder<>(each).CreateMul(each->getArgOperand(1), size);
+    add(each->getArgOperand(buffer.argument), size, buffer.flags);
+  }
+}
+
+void check(const HostAccess& each, Constant* location) {
+  IRBuilder<> builder(each.instruction);
+  Type* word = builder.getInt64Ty();
+  Value* ranges = each.instruction->getModule()->getOrInsertGlobal(
+      "__warpsan_watched", ArrayType::get(word, sizeof __warpsan_watched / 8));
+  Value* address = builder.CreatePtrToInt(each.address, word);
+  const auto is_in = [&](unsigned range) {
+    const auto field = [&](unsigned index) {
+      return builder.CreateLoad(word, builder.CreateConstGEP1_32(word, ranges, 2 * range + index));
+    };
+    return builder.CreateICmpULT(builder.CreateSub(address, field(0)), field(1));
+  };
+  Instruction* slow =
+      SplitBlockAndInsertIfThen(builder.CreateOr(is_in(0), is_in(1)), each.instruction, false,
+                                MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
+  builder.SetInsertPoint(slow);
+  call(builder, "__warpsan_host_access",
+       {each.address, builder.CreateZExt(each.size, word), builder.getInt32(each.flags), location});
+}
+
+}  // namespace
+
+bool is_host_code(const Function& function) { return function.hasFnAttribute(host_attribute); }
+
+void prepare_host(Module& host, const Settings& settings, SourceMap& sources) {
+  SetVector<Function*> reaching_runtime;
+  const bool uses_mpi = any_of(host, is_mpi_function);
+  for (Function& function : host) {
+    if (is_runtime_function(function) || is_mpi_function(function)) reaching_runtime.insert(&function);
+    if (function.isDeclaration()) continue;
+    function.addFnAttr(host_attribute);
+    // This keeps the optimiser from loading a buffer before the program has asked whether it is complete.
+    if (uses_mpi) function.addFnAttr(Attribute::SanitizeThread);
+    if (settings.host_optimization > 0 || function.hasFnAttribute(Attribute::AlwaysInline)) continue;
+    function.removeFnAttr(Attribute::OptimizeForSize);
+    function.removeFnAttr(Attribute::MinSize);
+    function.addFnAttr(Attribute::OptimizeNone);
+    function.addFnAttr(Attribute::NoInline);
+  }
+
+  Constants constants(host);
+  announce_mpi_calls(host, [&](const Instruction& each) { return location_of(each, sources, constants); });
+  for (unsigned n = 0; n < reaching_runtime.size(); ++n)
+    for (User* user : reaching_runtime[n]->users()) {
+      auto* each = dyn_cast<CallBase>(user);
+      if (each == nullptr || each->getCalledOperand() != reaching_runtime[n]) continue;
+      Function& caller = *each->getFunction();
+      if (!sources.is_users(caller.getSubprogram()) || is_kernel_stub(caller))
+        reaching_runtime.insert(&caller);
+      else
+        note_call_site(*each, location_of(*each, sources, constants));
+    }
+}
+
+StringMap<Constant*> take_registrations(Module& module) {
+  StringMap<Constant*> symbols;
+  if (Function* registration = module.getFunction("__cuda_register_globals")) {
+    for (const CallInst* each : instructions_of<CallInst>(*registration)) {
+      StringRef name;
+      if (each->arg_size() > 2 && getConstantStringInfo(each->getArgOperand(2), name))
+        symbols[name] = cast<Constant>(each->getArgOperand(1));
+    }
+  }
+  if (Function* constructor = module.getFunction("__cuda_module_ctor")) {
+    constructor->deleteBody();
+    constructor->setLinkage(GlobalValue::InternalLinkage);
+    ReturnInst::Create(module.getContext(), BasicBlock::Create(module.getContext(), "", constructor));
+  }
+  return symbols;
+}
+
+void redirect_managed_variable(Constant& host_variable, GlobalVariable& descriptor) {
+  convertUsersOfConstantsToInstructions({&host_variable});
+  for (Use& use : make_early_inc_range(host_variable.uses())) {
+    auto* user = dyn_cast<Instruction>(use.getUser());
+    if (user == nullptr) continue;
+    auto* phi = dyn_cast<PHINode>(user);
+    IRBuilder<> builder(phi != nullptr ? phi->getIncomingBlock(use)->getTerminator() : user);
+    static_assert(offsetof(abi::Variable, address) == 0);
+    use.set(builder.CreateLoad(builder.getPtrTy(), &descriptor));
+  }
+}
+
+void check_host_accesses(Module& module, SourceMap& sources) {
+  std::vector<HostAccess> accesses;
+  const auto lent_variables = variables_lent_to_mpi(module);
+  for (Function& function : module)
+    if (is_host_code(function))
+      for (Instruction& instruction : instructions(function))
+        add_accesses(instruction, lent_variables, accesses);
+  Constants constants(module);
+  const bool uses_mpi = any_of(module, is_mpi_function);
+  for (const HostAccess& each : accesses) {
+    Constant* location = location_of(*each.instruction, sources, constants);
+    check(each, location);
+    if (uses_mpi)
+      check_window_pointers(*each.instruction, each.address, each.size, (each.flags & access::writes) != 0,
+                            location);
+  }
+}
+
+}  // namespace warpsan::compiler

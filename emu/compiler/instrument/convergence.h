@@ -1,0 +1,19 @@
+// Places the points at which the lanes of a warp wait for each other as they would on a GPU.
+//
+// The engine lets the lanes at the lowest position go first. Positions follow the order of the code, with
+// each loop before all that follows it, so lanes that took different branches meet again where the branches
+// do.
+#pragma once
+
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/spin_loops.h"
+#include "compiler/ir/function_context.h"
+
+namespace warpsan::compiler {
+
+// Lowers __warpsan_active_mask. In `lockstep`, volatile accesses and the ends of `spins` are convergence
+// points too, and so are atomics in code that spins, where one lane may take a lock for its whole warp.
+void place_convergence_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
+                              bool lockstep, FunctionContext& context);
+
+}  // namespace warpsan::compiler

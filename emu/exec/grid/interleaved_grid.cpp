@@ -1,0 +1,194 @@
+#include "exec/grid/interleaved_grid.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/options.h"
+
+namespace warpsan::exec {
+namespace {
+
+// A launch that keeps changing memory still lets other work run now and then.
+constexpr unsigned sweeps_per_turn = 64;
+// Loops that count their attempts never prove that they wait. After this many sweeps they are taken to.
+constexpr unsigned sweeps_that_suggest_waiting = 8;
+constexpr std::size_t starts_between_reliefs = 8;
+
+bool can_outgrow_gpu(const LaunchConfig& launch) {
+  return (launch.kernel->traits & abi::trait::spins) != 0 && launch.grid.volume() > launch.resident_blocks;
+}
+
+}  // namespace
+
+InterleavedGrid::InterleavedGrid(const LaunchConfig& launch, const Schedule& schedule, BlockSource& source)
+    : source_(source),
+      blocks_(launch.grid.volume()),
+      capacity_(std::max(1U, launch.resident_blocks)),
+      ordered_blocks_(blocks_ - (can_outgrow_gpu(launch) ? 1 : 0)),
+      order_(schedule.first_blocks ? BlockOrder(ordered_blocks_, *schedule.first_blocks)
+                                   : BlockOrder(ordered_blocks_, schedule.seed, launch.serial, 1)),
+      policy_(policy_for(schedule)),
+      random_(schedule.seed, ~launch.serial) {}
+
+InterleavedGrid::~InterleavedGrid() {
+  active_.insert(active_.end(), demoted_.begin(), demoted_.end());
+  active_.insert(active_.end(), waiting_.begin(), waiting_.end());
+  for (Block* block : active_) {
+    block->abandon();
+    source_.end_block(0, *block);
+  }
+}
+
+InterleavedGrid::Policy InterleavedGrid::policy_for(const Schedule& schedule) {
+  if (schedule.seed == 0 || schedule.seed == reverse_order_seed) return {};
+  switch (schedule.seed % 4) {
+    case 1:  // Mostly whole blocks, in random order.
+      return {.width = 2, .preemption = {.thread = 64, .block = 64}};
+    case 2:  // Closely interleaved.
+      return {.width = 8, .preemption = {.thread = 3, .block = 2}};
+    case 3:  // PCT: the order of starts is the priorities, and at a few points the running block's drops.
+      return {.width = 1, .preemption = {.thread = 16, .block = 4U << schedule.seed / 4 % 8}, .demotions = 3};
+    default:  // The first blocks to reach an atomic are starved.
+      return {.width = 1,
+              .preemption = {.thread = 8, .block = 2},
+              .demotions = 1 + unsigned(schedule.seed / 4 % 8)};
+  }
+}
+
+Grid::Outcome InterleavedGrid::run() {
+  sweeps_this_turn_ = 0;
+  changed_this_turn_ = false;
+  for (;;) {
+    if (started_ >= next_relief_ && !relieve_waiting()) return Outcome::failed;
+    while (active_.size() < policy_.width && start_next_block()) {
+    }
+    if (active_.empty() && !demoted_.empty()) {
+      active_.push_back(demoted_.front());
+      demoted_.pop_front();
+    }
+    if (!active_.empty()) {
+      std::swap(active_[random_.below(active_.size())], active_.back());
+      Block& block = *active_.back();
+      active_.pop_back();
+      if (!run_one(block)) return Outcome::failed;
+    } else if (waiting_.empty()) {
+      return Outcome::finished;
+    } else if (const std::optional<Outcome> outcome = sweep()) {
+      return *outcome;
+    }
+  }
+}
+
+bool InterleavedGrid::start_next_block() {
+  if (started_ == blocks_) return false;
+  std::optional<BlockId> id;
+  if (in_index_order_)
+    id = next_in_index_order();
+  else if (resident_ < capacity_)
+    id = started_ < ordered_blocks_ ? order_[started_] : BlockId{started_};
+  if (!id) return false;
+  active_.push_back(&source_.start_block(0, *id, started_, policy_.preemption));
+  positions_[active_.back()] = started_++;
+  ++resident_;
+  return true;
+}
+
+std::optional<BlockId> InterleavedGrid::next_in_index_order() {
+  for (; started_ahead_.erase(BlockId{cursor_}) != 0; ++cursor_) resident_ahead_.erase(BlockId{cursor_});
+  if (resident_ - resident_ahead_.size() >= capacity_) return std::nullopt;
+  return BlockId{cursor_++};
+}
+
+// Gives the block one turn and files it by the outcome. Returns false if it failed.
+bool InterleavedGrid::run_one(Block& block) {
+  const Block::Outcome outcome = block.run();
+  changed_ |= block.changed_memory() || outcome == Block::Outcome::finished;
+  if (outcome == Block::Outcome::finished) {
+    end(block);
+  } else if (outcome != Block::Outcome::preempted) {
+    waiting_.push_back(&block);
+  } else if (policy_.demotions > 0) {
+    --policy_.demotions;
+    demoted_.push_back(&block);
+  } else {
+    active_.push_back(&block);
+  }
+  return outcome != Block::Outcome::failed;
+}
+
+// Gives every waiting block a turn. Blocks mostly wait for those with a lower index or an earlier ticket, so
+// rounds go by turns in index order and in the order of the starts.
+InterleavedGrid::Round InterleavedGrid::give_turns() {
+  by_index_ = !by_index_;
+  std::vector<std::pair<std::uint64_t, Block*>> turns;
+  for (Block* block : std::exchange(waiting_, {}))
+    turns.emplace_back(by_index_ ? number(block->id()) : positions_[block], block);
+  std::ranges::sort(turns);
+  std::vector<Block*> others = std::exchange(active_, {});
+  Round round;
+  for (const auto& [key, block] : turns) {
+    // It runs on through preemptions, or the blocks that wait for it would each need another sweep.
+    bool intact = run_one(*block);
+    for (round.worked |= block->worked(); intact && !active_.empty(); active_.erase(active_.begin()))
+      intact = run_one(*active_.front());
+    round.failed |= !intact;
+  }
+  active_.insert(active_.end(), others.begin(), others.end());
+  return round;
+}
+
+// Lets blocks end whose wait is over, before a chain of thousands forms behind them. Returns false on a
+// failure.
+bool InterleavedGrid::relieve_waiting() {
+  for (std::size_t before = SIZE_MAX; !waiting_.empty() && waiting_.size() < before;) {
+    before = waiting_.size();
+    if (give_turns().failed) return false;
+  }
+  next_relief_ = started_ + std::max(starts_between_reliefs, waiting_.size());
+  return true;
+}
+
+std::optional<Grid::Outcome> InterleavedGrid::sweep() {
+  const auto [worked, failed] = give_turns();
+  if (failed) return Outcome::failed;
+
+  changed_this_turn_ |= changed_;
+  sweeps_without_change_ = std::exchange(changed_, false) ? 0 : sweeps_without_change_ + 1;
+  const bool proven = !worked;
+  if ((proven || sweeps_without_change_ >= sweeps_that_suggest_waiting) && started_ < blocks_ &&
+      !in_index_order_) {
+    if (proven) before_index_order_ = standstill();
+    in_index_order_ = true;
+    for (std::uint64_t position = 0; position < started_; ++position) started_ahead_.insert(order_[position]);
+    for (const Block* block : waiting_) resident_ahead_.insert(block->id());
+    for (const Block* block : demoted_) resident_ahead_.insert(block->id());
+    return std::nullopt;
+  }
+  if (proven) {
+    before_index_order_.reset();  // So the order was not what it lacked.
+    // What it wrote on the way may let another launch go on, which may answer.
+    return changed_this_turn_ ? Outcome::paused : Outcome::stalled;
+  }
+  if (sweeps_without_change_ > 0 || ++sweeps_this_turn_ >= sweeps_per_turn) return Outcome::paused;
+  return std::nullopt;
+}
+
+void InterleavedGrid::end(Block& block) {
+  --resident_;
+  resident_ahead_.erase(block.id());
+  source_.end_block(0, block);
+}
+
+Standstill InterleavedGrid::standstill() const {
+  Standstill standstill;
+  for (Block* block : waiting_) add_places(*block, standstill);
+  // As a GPU that starts blocks in index order would have it.
+  standstill.waiting_blocks -= resident_ahead_.size();
+  standstill.unstarted_blocks = blocks_ - started_ + started_ahead_.size();
+  for (std::uint64_t position = started_; !in_index_order_ && position < ordered_blocks_; ++position)
+    standstill.first_unstarted =
+        std::min(standstill.first_unstarted.value_or(order_[position]), order_[position]);
+  return standstill;
+}
+
+}  // namespace warpsan::exec

@@ -1,0 +1,82 @@
+// Runs blocks that can observe one another, taking turns on one worker in an order drawn from the seed.
+//
+// Invariant: no more blocks are resident than the modelled GPU holds, until they all wait. Then blocks start
+// in index order, and only those below the next to start count as resident, as on a GPU that had used that
+// order from the beginning. If that does not help either, the launch has stalled.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "exec/grid/block_order.h"
+#include "exec/grid/grid.h"
+#include "model/random.h"
+
+namespace warpsan::exec {
+
+class InterleavedGrid final : public Grid {
+ public:
+  InterleavedGrid(const LaunchConfig& launch, const Schedule& schedule, BlockSource& source);
+  ~InterleavedGrid() override;
+
+  Outcome run() override;
+  void take_turn(unsigned /*worker*/, Block& block) override { block.offer_turn(); }
+  [[nodiscard]] Standstill standstill() const override;
+  [[nodiscard]] std::optional<Standstill> needed_index_order() const override { return before_index_order_; }
+
+ private:
+  // How a seed interleaves blocks.
+  struct Policy {
+    unsigned width = 1;  // Blocks that take turns with each other.
+    Preemption preemption;
+    unsigned demotions = 0;  // Preempted blocks that then wait until no other can run.
+  };
+
+  struct Round {
+    bool worked = false;
+    bool failed = false;
+  };
+
+  static Policy policy_for(const Schedule& schedule);
+  bool start_next_block();
+  std::optional<BlockId> next_in_index_order();
+  bool run_one(Block& block);
+  Round give_turns();
+  bool relieve_waiting();
+  std::optional<Outcome> sweep();
+  void end(Block& block);
+
+  BlockSource& source_;
+  std::uint64_t blocks_;
+  std::uint64_t capacity_;
+  // The last block is kept for last where the grid can outgrow the GPU. Then no order of starts lets a
+  // barrier of the whole grid pass, which none would on a GPU.
+  std::uint64_t ordered_blocks_;
+  BlockOrder order_;
+  Policy policy_;
+  Random random_;
+
+  std::uint64_t started_ = 0;
+  std::uint64_t resident_ = 0;
+  std::vector<Block*> active_;
+  std::deque<Block*> demoted_;
+  std::vector<Block*> waiting_;
+  unsigned sweeps_without_change_ = 0;
+  std::uint64_t next_relief_ = 0;  // In blocks started.
+  std::unordered_map<const Block*, std::uint64_t> positions_;
+  bool by_index_ = false;
+  unsigned sweeps_this_turn_ = 0;
+  bool changed_ = false;
+  bool changed_this_turn_ = false;
+
+  bool in_index_order_ = false;
+  std::uint64_t cursor_ = 0;
+  std::unordered_set<BlockId> started_ahead_;  // Of the cursor.
+  std::unordered_set<BlockId> resident_ahead_;
+  std::optional<Standstill> before_index_order_;
+};
+
+}  // namespace warpsan::exec

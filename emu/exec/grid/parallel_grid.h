@@ -1,0 +1,47 @@
+// Runs blocks that cannot observe one another: each worker takes the next few, and runs each to its end.
+//
+// Invariant: workers claim positions in rising order, so the worker with the lowest one never waits for a
+// turn.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "exec/grid/block_order.h"
+#include "exec/grid/grid.h"
+
+namespace warpsan::exec {
+
+class ParallelGrid final : public Grid {
+ public:
+  ParallelGrid(const LaunchConfig& launch, const Schedule& schedule, BlockSource& source);
+
+  Outcome run() override;
+  void take_turn(unsigned worker, Block& block) override;
+  [[nodiscard]] Standstill standstill() const override { return standstill_; }
+
+ private:
+  struct alignas(64) Worker {
+    std::atomic<std::uint64_t> position =
+        UINT64_MAX;  // No block that it has yet to finish comes before this.
+    bool has_turn = false;
+  };
+
+  void work(unsigned worker);
+  void run_block(unsigned worker, BlockId id, std::uint64_t position);
+
+  BlockSource& source_;
+  std::uint64_t blocks_;
+  std::uint64_t run_length_;
+  std::uint64_t claim_length_;
+  unsigned jobs_;
+  BlockOrder order_;
+  std::vector<Worker> workers_;
+  std::atomic<std::uint64_t> next_position_ = 0;
+  std::atomic<bool> failed_ = false;
+  std::mutex standstill_mutex_;
+  Standstill standstill_;
+};
+
+}  // namespace warpsan::exec

@@ -1,0 +1,83 @@
+#include "memory/shared_memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "abi/poison.h"
+#include "memory/pages.h"
+#include "memory/written_bits.h"
+
+namespace warpsan {
+namespace {
+
+constexpr std::size_t window_alignment = 1024;
+
+}  // namespace
+
+SharedLayout::SharedLayout(const abi::Kernel& kernel, std::size_t dynamic_bytes,
+                           std::span<const abi::SharedVariable* const> common)
+    : variables(kernel.shared.begin(), kernel.shared.end()),
+      dynamic_offset(kernel.dynamic_shared_offset),
+      dynamic_bytes(dynamic_bytes),
+      common_offset(round_up(dynamic_offset + dynamic_bytes + abi::shared_gap, window_alignment)) {
+  if (kernel.dynamic_shared != nullptr || dynamic_bytes > 0) {
+    abi::SharedVariable dynamic = kernel.dynamic_shared != nullptr
+                                      ? *kernel.dynamic_shared
+                                      : abi::SharedVariable{"extern", 0, 1, 0, {1, {}}};
+    dynamic.offset = dynamic_offset;
+    dynamic.size = dynamic_bytes;
+    variables.push_back(dynamic);
+  }
+  for (const abi::SharedVariable* variable : common)
+    variables.emplace_back(*variable).offset += common_offset;
+  size =
+      variables.empty() ? 0 : round_up(variables.back().offset + variables.back().size + abi::shared_gap, 8);
+}
+
+const abi::SharedVariable* SharedLayout::nearest(std::size_t offset) const {
+  if (variables.empty()) return nullptr;
+  const auto after =
+      std::ranges::upper_bound(variables, offset + abi::shared_gap / 2, {}, &abi::SharedVariable::offset);
+  return &*(after == variables.begin() ? after : after - 1);
+}
+
+void SharedWindow::open(const SharedLayout& layout, abi::Block& block) {
+  layout_ = &layout;
+  storage_.resize(layout.size + window_alignment);
+  data_ = storage_.data() + (-reinterpret_cast<std::uintptr_t>(storage_.data()) & (window_alignment - 1));
+  std::memset(data_, abi::poison, layout.size);
+  cells_.assign(layout.size / 4, 0);
+  second_cells_.resize(cells_.size());
+  written_bits_.assign(layout.size / 8, 0);
+  written_bytes_.assign(layout.size / abi::shared_gap + 1, 0);
+  regions_.clear();
+
+  block.shared = data_;
+  block.dynamic_shared = data_ + layout.dynamic_offset;
+  block.dynamic_shared_bytes = layout.dynamic_bytes;
+  block.common_shared = data_ + layout.common_offset;
+  block.shared_cells = cells_.data();
+  block.second_shared_cells = second_cells_.data();
+  block.shared_marks = written_bits_.data();
+  block.written_shared_bytes = written_bytes_.data();
+}
+
+const abi::Region* SharedWindow::region_at(const void* address) {
+  const abi::SharedVariable* variable = layout_->nearest(offset_of(address));
+  if (variable == nullptr || offset_of(address) - variable->offset > variable->size) return nullptr;
+  if (regions_.empty())
+    for (const abi::SharedVariable& each : layout_->variables)
+      regions_.push_back({reinterpret_cast<std::uintptr_t>(data_ + each.offset), each.size, cells_.data(),
+                          nullptr, nullptr, true, false});
+  return &regions_[variable - layout_->variables.data()];
+}
+
+void SharedWindow::mark_written(std::size_t offset, std::size_t bytes) {
+  set_bits(written_bits_.data(), offset, bytes);
+}
+
+bool SharedWindow::is_initialized(std::size_t offset) {
+  return data_[offset] != std::byte{abi::poison} || test_bit(written_bits_.data(), offset);
+}
+
+}  // namespace warpsan

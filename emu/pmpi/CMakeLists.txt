@@ -1,9 +1,0 @@
-# The MPI functions that stand in front of the library's. The runtime preloads this into a program that links
-# MPI, and what it leaves undefined is the runtime's.
-add_library(warpsan_pmpi MODULE buffers.cpp call.cpp collectives.cpp lifetime.cpp objects.cpp point_to_point.cpp
-                                rank.cpp rank_waits.cpp requests.cpp unsupported.cpp)
-target_compile_options(warpsan_pmpi PRIVATE -Wall -Wextra -O1)
-target_precompile_headers(warpsan_pmpi PRIVATE rank.h)
-target_link_libraries(warpsan_pmpi PRIVATE warpsan_mpi)
-set_target_properties(warpsan_pmpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPSAN_HOME}/lib)
-install(TARGETS warpsan_pmpi DESTINATION lib/warpsan/lib)

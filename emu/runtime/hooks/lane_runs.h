@@ -1,0 +1,194 @@
+// The quick checks of a run of lanes: consecutive threads at consecutive addresses, in one object.
+//
+// Invariant: where these pass, __warpsan_check_access would have found nothing for any of the lanes, and
+// would have left the shadow so that it answers every later access the same way. Where they do not, it may
+// look again.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "abi/poison.h"
+#include "abi/warp.h"
+#include "check/shadow/shared_runs.h"
+#include "memory/written_bits.h"
+#include "runtime/launch/launch_state.h"
+
+namespace warpsan {
+
+struct LaneRun {
+  std::uintptr_t address;
+  unsigned lane;
+  unsigned count;
+  unsigned size;  // For each lane.
+
+  [[nodiscard]] unsigned bytes() const { return count * size; }
+};
+
+[[gnu::always_inline]] inline bool holds_poison(const void* first, unsigned bytes) {
+  if (bytes == 4) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, first, sizeof word);
+    return abi::has_poison(word);
+  }
+  std::uint8_t any = 0;
+  for (unsigned n = 0; n < bytes; ++n)
+    any |= static_cast<const std::uint8_t*>(first)[n] == abi::poison ? 1 : 0;
+  return any != 0;
+}
+
+// `offset` is that of the run in the memory that `marks` is for.
+[[gnu::always_inline]] inline bool is_initialized(const LaneRun& run, const std::uint8_t* marks,
+                                                  std::size_t offset) {
+  if (run.count > 1 && count_set_bits(marks, offset, run.bytes()) == run.bytes()) return true;
+  for (unsigned at = 0; at < run.bytes(); at += run.size)
+    if (holds_poison(reinterpret_cast<const void*>(run.address + at), run.size) &&
+        count_set_bits(marks, offset + at, run.size) < run.size)
+      return false;
+  return true;
+}
+
+// What a load by one lane must satisfy, where nothing records it.
+struct PlainRange {
+  std::uintptr_t begin;
+  std::uint64_t size;
+  bool may_be_uninitialized;
+};
+
+struct UncheckedMemory {
+  static PlainRange range() { return {0, UINT64_MAX, false}; }
+  static bool holds(const LaneRun& /*run*/, bool /*writes*/) { return true; }
+  static bool is_watched() { return false; }
+  static bool passes_race_check(const LaneRun& /*run*/, bool /*writes*/) { return true; }
+  static void mark_written(const LaneRun& /*run*/, const std::byte* /*data*/) {}
+};
+
+class SharedMemory {
+ public:
+  [[gnu::always_inline]] SharedMemory(const abi::Warp& warp, const abi::WarpAccess& access,
+                                      std::uintptr_t begin, std::uint64_t size, bool writes)
+      : warp_(warp),
+        access_(access),
+        begin_(begin),
+        size_(size),
+        window_(reinterpret_cast<std::uintptr_t>(warp.block->shared)),
+        marks_(warp.block->shared_marks) {
+    if (writes || begin % abi::shared_gap != 0) return;
+    std::uint64_t& known = warp.block->written_shared_bytes[(begin - window_) / abi::shared_gap];
+    if (known < size) known += count_set_bits(marks_, begin - window_ + known, size - known);
+    written_ = known;
+  }
+
+  [[nodiscard]] PlainRange range() const { return {begin_, size_, written_ < size_}; }
+
+  // Bounds, and for a load that something has written the bytes.
+  [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
+    const std::uint64_t offset = run.address - begin_;
+    if (offset >= size_ || offset + run.bytes() > size_) return false;
+    return writes || offset + run.bytes() <= written_ || is_initialized(run, marks_, run.address - window_);
+  }
+
+  [[nodiscard]] bool is_watched() const { return (access_.flags & abi::access::cannot_race) == 0; }
+
+  [[nodiscard, gnu::always_inline]] bool passes_race_check(const LaneRun& run, bool writes) const {
+    if (!abi::has_quick_check(access_.flags)) return false;
+    const abi::Thread* first = warp_.threads + run.lane;
+    const std::uint64_t offset = run.address - window_;
+    const std::uint32_t site = warp_.site_base + access_.site;
+    if ((offset | run.size) % 4 == 0)
+      return check::check_shared_run(first, run.count, offset / 4, run.size / 4, writes, site);
+    for (unsigned n = 0; n < run.count; ++n)
+      if (!check::check_shared_bytes(first[n], offset + std::uint64_t{n} * run.size, run.size, writes, site))
+        return false;
+    return true;
+  }
+
+  [[gnu::always_inline]] void mark_written(const LaneRun& run, const std::byte* /*data*/) const {
+    set_unshared_bits(marks_, run.address - window_, run.bytes());
+  }
+
+ private:
+  const abi::Warp& warp_;
+  const abi::WarpAccess& access_;
+  std::uintptr_t begin_;
+  std::uint64_t size_;
+  std::uintptr_t window_;
+  std::uint8_t* marks_;
+  std::uint64_t written_ = 0;
+};
+
+class GlobalMemory {
+ public:
+  GlobalMemory(const abi::Warp& warp, const abi::WarpAccess& access, const abi::Region& region)
+      : warp_(warp), access_(access), region_(region) {}
+
+  [[nodiscard]] PlainRange range() const {
+    return {region_.begin, region_.size, region_.may_be_uninitialized};
+  }
+
+  [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
+    const std::uint64_t offset = run.address - region_.begin;
+    if (offset >= region_.size || offset + run.bytes() > region_.size) return false;
+    return writes ? !region_.read_only
+                  : !region_.may_be_uninitialized || is_initialized(run, marks(), offset);
+  }
+
+  [[nodiscard]] bool is_watched() const { return region_.cells != nullptr; }
+
+  [[nodiscard, gnu::always_inline]] bool passes_race_check(const LaneRun& run, bool writes) const {
+    const abi::Block& block = *warp_.block;
+    BlockRun& owner = *static_cast<BlockRun*>(block.checks);
+    if (!region_.has_quick_checks) {
+      owner.worker->footprint->add(SiteId{warp_.site_base + access_.site}, run.address, run.bytes());
+      if (!region_.may_race) return true;
+    }
+    const std::uint32_t tick = block.tick + warp_.threads[run.lane].ticks_ahead;
+    if (tick > block.last_quick_tick || !std::has_single_bit(run.size) || run.address % run.size != 0)
+      return false;
+
+    const check::Lines& lines = owner.launch.load(std::memory_order_relaxed)->lines;
+    __builtin_prefetch(&abi::line_at(region_, run.address) + 32);
+    const std::uintptr_t end = run.address + run.bytes();
+    std::uintptr_t start = run.address / abi::line_size * abi::line_size;
+    std::uint32_t thread =
+        warp_.first + run.lane - static_cast<std::uint32_t>(run.address - start) / run.size;
+    for (; start < end; start += abi::line_size, thread += abi::line_size / run.size) {
+      const auto first = static_cast<unsigned>(std::max(start, run.address) - start);
+      const auto last = static_cast<unsigned>(std::min(start + abi::line_size, end) - start - 1);
+      const abi::Cell mine =
+          check::Lines::make(block.epoch_base + tick, thread, access_.recorded_as, first, last);
+      if (lines.record(block, abi::line_at(region_, start), mine)) continue;
+      lines.expand(region_, start, 1, owner.worker->histories);
+      if (run.size < 4) return false;
+      const abi::CellState state = writes ? abi::CellState::write : abi::CellState::read;
+      for (unsigned byte = first; byte < last; byte += 4)
+        if (!abi::check_global_word(block, region_.cells[(start + byte) / 4 - region_.begin / 4],
+                                    abi::make_cell(block.epoch_base + tick, thread + byte / run.size,
+                                                   warp_.site_base + access_.site, state),
+                                    state))
+          return false;
+    }
+    return true;
+  }
+
+  // Marks that no poison needs still spare later loads a look at every byte.
+  [[gnu::always_inline]] void mark_written(const LaneRun& run, const std::byte* data) const {
+    const std::uint64_t offset = run.address - region_.begin;
+    if (!region_.may_be_uninitialized) return;
+    if ((offset | run.bytes()) % 8 == 0)
+      set_unshared_bits(marks(), offset, run.bytes());
+    else if (run.count > 2 || holds_poison(data, run.bytes()))
+      set_bits(marks(), offset, run.bytes());
+  }
+
+ private:
+  [[nodiscard]] std::uint8_t* marks() const {
+    return static_cast<const Allocation*>(region_.allocation)->written_bits;
+  }
+
+  const abi::Warp& warp_;
+  const abi::WarpAccess& access_;
+  const abi::Region& region_;
+};
+
+}  // namespace warpsan

@@ -1,0 +1,209 @@
+// The hooks that check memory accesses. See abi/hooks.h.
+#include <cstring>
+
+#include "abi/hooks.h"
+#include "abi/poison.h"
+#include "check/describe/memory_report.h"
+#include "runtime/context/modules.h"
+#include "runtime/launch/child_launches.h"
+#include "runtime/launch/launch_state.h"
+#include "runtime/launch/pool_annotations.h"
+
+namespace warpsan {
+namespace {
+
+std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+Launch::State& launch_of(const BlockRun& block) { return *block.launch.load(std::memory_order_relaxed); }
+
+[[noreturn]] void refuse(abi::Thread* thread, check::BadAccess access) {
+  BlockRun& block = BlockRun::of(thread);
+  access.shared_window = thread->block->shared;
+  const Kind kind = check::report_bad_access(launch_of(block).report, access);
+  block.fail(thread, kind == Kind::misaligned ? Fault::misaligned : Fault::illegal_address);
+}
+
+// For a pointer of unknown origin: the region that its address lies in or beside.
+const abi::Region* region_by_address(BlockRun& block, const void* address) {
+  if (block.shared.contains(address)) return block.shared.region_at(address);
+  Allocation* allocation = arena().find(address_of(address));
+  return allocation != nullptr ? &launch_of(block).region_of(*allocation) : nullptr;
+}
+
+bool writes_poison(std::uint32_t flags, std::uint64_t value, std::uint64_t size) {
+  if ((flags & abi::access::writes) == 0) return false;
+  if ((flags & abi::access::copies) == 0) return abi::has_poison(value);
+  return std::memchr(reinterpret_cast<const void*>(value), abi::poison, size) != nullptr;
+}
+
+void find_shared_races(abi::Thread* thread, void* address, std::uint64_t size, std::uint64_t value,
+                       std::uint32_t site, bool ends_copy) {
+  BlockRun& block = BlockRun::of(thread);
+  if (block.witness != nullptr) block.witness->on_access(id_of(*thread), SiteId{site});
+  launch_of(block).detector.check_shared({*thread, block.order, block.shared_histories, address_of(address),
+                                          size, value, SiteId{site}, ends_copy});
+}
+
+void add_to_footprint(const abi::Thread& thread, std::uintptr_t address, std::uint64_t size, SiteId site) {
+  BlockRun& block = BlockRun::of(&thread);
+  block.worker->footprint->add(site, address, size);
+  const Launch::State& launch = launch_of(block);
+  if (const FamilyMember& grid = *launch.config.member; grid.watcher != nullptr)
+    grid.watcher->accessed(grid, block.order, id_of(thread),
+                           {address, size, launch.report.site(site).flags, launch.report.where(site)});
+}
+
+// An asynchronous copy has three sites in a row.
+enum CopySite : std::uint8_t { in_flight, completed, source };
+
+}  // namespace
+
+const abi::Region* __warpsan_find_region(abi::Thread* thread, const void* pointer) {
+  BlockRun& block = BlockRun::of(thread);
+  const abi::Region* shared = block.shared.contains(pointer) ? block.shared.region_at(pointer) : nullptr;
+  return shared != nullptr ? shared : &launch_of(block).region_at(pointer);
+}
+
+void __warpsan_bad_access(abi::Thread* thread, const void* address, std::uint64_t size,
+                          std::uint64_t alignment, const void* begin, std::uint64_t limit,
+                          std::uint32_t site) {
+  refuse(thread, {BlockRun::of(thread).actor(thread, site), address_of(address), size, alignment, nullptr,
+                  address_of(begin), limit});
+}
+
+void __warpsan_check_access(abi::Thread* thread, const abi::Region* region, void* address, std::uint64_t size,
+                            std::uint64_t alignment, std::uint64_t value, std::uint32_t site) {
+  if (size == 0) return;
+  BlockRun& block = BlockRun::of(thread);
+  const std::uint32_t flags = launch_of(block).report.site(SiteId{site}).flags;
+  if (launch_of(block).config.pieces != nullptr) region = check_piece(thread, region, address, size, site);
+  abi::Region object{};
+  if (region == nullptr || region->begin == 0) region = region_by_address(block, address);
+  if (region != nullptr) {
+    object = *region;
+  } else if (block.engine.on_own_stack(address, size)) {
+    object = {address_of(address), size, nullptr, nullptr, nullptr, false, false};
+  } else if (const abi::Literal* literal = find_literal(address_of(address))) {
+    object = {address_of(literal->address), literal->size, nullptr, nullptr, nullptr, false, true};
+  } else {
+    refuse(thread, {block.actor(thread, site), address_of(address), size, alignment, nullptr});
+  }
+
+  const std::uint64_t offset = address_of(address) - object.begin;
+  const std::uint64_t needed = (flags & abi::access::widened) != 0 ? 1 : size;
+  if (offset > object.size || needed > object.size - offset || address_of(address) % alignment != 0 ||
+      (object.read_only && (flags & abi::access::writes) != 0))
+    __warpsan_bad_access(thread, address, size, alignment, reinterpret_cast<const void*>(object.begin),
+                         object.size, site);
+  if (region == nullptr) return;
+
+  const bool reads_poison =
+      (flags & abi::access::reads) != 0 && std::memchr(address, abi::poison, size) != nullptr;
+  if (region->may_be_uninitialized && (reads_poison || writes_poison(flags, value, size)))
+    __warpsan_met_poison(thread, region, address, size, site);
+  if (region->cells != nullptr) __warpsan_check_races(thread, region, address, size, value, site);
+}
+
+void __warpsan_check_shared_races(abi::Thread* thread, void* address, std::uint64_t size, std::uint64_t value,
+                                  std::uint32_t site) {
+  find_shared_races(thread, address, size, value, site, false);
+}
+
+void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void* address, std::uint64_t size,
+                           std::uint64_t value, std::uint32_t site) {
+  BlockRun& block = BlockRun::of(thread);
+  if (region->allocation == nullptr) {
+    if (!abi::check_shared(*thread, address, size, launch_of(block).report.site(SiteId{site}).flags, site))
+      find_shared_races(thread, address, size, value, site, false);
+    return;
+  }
+  LaunchWorker& worker = *block.worker;
+  if (worker.footprint != nullptr) add_to_footprint(*thread, address_of(address), size, SiteId{site});
+  if (block.witness != nullptr) block.witness->on_access(id_of(*thread), SiteId{site});
+  if (!region->may_race) return;
+  // Compiled code has tried the quick check only where neither of these steps was needed.
+  if (region->lines != nullptr)
+    launch_of(block).lines.expand(*region, address_of(address), size, worker.histories);
+  if (abi::check_global(*thread, *region, address, size, launch_of(block).report.site(SiteId{site}).flags,
+                        site))
+    return;
+  launch_of(block).detector.check_global(
+      {*thread, block.order, worker.histories, address_of(address), size, value, SiteId{site}}, *region);
+}
+
+void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* address, std::uint64_t size,
+                          std::uint32_t site) {
+  BlockRun& block = BlockRun::of(thread);
+  check::LaunchReport& report = launch_of(block).report;
+  const auto* allocation = region != nullptr ? static_cast<const Allocation*>(region->allocation) : nullptr;
+  const std::size_t offset =
+      allocation != nullptr ? address_of(address) - region->begin : block.shared.offset_of(address);
+  const abi::Site& info = report.site(SiteId{site});
+
+  const std::optional<std::uint64_t> byte = check::find_uninitialized(info, size, [&](std::uint64_t at) {
+    return allocation != nullptr ? allocation->is_initialized(offset + at)
+                                 : block.shared.is_initialized(offset + at);
+  });
+  // CUB reads past the filled part of its own shared storage, and discards what it finds there.
+  const bool is_cccl_scratch = allocation == nullptr && (info.flags & abi::access::in_library) != 0;
+  if (byte && !is_cccl_scratch) {
+    check::report_uninitialized(report, block.actor(thread, site), address_of(address) + *byte,
+                                thread->block->shared);
+    check::draw_uninitialized(report, block.actor(thread, site), address, size, block.shared);
+  }
+  if ((info.flags & abi::access::writes) == 0) return;
+  if (allocation != nullptr)
+    allocation->mark_written(offset, size);
+  else
+    block.shared.mark_written(offset, size);
+}
+
+void __warpsan_start_copy(abi::Thread* thread, void* shared, const void* global, std::uint32_t size,
+                          std::uint32_t source_size, std::uint32_t site) {
+  BlockRun& block = BlockRun::of(thread);
+  source_size = std::min(source_size, size);
+  if (launch_of(block).config.kernel->module->checked != 0) {
+    if (!block.shared.contains(shared))
+      refuse(thread, {block.actor(thread, site), address_of(shared), size, size, nullptr});
+    __warpsan_check_access(thread, nullptr, const_cast<void*>(global), source_size, size, 0,
+                           site + CopySite::source);
+    __warpsan_check_access(thread, nullptr, shared, size, size, 0, site + CopySite::in_flight);
+  }
+  AsyncCopies& copies = block.copies[id_of(*thread)];
+  copies.pending.push_back({static_cast<std::byte*>(shared), static_cast<const std::byte*>(global), size,
+                            source_size, site, copies.committed_groups});
+}
+
+void __warpsan_commit_copies(abi::Thread* thread) {
+  ++BlockRun::of(thread).copies[id_of(*thread)].committed_groups;
+}
+
+// A copy happens as late as it may, so that a read which does not wait for it sees old data.
+void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep) {
+  BlockRun& block = BlockRun::of(thread);
+  auto& [pending, committed_groups] = block.copies[id_of(*thread)];
+  for (; !pending.empty() && committed_groups - pending.front().group > keep; pending.pop_front()) {
+    const AsyncCopy& copy = pending.front();
+    std::array<std::byte, 16> bytes{};
+    if (launch_of(block).config.kernel->module->checked != 0) {
+      __warpsan_check_access(thread, nullptr, const_cast<std::byte*>(copy.source), copy.source_size,
+                             copy.size, 0, copy.site + CopySite::source);
+      std::memcpy(bytes.data(), copy.source, copy.source_size);
+      find_shared_races(thread, copy.target, copy.size, address_of(bytes.data()),
+                        copy.site + CopySite::completed, true);
+      block.shared.mark_written(block.shared.offset_of(copy.target), copy.size);
+    }
+    std::memset(copy.target, 0, copy.size);
+    std::memcpy(copy.target, copy.source, copy.source_size);
+  }
+}
+
+Space __warpsan_find_space(abi::Thread* thread, const void* address) {
+  BlockRun& block = BlockRun::of(thread);
+  if (block.shared.contains(address)) return Space::shared;
+  if (block.engine.on_own_stack(address, 0)) return Space::local;
+  const Allocation* allocation = arena().find(address_of(address));
+  return allocation != nullptr && allocation->kind == MemoryKind::constant ? Space::constant : Space::global;
+}
+
+}  // namespace warpsan

@@ -1,0 +1,128 @@
+#include "runtime/launch/launch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "check/describe/waiting_report.h"
+#include "runtime/launch/launch_blocks.h"
+#include "runtime/launch/launch_state.h"
+#include "runtime/session/session.h"
+
+namespace warpsan {
+namespace {
+
+// The launches that exist, for the threads that watch over the run.
+struct InFlight {
+  std::mutex mutex;
+  std::map<Launch::State*, std::chrono::steady_clock::time_point> started;
+};
+
+InFlight& in_flight() {
+  static auto* const instance = new InFlight;
+  return *instance;
+}
+
+std::string progress_of(Launch::State& launch) {
+  const std::scoped_lock lock(launch.mutex);
+  std::uint64_t ended = 0;
+  for (const std::unique_ptr<LaunchWorker>& worker : launch.workers)
+    if (worker != nullptr) ended += worker->ended_blocks.load(std::memory_order_relaxed);
+  return fmt::format("{}: {} of {} blocks", launch.report.launch_name(), ended, launch.config.grid.volume());
+}
+
+void deliver(Launch::State& launch) {
+  launch.print_output();
+  launch.report.flush(findings());
+}
+
+}  // namespace
+
+Launch::Launch(LaunchConfig config, bool keep_footprint)
+    : state_(std::make_unique<State>(std::move(config), keep_footprint)) {
+  const std::scoped_lock lock(in_flight().mutex);
+  in_flight().started.emplace(state_.get(), std::chrono::steady_clock::now());
+}
+
+Launch::~Launch() {
+  const std::scoped_lock lock(in_flight().mutex);
+  in_flight().started.erase(state_.get());
+}
+
+Launch::Status Launch::resume() {
+  State& launch = *state_;
+  // Another launch may have had the regions since, and threads still point to them.
+  for (Allocation* allocation : std::exchange(launch.touched, {})) {
+    allocation->region_renewed_by = UINT64_MAX;
+    launch.renew(*allocation);
+  }
+
+  using Outcome = exec::Grid::Outcome;
+  const Outcome outcome = launch.grid->run();
+  if (outcome == Outcome::deadlocked) abandon();
+  if (outcome == Outcome::finished) {
+    if (const std::optional<Standstill> standstill = launch.grid->needed_index_order())
+      check::report_dispatch_order(launch.report, *standstill);
+    if (!options().trace_file.empty() && launch.config.child_number == 0) trace_launch(launch);
+    if (launch.profile != nullptr)
+      add_to_profile(launch.config.kernel->name, launch.profile->by_line(launch.report));
+  }
+  deliver(launch);
+  if (outcome == Outcome::paused) return Status::paused;
+  if (outcome == Outcome::stalled) return Status::stalled;
+  return outcome == Outcome::finished ? Status::finished : Status::failed;
+}
+
+std::vector<Touch> Launch::take_footprint() {
+  if (!state_->keep_footprint) return {};
+  check::Footprint all;
+  for (const std::unique_ptr<LaunchWorker>& worker : state_->workers)
+    if (worker != nullptr) all.absorb(*worker->footprint);
+  std::vector<Touch> touches;
+  for (const auto& [site, address, size] : all.take_runs())
+    touches.push_back({address, size, state_->report.site(site).flags, state_->report.where(site)});
+  std::ranges::sort(touches, {}, &Touch::address);
+  return touches;
+}
+
+void Launch::abandon() {
+  check::report_deadlock(state_->report, state_->grid->standstill());
+  state_->note_fault(UINT64_MAX, Fault::timeout);
+  deliver(*state_);
+}
+
+int Launch::error() const { return state_->fault ? static_cast<int>(state_->fault->second) : 0; }
+
+std::string describe_running_launch(double seconds) {
+  const std::scoped_lock lock(in_flight().mutex);
+  for (const auto& [launch, started] : in_flight().started)
+    if (std::chrono::steady_clock::now() - started > std::chrono::duration<double>(seconds))
+      return progress_of(*launch);
+  return {};
+}
+
+std::vector<std::string> interrupt_launches() {
+  // Never unlocked: no launch starts or ends any more. Workers go on, so what is read of them may be a moment
+  // old.
+  in_flight().mutex.lock();
+  std::vector<std::string> lines;
+  for (const auto& [launch, started] : in_flight().started) {
+    deliver(*launch);
+    lines.push_back(progress_of(*launch));
+    Standstill places;
+    for (BlockRun* block : all_blocks())
+      if (block->launch == launch) exec::add_places(block->engine, places);
+    for (const ThreadStatus& status : places.threads) {
+      const abi::SourceLocation& where = status.activity == Activity::running
+                                             ? launch->config.kernel->where
+                                             : *launch->report.where(status.site);
+      lines.push_back(fmt::format("{}:{}: {}", where.file != nullptr ? where.file : "?", where.line,
+                                  check::describe(launch->report, status)));
+    }
+  }
+  return lines;
+}
+
+}  // namespace warpsan

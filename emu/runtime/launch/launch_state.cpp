@@ -1,0 +1,249 @@
+#include "runtime/launch/launch_state.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+
+#include "check/describe/waiting_report.h"
+#include "runtime/context/modules.h"
+#include "runtime/debugger/debugger.h"
+#include "runtime/launch/child_launches.h"
+#include "runtime/launch/kernel_filter.h"
+#include "runtime/launch/launch_blocks.h"
+#include "runtime/launch/pool_annotations.h"
+#include "runtime/session/session.h"
+
+namespace warpsan {
+namespace {
+
+constexpr std::size_t grid_workspace_bytes = 64;
+constexpr std::size_t most_traced_blocks = 65536;
+constexpr abi::Region no_region{};
+
+check::Epochs& all_epochs() {
+  static auto* const epochs = new check::Epochs([] { arena().clear_cells(); });
+  return *epochs;
+}
+
+unsigned job_count() {
+  static const unsigned jobs = [] {
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    return options().jobs != 0 ? options().jobs : static_cast<unsigned>(CPU_COUNT(&allowed));
+  }();
+  return jobs;
+}
+
+bool has(const LaunchConfig& launch, std::uint64_t traits) { return (launch.kernel->traits & traits) != 0; }
+
+exec::Schedule schedule_for(const LaunchConfig& launch) {
+  const Options& chosen = options();
+  const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
+  exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
+  if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1 || debugger::attached())
+    schedule.jobs = 1;
+  if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
+    schedule.seed = 0;
+    schedule.first_blocks = chosen.order->first;
+  }
+  return schedule;
+}
+
+SharedLayout layout_for(const LaunchConfig& launch) {
+  std::vector<const abi::SharedVariable*> common;
+  if (has(launch, abi::trait::deep_stack | abi::trait::common_shared)) common = common_shared_variables();
+  return {*launch.kernel, launch.dynamic_shared_bytes, common};
+}
+
+// The races between a grid and its relatives are found thread by thread.
+bool runs_by_warps(const LaunchConfig& launch) {
+  return launch.kernel->warp_entry != nullptr && !options().fibers_only && !debugger::attached() &&
+         launch.pieces == nullptr &&
+         (launch.kernel->needs_whole_rows == 0 || launch.block.x % abi::warp_size == 0) &&
+         (launch.member == nullptr || launch.member->watcher == nullptr);
+}
+
+bool ticks_advance(const LaunchConfig& launch) {
+  using namespace abi::trait;
+  return has(launch, barriers | syncs_warps | syncs_threads | observes_shared | observes_global);
+}
+
+bool checks_races(const LaunchConfig& launch) {
+  return (options().enabled(Kind::data_race) || options().enabled(Kind::same_value_race) ||
+          options().enabled(Kind::volatile_race)) &&
+         is_chosen_for_checks(*launch.kernel);
+}
+
+const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& parameter) {
+  const void* pointer = nullptr;
+  std::memcpy(&pointer, launch.parameters.data() + parameter.offset, sizeof pointer);
+  return pointer;
+}
+
+}  // namespace
+
+void BlockRun::on_misuse(const Misuse& misuse) {
+  check::report_misuse(launch.load()->report, misuse);
+  if (misuse.kind == Misuse::Kind::invalid_barrier)
+    launch.load()->note_fault(position, Fault::illegal_instruction);
+}
+
+void BlockRun::fail(const abi::Thread* thread, Fault fault) {
+  launch.load()->note_fault(position, fault);
+  debugger::thread_fails(*thread);
+  engine.fail_thread(id_of(*thread));
+}
+
+Launch::State::State(LaunchConfig launch, bool keep_footprint)
+    : config(std::move(launch)),
+      id([] {
+        static std::atomic<std::uint64_t> launches = 0;
+        return ++launches;
+      }()),
+      keep_footprint(keep_footprint),
+      by_warps(runs_by_warps(config)),
+      schedule(schedule_for(config)),
+      shared_layout(layout_for(config)),
+      epochs(all_epochs().reserve(config.grid.volume(), ticks_advance(config))),
+      report(config, site_table(), arena(), shared_layout),
+      detector(site_table(), config.kernel->traits, epochs, schedule.jobs > 1, race_report),
+      lines(*config.kernel, epochs),
+      workers(schedule.jobs),
+      grid(exec::Grid::create(config, schedule, *this)) {
+  reserve_block_pools(schedule.jobs);
+  is_chosen_for_checks(*config.kernel);
+  debugger::watch(report);
+  if (options().draws()) report.journal = std::make_unique<check::Journal>();
+  if (options().profile) profile = std::make_unique<check::LaunchProfile>();
+  for (const abi::PointerParameter& parameter : config.kernel->pointers) {
+    if (parameter.written == 0) continue;
+    // A pointer outside its allocation, as for indices from 1, may be used to write anywhere.
+    const auto address = reinterpret_cast<std::uintptr_t>(pointer_at(config, parameter));
+    const Allocation* target = arena().find(address);
+    if (address != 0)
+      written_parameters.push_back(target != nullptr && target->contains(address, 0) ? target : nullptr);
+  }
+  for (const abi::PointerParameter& parameter : config.kernel->pointers)
+    parameter_regions.push_back(&region_at(pointer_at(config, parameter)));
+
+  if (config.cooperative)
+    grid_workspace = arena().allocate(grid_workspace_bytes, MemoryKind::device, config.site);
+  if (grid_workspace != nullptr) {
+    grid_workspace->prepare_to_write(0, grid_workspace_bytes);
+    std::memset(grid_workspace->data, 0, grid_workspace_bytes);
+  }
+}
+
+Launch::State::~State() {
+  grid.reset();
+  all_epochs().release(epochs);
+  if (grid_workspace != nullptr) arena().release(*grid_workspace, config.site);
+}
+
+exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uint64_t position,
+                                        exec::Preemption preemption) {
+  if (workers[worker] == nullptr) {
+    auto fresh = std::make_unique<LaunchWorker>();
+    fresh->number = worker;
+    if (keep_footprint) fresh->footprint = std::make_unique<check::Footprint>();
+    const std::scoped_lock lock(mutex);
+    workers[worker] = std::move(fresh);
+  }
+  if (has(config, abi::trait::communicates) && !options().trace_file.empty() && position < most_traced_blocks)
+    started_blocks.push_back(block);
+
+  BlockRun& run = take_block(worker);
+  run.worker = workers[worker].get();
+  run.position = position;
+  BlockObserver* observer = &run;
+  if (report.journal != nullptr)
+    observer = (run.witness = std::make_unique<Witness>(run, block, report)).get();
+  run.engine.start(config, block, schedule.seed, preemption, by_warps, *observer);
+  abi::Block& state = run.engine.shared_state();
+  state.checks = &run;
+  state.parameter_regions = parameter_regions.data();
+  run.shared.open(shared_layout, state);
+  run.order.start(block, state, run.engine.threads());
+  detector.prepare(state, block);
+  state.expanded_line = lines.expanded();
+  run.launch.store(this, std::memory_order_release);
+  return run.engine;
+}
+
+void Launch::State::end_block(unsigned worker, exec::Block& block) {
+  BlockRun& run = *static_cast<BlockRun*>(block.shared_state().checks);
+  debugger::block_ends(run);
+  if (run.order.out_of_ticks())
+    report.add(Kind::unsupported, {block.id(), {}, {}}, {}, [&](Finding& finding) {
+      finding.message =
+          "one block passed more than two billion barriers and fences, so races in it may have been missed";
+      finding.at(report.where({}), "launch");
+    });
+  run.witness.reset();
+  if (run.counter != nullptr) profile->absorb(std::exchange(run.counter, nullptr)->profile);
+  run.order.finish();
+  run.shared_histories.clear();
+  run.copies.clear();
+  run.worker->ended_blocks.store(run.worker->ended_blocks.load(std::memory_order_relaxed) + 1,
+                                 std::memory_order_relaxed);
+  run.launch.store(nullptr, std::memory_order_release);
+  give_back_block(worker, run);
+}
+
+const abi::Region& Launch::State::region_at(const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  if (const Piece* piece = config.pieces != nullptr ? config.pieces->find(address) : nullptr)
+    return piece->region;
+  Allocation* allocation = arena().find(address);
+  return allocation != nullptr && allocation->contains(address, 0) ? region_of(*allocation) : no_region;
+}
+
+bool Launch::State::may_write(const Allocation& allocation) const {
+  if (allocation.kind == MemoryKind::constant) return false;
+  return has(config, abi::trait::writes_anywhere) || allocation.variable != nullptr ||
+         std::ranges::any_of(written_parameters, [&](const Allocation* target) {
+           return target == nullptr || target == &allocation;
+         });
+}
+
+void Launch::State::renew(Allocation& allocation) {
+  const std::scoped_lock lock(mutex);
+  if (allocation.region_renewed_by == id) return;
+  if (!allocation.freed) allocation.prepare_to_read();
+  const bool may_race = may_write(allocation) && checks_races(config);
+  const bool watched = keep_footprint || may_race;
+  const bool only_read = !watched && !allocation.freed;
+  const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;
+  allocation.region = {.begin = allocation.address(),
+                       .size = allocation.freed ? 0 : allocation.size,
+                       .cells = watched ? allocation.cells : nullptr,
+                       .second_cells = allocation.second_cells,
+                       .allocation = &allocation,
+                       .may_be_uninitialized = !allocation.wholly_written,
+                       .read_only = allocation.kind == MemoryKind::constant,
+                       .may_race = may_race,
+                       .has_quick_checks = !keep_footprint,
+                       .lines = by_warps ? allocation.lines : nullptr,
+                       .plain_bytes = plain_bytes};
+  touched.push_back(&allocation);
+  allocation.region_renewed_by.store(id, std::memory_order_release);
+}
+
+void Launch::State::note_fault(std::uint64_t position, Fault cause) {
+  const std::scoped_lock lock(mutex);
+  if (!fault || position < fault->first) fault = {position, cause};
+}
+
+// In the order in which the blocks started, whichever workers ran them.
+void Launch::State::print_output() {
+  const std::scoped_lock lock(mutex);
+  std::map<std::uint64_t, std::string> output;
+  for (const std::unique_ptr<LaunchWorker>& worker : workers)
+    if (worker != nullptr) output.merge(worker->output);
+  for (const auto& [position, text] : output) std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+}  // namespace warpsan

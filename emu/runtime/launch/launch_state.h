@@ -1,0 +1,148 @@
+// The parts of a launch in progress, as the hooks of device code see them.
+//
+// Invariant: a BlockRun belongs to one worker from its start to its end, and a LaunchWorker to one thread
+// while the launch runs. Everything else here is constant during the launch, or takes its own lock.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "check/describe/launch_report.h"
+#include "check/describe/race_report.h"
+#include "check/shadow/lines.h"
+#include "check/shadow/race_detector.h"
+#include "check/streams/footprint.h"
+#include "exec/grid/grid.h"
+#include "memory/shared_memory.h"
+#include "runtime/launch/block_counter.h"
+#include "runtime/launch/event_recorder.h"
+#include "runtime/launch/launch.h"
+
+namespace warpsan {
+
+// CUDA's sticky errors.
+enum class Fault : std::uint16_t {
+  illegal_address = 700,
+  timeout = 702,
+  assertion = 710,
+  stack = 714,
+  illegal_instruction = 715,
+  misaligned = 716,
+  invalid_program_counter = 718,
+  launch_failure = 719
+};
+
+struct LaunchWorker {
+  unsigned number = 0;
+  check::HistoryPool histories;
+  std::unique_ptr<check::Footprint> footprint;
+  std::map<std::uint64_t, std::string> output;  // By the position of the block that printed it.
+  std::map<SiteId, std::set<std::uint64_t>>
+      order_sensitive;  // The allocations of each such atomic, for --trace.
+  std::atomic<std::uint64_t> ended_blocks = 0;
+};
+
+struct AsyncCopy {
+  std::byte* target;
+  const std::byte* source;
+  std::uint32_t size;
+  std::uint32_t source_size;
+  std::uint32_t site;
+  std::uint32_t group;
+};
+
+struct AsyncCopies {
+  std::deque<AsyncCopy> pending;
+  std::uint32_t committed_groups = 0;
+};
+
+// One running block, with its memory and its checkers.
+struct BlockRun final : BlockObserver {
+  static BlockRun& of(const abi::Thread* thread) { return *static_cast<BlockRun*>(thread->block->checks); }
+
+  void on_block_barrier(const BlockMask& live, SiteId site) override { order.on_block_barrier(live, site); }
+  void on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) override {
+    order.on_barrier_arrival(barrier, warp, lanes);
+  }
+  void on_counted_barrier(unsigned barrier, const BlockMask& waiting) override {
+    order.on_counted_barrier(barrier, waiting);
+  }
+  void on_warp_barrier(unsigned warp, LaneMask lanes) override { order.on_warp_barrier(warp, lanes); }
+  void on_lockstep(unsigned warp, LaneMask lanes) override { order.on_lockstep(warp, lanes); }
+  void on_misuse(const Misuse& misuse) override;
+
+  [[nodiscard]] check::Actor actor(const abi::Thread* thread, std::uint32_t site) const {
+    return {engine.id(), id_of(*thread), SiteId{site}};
+  }
+  // Ends the running thread, and with it the launch.
+  [[noreturn]] void fail(const abi::Thread* thread, Fault fault);
+
+  std::atomic<Launch::State*> launch = nullptr;  // Null while this is not in use.
+  LaunchWorker* worker = nullptr;
+  std::uint64_t position = 0;
+  check::HappensBefore order;
+  SharedWindow shared;
+  check::HistoryPool shared_histories;
+  std::map<ThreadId, AsyncCopies> copies;
+  exec::Block engine;
+  std::unique_ptr<Witness> witness;       // Only in a run that draws.
+  std::unique_ptr<BlockCounter> counter;  // Only once it has counted for a profile.
+};
+
+struct Launch::State final : exec::BlockSource {
+  State(LaunchConfig launch, bool keep_footprint);
+  ~State() override;
+
+  exec::Block& start_block(unsigned worker, BlockId id, std::uint64_t position,
+                           exec::Preemption preemption) override;
+  void end_block(unsigned worker, exec::Block& block) override;
+
+  // Makes the allocation's region valid for this launch.
+  const abi::Region& region_of(Allocation& allocation) {
+    if (allocation.region_renewed_by.load(std::memory_order_acquire) != id) renew(allocation);
+    return allocation.region;
+  }
+  // The region of a pointer into an allocation or just past it; else the empty one.
+  const abi::Region& region_at(const void* pointer);
+  void renew(Allocation& allocation);
+  [[nodiscard]] bool may_write(const Allocation& allocation) const;
+  void note_fault(std::uint64_t position, Fault fault);
+  void print_output();
+
+  const LaunchConfig config;
+  const std::uint64_t id;  // Unlike the serial, it differs between launches of one graph.
+  const bool keep_footprint;
+  const bool by_warps;
+  const exec::Schedule schedule;
+  const SharedLayout shared_layout;
+  const check::EpochRange epochs;
+  check::LaunchReport report;
+  check::RaceReport race_report{report};
+  const check::RaceDetector detector;
+  const check::Lines lines;
+  std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
+
+  std::vector<const Allocation*> written_parameters;
+  std::vector<const abi::Region*> parameter_regions;
+  Allocation* grid_workspace = nullptr;
+  std::vector<std::unique_ptr<LaunchWorker>> workers;
+  std::vector<BlockId> started_blocks;  // For --trace.
+
+  std::mutex mutex;
+  std::vector<Allocation*> touched;
+  std::optional<std::pair<std::uint64_t, Fault>> fault;  // That of the block which started first.
+
+  std::unique_ptr<exec::Grid> grid;
+};
+
+// Appends the launch's line to the --trace file.
+void trace_launch(const Launch::State& launch);
+
+}  // namespace warpsan
