@@ -41,7 +41,7 @@ const abi::SharedVariable* SharedLayout::nearest(std::size_t offset) const {
   return &*(after == variables.begin() ? after : after - 1);
 }
 
-void SharedWindow::open(const SharedLayout& layout, abi::Block& block) {
+void SharedMemory::open(const SharedLayout& layout, abi::Block& block) {
   layout_ = &layout;
   storage_.resize(layout.size + window_alignment);
   data_ = storage_.data() + (-reinterpret_cast<std::uintptr_t>(storage_.data()) & (window_alignment - 1));
@@ -62,7 +62,7 @@ void SharedWindow::open(const SharedLayout& layout, abi::Block& block) {
   block.written_shared_bytes = written_bytes_.data();
 }
 
-const abi::Region* SharedWindow::region_at(const void* address) {
+const abi::Region* SharedMemory::region_at(const void* address) {
   const abi::SharedVariable* variable = layout_->nearest(offset_of(address));
   if (variable == nullptr || offset_of(address) - variable->offset > variable->size) return nullptr;
   if (regions_.empty())
@@ -72,11 +72,11 @@ const abi::Region* SharedWindow::region_at(const void* address) {
   return &regions_[variable - layout_->variables.data()];
 }
 
-void SharedWindow::mark_written(std::size_t offset, std::size_t bytes) {
+void SharedMemory::mark_written(std::size_t offset, std::size_t bytes) {
   set_bits(written_bits_.data(), offset, bytes);
 }
 
-bool SharedWindow::is_initialized(std::size_t offset) {
+bool SharedMemory::is_initialized(std::size_t offset) {
   return data_[offset] != std::byte{abi::poison} || test_bit(written_bits_.data(), offset);
 }
 

@@ -28,7 +28,7 @@ struct SharedLayout {
   std::size_t size;
 };
 
-class SharedWindow {
+class SharedMemory {
  public:
   // Makes this the fresh, poisoned window of `block`. `layout` must outlive the block.
   void open(const SharedLayout& layout, abi::Block& block);

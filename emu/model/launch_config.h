@@ -24,7 +24,7 @@ struct Dim3 {
   }
 };
 
-struct FamilyMember;
+struct QueuedLaunch;
 
 struct Pieces;
 
@@ -44,7 +44,7 @@ struct LaunchConfig {
   std::shared_ptr<const Pieces> pieces{};         // Of the program's own pools, if it has any.
   // A launch from device code has the serial of the host's launch that led to it, and a number from 1.
   std::uint64_t child_number = 0;
-  FamilyMember* member = nullptr;  // For the device runtime.
+  QueuedLaunch* member = nullptr;  // For the device runtime.
 };
 
 // A run of bytes of global memory that one site accessed.

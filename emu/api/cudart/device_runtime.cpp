@@ -47,7 +47,7 @@ class KernelCall {
     if (which == RuntimeCall::synchronize) return wait_for_children();
 
     const cudaError_t error = [&] {
-      const KernelCaller scope(report_.where(actor_.site), grid_.family->device());
+      const KernelCaller scope(report_.where(actor_.site), grid_.tree->device());
       return dispatch(which);
     }();
     if (passes_own_memory_) block_.fail(&thread_, Fault::illegal_address);
@@ -180,7 +180,7 @@ class KernelCall {
     require(kernel != nullptr && kernel->entry == argument<decltype(kernel->entry)>(1),
             cudaErrorInvalidDeviceFunction,
             "the function is not a kernel whose address device code has taken");
-    FamilyMember child;
+    QueuedLaunch child;
     try {
       child.config = accept_shape(*kernel, {argument<const void*>(1), *argument<const dim3*>(3),
                                             *argument<const dim3*>(4), nullptr, arguments_[5]});
@@ -223,14 +223,14 @@ class KernelCall {
   }
 
   void queue_transfer(Work work) {
-    FamilyMember child;
+    QueuedLaunch child;
     child.actor = work.actor;
     child.transfer = std::move(work);
     queue(std::move(child));
   }
 
   // The stream is the first argument.
-  void queue(FamilyMember child) {
+  void queue(QueuedLaunch child) {
     GridQueues::Stream& stream = stream_at(0);
     child.block = actor_.block;
     child.thread = actor_.thread;
@@ -242,7 +242,7 @@ class KernelCall {
       ++children.incomplete;
       child.completion = completion_of(++children.launched);
     }
-    grid_.family->queue(grid_, std::move(child), stream);
+    grid_.tree->queue(grid_, std::move(child), stream);
   }
 
   // A block's children count as a sequence of writes by no thread, which a wait follows. There is no child 0.
@@ -266,7 +266,7 @@ class KernelCall {
   abi::Thread& thread_;
   BlockRun& block_;
   check::LaunchReport& report_;
-  FamilyMember& grid_;
+  QueuedLaunch& grid_;
   check::Actor actor_;
   const std::uint64_t* arguments_;
   void* result_;

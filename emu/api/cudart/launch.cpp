@@ -87,7 +87,8 @@ class LaunchRunner {
   Progress advance(Step& step) {
     if (!launch_) {
       config_.serial = step.launch_serial;
-      launch_ = std::make_shared<Family>(config_, device_, step.keep_footprint || is_given_closed_memory());
+      launch_ =
+          std::make_shared<LaunchTree>(config_, device_, step.keep_footprint || is_given_closed_memory());
     }
     if (step.give_up) launch_->abandon();
     const Launch::Status status = step.give_up ? Launch::Status::failed : launch_->resume();
@@ -136,7 +137,7 @@ class LaunchRunner {
   LaunchConfig config_;
   int device_;
   std::vector<Held> closed_;
-  std::shared_ptr<Family> launch_;
+  std::shared_ptr<LaunchTree> launch_;
 };
 
 void launch(const LaunchRequest& request, cudaStream_t handle) {

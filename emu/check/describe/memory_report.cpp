@@ -21,7 +21,7 @@ class BadAccessDescription {
   BadAccessDescription(const LaunchReport& report, const BadAccess& access)
       : report_(report), access_(access), site_(report.site(access.actor.site)) {
     const std::uintptr_t origin = access.object_begin.value_or(access.address);
-    const auto window = reinterpret_cast<std::uintptr_t>(access.shared_window);
+    const auto window = reinterpret_cast<std::uintptr_t>(access.shared_memory);
     if (origin - window < report.shared().size) {
       variable_ = report.shared().nearest(origin - window);
       begin_ = window + variable_->offset;
@@ -166,10 +166,10 @@ Kind report_bad_access(LaunchReport& report, const BadAccess& access) {
 }
 
 void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr_t address,
-                          const std::byte* shared_window) {
+                          const std::byte* shared_memory) {
   report.add(Kind::uninitialized_read, actor, actor.site, [&](Finding& finding) {
     finding.message = fmt::format("{} of {}, which nothing has written", access_name(report.site(actor.site)),
-                                  report.memory_name(address, shared_window, actor.site));
+                                  report.memory_name(address, shared_memory, actor.site));
     finding.at(report.where(actor.site), "read", "read by " + report.thread_name(actor.thread));
     finding.why = report.arena().find(address) != nullptr
                       ? "a fresh allocation holds whatever was there before, even if that is often zero"
@@ -178,7 +178,7 @@ void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr
 }
 
 void draw_uninitialized(LaunchReport& report, const Actor& actor, const void* address, std::uint64_t size,
-                        SharedWindow& shared) {
+                        SharedMemory& shared) {
   if (report.journal == nullptr) return;
   report.illustrate(actor.block, actor.site, actor.site, [&] {
     const auto first = reinterpret_cast<std::uintptr_t>(address);

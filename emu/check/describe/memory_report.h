@@ -14,7 +14,7 @@ struct BadAccess {
   std::uintptr_t address;
   std::uint64_t size;
   std::uint64_t alignment;
-  const std::byte* shared_window;
+  const std::byte* shared_memory;
   // The object that the pointer was derived from, if that is known.
   std::optional<std::uintptr_t> object_begin{};
   std::uint64_t object_size = 0;
@@ -46,9 +46,9 @@ std::optional<std::uint64_t> find_uninitialized(const abi::Site& site, std::uint
 }
 
 void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr_t address,
-                          const std::byte* shared_window);
+                          const std::byte* shared_memory);
 // Adds the picture to that finding, if the launch draws.
 void draw_uninitialized(LaunchReport& report, const Actor& actor, const void* address, std::uint64_t size,
-                        SharedWindow& shared);
+                        SharedMemory& shared);
 
 }  // namespace warpsan::check

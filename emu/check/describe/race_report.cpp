@@ -21,7 +21,7 @@ class RaceDescription {
       : report_(report), race_(race), earlier_(race.earlier), later_(race.later), finding_(finding) {}
 
   void write() {
-    const std::string memory = report_.memory_name(race_.address, race_.order.shared_window(), later_.site);
+    const std::string memory = report_.memory_name(race_.address, race_.order.shared_memory(), later_.site);
     finding_.message = race_.kind == Kind::same_value_race
                            ? fmt::format("two threads write the same value to {}", memory)
                            : fmt::format("{} races with {} {} {}", name(later_), with_article(name(earlier_)),

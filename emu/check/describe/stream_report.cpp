@@ -131,7 +131,8 @@ std::string name_of(const Actor& actor) {
   return actor.stream.type == StreamType::none ? name : name + " in " + stream_name(actor.stream);
 }
 
-Finding describe_race_in_family(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
+Finding describe_race_in_launch_tree(const RacingAccess& earlier, const RacingAccess& later,
+                                     const Arena& arena) {
   Finding finding{Kind::stream_race};
   finding.message = fmt::format("{} by {} races with the {} by {}", wording_of(later).noun,
                                 name_of(later.actor), wording_of(earlier).noun, name_of(earlier.actor));
@@ -151,7 +152,7 @@ Finding describe_race_in_family(const RacingAccess& earlier, const RacingAccess&
 }
 
 Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
-  Finding finding = describe_race_in_family(earlier, later, arena);
+  Finding finding = describe_race_in_launch_tree(earlier, later, arena);
   explain(finding, earlier, later);
   return finding;
 }

@@ -15,8 +15,9 @@ struct RacingAccess {
 // `earlier` is the side that the program asked for first, whichever ran first.
 Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena);
 
-// The same without `why` and `fix`, for members of one family.
-Finding describe_race_in_family(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena);
+// The same without `why` and `fix`, for two nodes of one launch tree.
+Finding describe_race_in_launch_tree(const RacingAccess& earlier, const RacingAccess& later,
+                                     const Arena& arena);
 
 // "`produce` in stream 2"
 std::string name_of(const Actor& actor);

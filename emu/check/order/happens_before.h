@@ -93,7 +93,7 @@ class HappensBefore {
   void advance(ThreadId thread);
 
   // Evidence for reports.
-  [[nodiscard]] const std::byte* shared_window() const { return block_->shared; }
+  [[nodiscard]] const std::byte* shared_memory() const { return block_->shared; }
   // The barrier that began the current interval, or 0.
   [[nodiscard]] SiteId last_barrier() const { return last_barrier_; }
   // Where the block last read what a read-modify-write of another block had left, or 0.

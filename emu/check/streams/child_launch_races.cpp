@@ -24,12 +24,12 @@ bool overlaps(const Touch& touch, std::uintptr_t address, std::size_t size) {
 }
 
 // Whether `first` is `second`, launched it however indirectly, or is complete before it starts.
-bool leads_to(const Relative& first, const Relative& second) {
+bool leads_to(const LaunchNode& first, const LaunchNode& second) {
   const auto [from, to] = branches_of(first, second);
   return from == nullptr || (to != nullptr && finishes_before(*from, *to));
 }
 
-void explain_parent_and_child(Finding& finding, BlockId block, ThreadId thread, const Relative& child) {
+void explain_parent_and_child(Finding& finding, BlockId block, ThreadId thread, const LaunchNode& child) {
   const std::string name = name_of(child.parent->actor);
   if (child.is_tail || block != child.block) {
     finding.why = fmt::format("another block of {} made the launch, and nothing orders the two blocks", name);
@@ -45,7 +45,7 @@ void explain_parent_and_child(Finding& finding, BlockId block, ThreadId thread, 
   }
 }
 
-void explain_siblings(Finding& finding, const Relative& first, const Relative& second) {
+void explain_siblings(Finding& finding, const LaunchNode& first, const LaunchNode& second) {
   finding.why = fmt::format("{} queued them in different streams, and no event orders those",
                             name_of(first.parent->actor));
   if (first.block != second.block) finding.why += "; each block has a default stream of its own";
@@ -54,29 +54,29 @@ void explain_siblings(Finding& finding, const Relative& first, const Relative& s
 
 }  // namespace
 
-void FamilyRaceChecker::accessed(const Relative& grid, const check::HappensBefore& order, ThreadId thread,
-                                 const Touch& touch) {
+void ChildLaunchRaceChecker::accessed(const LaunchNode& grid, const check::HappensBefore& order,
+                                      ThreadId thread, const Touch& touch) {
   note_observation(grid, touch);
   check({{&grid, order.id(), order.tick_of(thread), thread}, &order, touch});
 }
 
-void FamilyRaceChecker::touched(const Relative& member, const std::vector<Touch>& touches) {
-  for (const Touch& touch : touches) note_observation(member, touch);
-  for (const Touch& touch : touches) check({{&member}, nullptr, touch});
+void ChildLaunchRaceChecker::touched(const LaunchNode& node, const std::vector<Touch>& touches) {
+  for (const Touch& touch : touches) note_observation(node, touch);
+  for (const Touch& touch : touches) check({{&node}, nullptr, touch});
 }
 
-void FamilyRaceChecker::freed(const Allocation& allocation) {
+void ChildLaunchRaceChecker::freed(const Allocation& allocation) {
   for (std::size_t offset = 0; offset < allocation.size; offset += chunk_size)
     chunks_.erase((allocation.address() + offset) / chunk_size);
 }
 
-void FamilyRaceChecker::note_observation(const Relative& reader, const Touch& touch) {
+void ChildLaunchRaceChecker::note_observation(const LaunchNode& reader, const Touch& touch) {
   latest_start_ = std::max(latest_start_, reader.started);
   if (is_strong(touch) && has(touch, access::observes))
     observations_[{&reader, touch.address, touch.size, has(touch, access::polls)}] = latest_start_;
 }
 
-void FamilyRaceChecker::check(Access access) {
+void ChildLaunchRaceChecker::check(Access access) {
   Touch& touch = access.touch;
   for (const std::uintptr_t end = touch.address + touch.size; touch.address < end;
        touch.address += touch.size) {
@@ -85,24 +85,24 @@ void FamilyRaceChecker::check(Access access) {
   }
 }
 
-void FamilyRaceChecker::check_within_chunk(const Access& access) {
+void ChildLaunchRaceChecker::check_within_chunk(const Access& access) {
   const Touch& touch = access.touch;
   std::vector<Trail>& trails = chunks_[touch.address / chunk_size];
   Trail* own = nullptr;
   bool any_emptied = false;
   for (Trail& trail : trails) {
     if (!overlaps(trail.touch, touch.address, touch.size)) continue;
-    if (trail.only_member != access.visit.member) compare(trail, access);
+    if (trail.only_node != access.visit.node) compare(trail, access);
     if (trail.touch.where == touch.where && trail.touch.flags == touch.flags &&
         trail.touch.address == touch.address && trail.touch.size == touch.size)
       own = &trail;
     any_emptied |= trail.visits.empty();
   }
-  remember(own != nullptr ? *own : trails.emplace_back(touch, access.visit.member), access);
+  remember(own != nullptr ? *own : trails.emplace_back(touch, access.visit.node), access);
   if (any_emptied) std::erase_if(trails, [](const Trail& trail) { return trail.visits.empty(); });
 }
 
-void FamilyRaceChecker::compare(Trail& trail, const Access& access) {
+void ChildLaunchRaceChecker::compare(Trail& trail, const Access& access) {
   const Touch& ours = access.touch;
   const Touch& theirs = trail.touch;
   const auto sites = std::minmax(ours.where, theirs.where);
@@ -110,23 +110,22 @@ void FamilyRaceChecker::compare(Trail& trail, const Access& access) {
       reported_.contains(sites))
     return;
 
-  const Relative& member = *access.visit.member;
+  const LaunchNode& node = *access.visit.node;
   const auto races = [&](const Visit& visit) {
-    return visit.member != &member && !precedes(visit, member, &access) &&
-           !is_handed_over(*visit.member, access);
+    return visit.node != &node && !precedes(visit, node, &access) && !is_handed_over(*visit.node, access);
   };
   const auto other = std::ranges::find_if(trail.visits, races);
   if (other == trail.visits.end()) {
     // Strong writes stay, because they may have handed something over.
     if (has(ours, access::writes) && !has(ours, access::strong) && !has(theirs, access::strong) &&
         ours.address <= theirs.address && theirs.address + theirs.size <= ours.address + ours.size)
-      std::erase_if(trail.visits, [&](const Visit& visit) { return visit.member != &member; });
+      std::erase_if(trail.visits, [&](const Visit& visit) { return visit.node != &node; });
     return;
   }
 
   reported_.insert(sites);
-  Finding finding = describe_race_in_family({other->member->actor, theirs}, {member.actor, ours}, arena_);
-  const auto [first, second] = branches_of(*other->member, member);
+  Finding finding = describe_race_in_launch_tree({other->node->actor, theirs}, {node.actor, ours}, arena_);
+  const auto [first, second] = branches_of(*other->node, node);
   if (first == nullptr)
     explain_parent_and_child(finding, other->block, other->thread, *second);
   else if (second == nullptr)
@@ -136,20 +135,20 @@ void FamilyRaceChecker::compare(Trail& trail, const Access& access) {
   sink_.report(std::move(finding));
 }
 
-void FamilyRaceChecker::remember(Trail& trail, const Access& access) {
+void ChildLaunchRaceChecker::remember(Trail& trail, const Access& access) {
   const Visit& visit = access.visit;
   std::vector<Visit>& visits = trail.visits;
-  if (trail.only_member != visit.member) trail.only_member = nullptr;
-  const auto thread_of = [](const Visit& each) { return std::tuple(each.member, each.block, each.thread); };
+  if (trail.only_node != visit.node) trail.only_node = nullptr;
+  const auto thread_of = [](const Visit& each) { return std::tuple(each.node, each.block, each.thread); };
   if (!visits.empty() &&
       (thread_of(visits.back()) == thread_of(visit) ||
-       (visits.back().member != visit.member && precedes(visits.back(), *visit.member, &access))))
+       (visits.back().node != visit.node && precedes(visits.back(), *visit.node, &access))))
     visits.pop_back();
 
   // Threads that take turns in a loop come again and again. The latest visit of each stands for its others.
   if (visits.size() >= few_visits && visits.size() == visits.capacity()) {
     std::ranges::sort(visits, {}, [](const Visit& each) {
-      return std::tuple(each.member->number, each.block, each.thread, ~each.tick);
+      return std::tuple(each.node->number, each.block, each.thread, ~each.tick);
     });
     visits.erase(std::ranges::unique(visits, {}, thread_of).begin(), visits.end());
     visits.reserve(2 * visits.size());
@@ -158,9 +157,9 @@ void FamilyRaceChecker::remember(Trail& trail, const Access& access) {
 }
 
 // By launches, streams and waits alone. With `access`, it counts what that thread has waited for.
-bool FamilyRaceChecker::precedes(const Visit& earlier, const Relative& later, const Access* access) {
-  if (const std::pair pair(earlier.member, &later); std::exchange(last_pair_, pair) != pair)
-    last_branches_ = branches_of(*earlier.member, later);
+bool ChildLaunchRaceChecker::precedes(const Visit& earlier, const LaunchNode& later, const Access* access) {
+  if (const std::pair pair(earlier.node, &later); std::exchange(last_pair_, pair) != pair)
+    last_branches_ = branches_of(*earlier.node, later);
   const auto [first, second] = last_branches_;
   if (second == nullptr)
     return first != nullptr && access != nullptr && access->order != nullptr &&
@@ -172,8 +171,8 @@ bool FamilyRaceChecker::precedes(const Visit& earlier, const Relative& later, co
 }
 
 // As between streams, a grid that has read another's flag comes after all that the other has done.
-bool FamilyRaceChecker::is_handed_over(const Relative& earlier, const Access& access) {
-  const Relative& later = *access.visit.member;
+bool ChildLaunchRaceChecker::is_handed_over(const LaunchNode& earlier, const Access& access) {
+  const LaunchNode& later = *access.visit.node;
   const std::tuple handover(&earlier, &later, has(access.touch, access::strong));
   if (handovers_.contains(handover)) return true;
 
@@ -183,8 +182,8 @@ bool FamilyRaceChecker::is_handed_over(const Relative& earlier, const Access& ac
     if (!(polls || has(access.touch, access::strong)) || chunk == chunks_.end() || !leads_to(*reader, later))
       continue;
     const auto hands_over = [&](const Visit& write) {
-      return write.member != reader && write.member->started <= latest_start && !precedes(write, *reader) &&
-             leads_to(earlier, *write.member);
+      return write.node != reader && write.node->started <= latest_start && !precedes(write, *reader) &&
+             leads_to(earlier, *write.node);
     };
     for (const Trail& trail : chunk->second)
       if (is_strong(trail.touch) && has(trail.touch, access::writes) &&

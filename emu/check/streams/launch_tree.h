@@ -1,6 +1,6 @@
-// The order within a family: a launch from the host, and all that it and its descendants launch.
+// The order within a launch tree: a launch from the host, and all that it and its descendants launch.
 //
-// Invariant: a member is complete only when its descendants are, so two members are ordered exactly if their
+// Invariant: a node is complete only when its descendants are, so two nodes are ordered exactly if their
 // ancestors just below the common one are.
 #pragma once
 
@@ -13,18 +13,18 @@
 
 namespace warpsan {
 
-// For each stream of a grid, the number of the latest member in it that comes before.
+// For each stream of a grid, the number of the latest node in it that comes before.
 using StreamEnds = std::map<std::uint64_t, std::uint64_t>;
 
 // A grid, or a copy or fill that a grid has queued.
-struct Relative {
-  void set_parent(const Relative& grid);
+struct LaunchNode {
+  void set_parent(const LaunchNode& grid);
 
   Actor actor{};
   std::uint64_t number = 0;   // In the order of the launches.
   std::uint64_t started = 0;  // In the order of the starts.
-  const Relative* parent = nullptr;
-  const Relative* shortcut = nullptr;  // An ancestor by which any other is found in logarithmic time.
+  const LaunchNode* parent = nullptr;
+  const LaunchNode* shortcut = nullptr;  // An ancestor by which any other is found in logarithmic time.
   std::uint64_t depth = 0;
 
   // Within the parent.
@@ -37,15 +37,15 @@ struct Relative {
   check::Record completion{};  // What a thread of the parent comes after, once it has waited for it.
 };
 
-// The children of the nearest common ancestor that lead to each of two members. One is null if its member is
+// The children of the nearest common ancestor that lead to each of two nodes. One is null if its node is
 // that ancestor.
 struct Branches {
-  const Relative* first = nullptr;
-  const Relative* second = nullptr;
+  const LaunchNode* first = nullptr;
+  const LaunchNode* second = nullptr;
 };
-Branches branches_of(const Relative& first, const Relative& second);
+Branches branches_of(const LaunchNode& first, const LaunchNode& second);
 
 // For children of one grid.
-bool finishes_before(const Relative& first, const Relative& second);
+bool finishes_before(const LaunchNode& first, const LaunchNode& second);
 
 }  // namespace warpsan

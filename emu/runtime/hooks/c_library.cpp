@@ -159,7 +159,7 @@ void __warpsan_free(abi::Thread* thread, void* pointer, std::uint32_t site) {
       allocation != nullptr && allocation->kind == MemoryKind::heap && allocation->data == pointer;
   if (from_malloc && !allocation->freed) {
     heap_bytes -= allocation->size;
-    block.launch.load()->config.member->family->forget(*allocation);
+    block.launch.load()->config.member->tree->forget(*allocation);
     arena().release(*allocation, report.where(SiteId{site}));
     return;
   }

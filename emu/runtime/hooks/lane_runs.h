@@ -55,7 +55,7 @@ struct PlainRange {
   bool may_be_uninitialized;
 };
 
-struct UncheckedMemory {
+struct InUncheckedMemory {
   static PlainRange range() { return {0, UINT64_MAX, false}; }
   static bool holds(const LaneRun& /*run*/, bool /*writes*/) { return true; }
   static bool is_watched() { return false; }
@@ -63,10 +63,10 @@ struct UncheckedMemory {
   static void mark_written(const LaneRun& /*run*/, const std::byte* /*data*/) {}
 };
 
-class SharedMemory {
+class InSharedMemory {
  public:
-  [[gnu::always_inline]] SharedMemory(const abi::Warp& warp, const abi::WarpAccess& access,
-                                      std::uintptr_t begin, std::uint64_t size, bool writes)
+  [[gnu::always_inline]] InSharedMemory(const abi::Warp& warp, const abi::WarpAccess& access,
+                                        std::uintptr_t begin, std::uint64_t size, bool writes)
       : warp_(warp),
         access_(access),
         begin_(begin),
@@ -117,9 +117,9 @@ class SharedMemory {
   std::uint64_t written_ = 0;
 };
 
-class GlobalMemory {
+class InGlobalMemory {
  public:
-  GlobalMemory(const abi::Warp& warp, const abi::WarpAccess& access, const abi::Region& region)
+  InGlobalMemory(const abi::Warp& warp, const abi::WarpAccess& access, const abi::Region& region)
       : warp_(warp), access_(access), region_(region) {}
 
   [[nodiscard]] PlainRange range() const {

@@ -18,7 +18,7 @@ Launch::State& launch_of(const BlockRun& block) { return *block.launch.load(std:
 
 [[noreturn]] void refuse(abi::Thread* thread, check::BadAccess access) {
   BlockRun& block = BlockRun::of(thread);
-  access.shared_window = thread->block->shared;
+  access.shared_memory = thread->block->shared;
   const Kind kind = check::report_bad_access(launch_of(block).report, access);
   block.fail(thread, kind == Kind::misaligned ? Fault::misaligned : Fault::illegal_address);
 }
@@ -39,7 +39,7 @@ bool writes_poison(std::uint32_t flags, std::uint64_t value, std::uint64_t size)
 void find_shared_races(abi::Thread* thread, void* address, std::uint64_t size, std::uint64_t value,
                        std::uint32_t site, bool ends_copy) {
   BlockRun& block = BlockRun::of(thread);
-  if (block.witness != nullptr) block.witness->on_access(id_of(*thread), SiteId{site});
+  if (block.recorder != nullptr) block.recorder->on_access(id_of(*thread), SiteId{site});
   launch_of(block).detector.check_shared({*thread, block.order, block.shared_histories, address_of(address),
                                           size, value, SiteId{site}, ends_copy});
 }
@@ -48,7 +48,7 @@ void add_to_footprint(const abi::Thread& thread, std::uintptr_t address, std::ui
   BlockRun& block = BlockRun::of(&thread);
   block.worker->footprint->add(site, address, size);
   const Launch::State& launch = launch_of(block);
-  if (const FamilyMember& grid = *launch.config.member; grid.watcher != nullptr)
+  if (const QueuedLaunch& grid = *launch.config.member; grid.watcher != nullptr)
     grid.watcher->accessed(grid, block.order, id_of(thread),
                            {address, size, launch.report.site(site).flags, launch.report.where(site)});
 }
@@ -119,7 +119,7 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
   }
   LaunchWorker& worker = *block.worker;
   if (worker.footprint != nullptr) add_to_footprint(*thread, address_of(address), size, SiteId{site});
-  if (block.witness != nullptr) block.witness->on_access(id_of(*thread), SiteId{site});
+  if (block.recorder != nullptr) block.recorder->on_access(id_of(*thread), SiteId{site});
   if (!region->may_race) return;
   // Compiled code has tried the quick check only where neither of these steps was needed.
   if (region->lines != nullptr)

@@ -49,7 +49,7 @@ std::uint32_t __warpsan_converge(abi::Thread* thread, std::uint32_t position, st
 
 void __warpsan_pass_fence(abi::Thread* thread, Order order, Scope scope, std::uint32_t site) {
   BlockRun& block = BlockRun::of(thread);
-  if (block.witness != nullptr) block.witness->on_fence(id_of(*thread), order, SiteId{site});
+  if (block.recorder != nullptr) block.recorder->on_fence(id_of(*thread), order, SiteId{site});
   // Without a strong read to see it, a fence orders nothing.
   if ((block.launch.load()->config.kernel->traits &
        (abi::trait::observes_shared | abi::trait::observes_global)) != 0)

@@ -92,7 +92,7 @@ class Transfer {
     if (lanes_ == 0) return;
     LaneMask left = lanes_;
     if (access_.place == abi::Place::unchecked) {
-      left = run_in(UncheckedMemory{});
+      left = run_in(InUncheckedMemory{});
     } else {
       auto begin = reinterpret_cast<std::uintptr_t>(object);
       std::uint64_t bytes =
@@ -104,9 +104,9 @@ class Transfer {
         bytes = region != nullptr ? region->size : 0;
       }
       if (region != nullptr && region->allocation != nullptr)
-        left = run_in(GlobalMemory(warp_, access_, *region));
+        left = run_in(InGlobalMemory(warp_, access_, *region));
       else if (bytes != 0)
-        left = run_in(SharedMemory(warp_, access_, begin, bytes, writes));
+        left = run_in(InSharedMemory(warp_, access_, begin, bytes, writes));
     }
     if (left == 0) return;
     Request request{0, &access_, base_, object};

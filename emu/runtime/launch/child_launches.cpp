@@ -21,22 +21,22 @@ bool can_launch(const abi::Kernel& kernel) {
   return (kernel.traits & abi::trait::launches) != 0 && uses_device_runtime();
 }
 
-Family::Family(LaunchConfig config, int device, bool keep_footprint)
+LaunchTree::LaunchTree(LaunchConfig config, int device, bool keep_footprint)
     : device_(device),
       keep_footprint_(keep_footprint),
       random_(options().seed, random_stream + config.serial) {
   if (can_launch(*config.kernel) && options().enabled(Kind::stream_race))
     checker_.emplace(arena(), findings());
-  FamilyMember& root = members_.emplace_back();
+  QueuedLaunch& root = members_.emplace_back();
   root.actor = {Actor::Type::launch, config.kernel->name, config.site};
-  root.family = this;
+  root.tree = this;
   root.config = std::move(config);
   ready_.push_back(&root);
 }
 
-void Family::queue(FamilyMember& parent, FamilyMember child, GridQueues::Stream& stream) {
-  FamilyMember& member = members_.emplace_back(std::move(child));
-  member.family = this;
+void LaunchTree::queue(QueuedLaunch& parent, QueuedLaunch child, GridQueues::Stream& stream) {
+  QueuedLaunch& member = members_.emplace_back(std::move(child));
+  member.tree = this;
   member.number = member.config.child_number = members_.size() - 1;
   member.config.serial = members_.front().config.serial;
   member.config.pieces = members_.front().config.pieces;
@@ -58,13 +58,13 @@ void Family::queue(FamilyMember& parent, FamilyMember child, GridQueues::Stream&
   if (member.blockers == 0) ready_.push_back(&member);
 }
 
-Launch::Status Family::resume() {
+Launch::Status LaunchTree::resume() {
   ready_.insert(ready_.end(), waiting_.begin(), waiting_.end());
   waiting_.clear();
   bool advanced = false;
   for (unsigned steps = 0; !ready_.empty(); ++steps) {
     if (steps == steps_per_turn) return Launch::Status::paused;
-    FamilyMember& member = take_ready();
+    QueuedLaunch& member = take_ready();
     const Launch::Status status = step(member);
     if (status == Launch::Status::failed) return status;
     advanced |= status != Launch::Status::stalled;
@@ -77,18 +77,18 @@ Launch::Status Family::resume() {
   return advanced ? Launch::Status::paused : Launch::Status::stalled;
 }
 
-FamilyMember& Family::take_ready() {
+QueuedLaunch& LaunchTree::take_ready() {
   const std::uint64_t serial = members_.front().config.serial;
   const bool seeded = serial >= options().first_seeded_launch && serial < options().end_seeded_launch;
   if (seeded && options().seed != 0)
     std::swap(ready_.front(),
               options().seed == reverse_order_seed ? ready_.back() : ready_[random_.below(ready_.size())]);
-  FamilyMember& member = *ready_.front();
+  QueuedLaunch& member = *ready_.front();
   ready_.pop_front();
   return member;
 }
 
-Launch::Status Family::step(FamilyMember& member) {
+Launch::Status LaunchTree::step(QueuedLaunch& member) {
   const bool keeps_footprint = keep_footprint_ || checker_;
   if (member.launch == nullptr) member.started = starts_++;
   if (member.transfer.step) {
@@ -110,42 +110,42 @@ Launch::Status Family::step(FamilyMember& member) {
   return status;
 }
 
-void Family::record(const FamilyMember& member, const std::vector<Touch>& touches) {
+void LaunchTree::record(const QueuedLaunch& member, const std::vector<Touch>& touches) {
   if (checker_ && member.watcher == nullptr) checker_->touched(member, touches);
   if (keep_footprint_) footprint_.insert(footprint_.end(), touches.begin(), touches.end());
 }
 
-void Family::unblock(FamilyMember& member) {
+void LaunchTree::unblock(QueuedLaunch& member) {
   if (--member.blockers == 0) ready_.push_back(&member);
 }
 
-void Family::end(FamilyMember& member) {
+void LaunchTree::end(QueuedLaunch& member) {
   member.launch.reset();
   member.queues.reset();
   member.transfer = {};
   bool was_tail = false;  // Of what has just closed in `grid`.
-  for (FamilyMember* grid = &member;;) {
+  for (QueuedLaunch* grid = &member;;) {
     --(was_tail ? grid->open_tails : grid->open_before_tails);
     if (!was_tail && grid->open_before_tails == 0 && grid->first_tail != nullptr) unblock(*grid->first_tail);
     if (!grid->is_complete() || grid->parent == nullptr) return;
 
-    for (FamilyMember* next : std::exchange(grid->blocked, {})) unblock(*next);
-    FamilyMember& parent = members_[grid->parent->number];
+    for (QueuedLaunch* next : std::exchange(grid->blocked, {})) unblock(*next);
+    QueuedLaunch& parent = members_[grid->parent->number];
     was_tail = grid->is_tail;
     if (!was_tail && parent.queues != nullptr) --parent.queues->children[grid->block].incomplete;
     grid = &parent;
   }
 }
 
-std::vector<Touch> Family::take_footprint() {
+std::vector<Touch> LaunchTree::take_footprint() {
   if (members_.size() > 1) std::ranges::sort(footprint_, {}, &Touch::address);
   return std::exchange(footprint_, {});
 }
 
 // A parent that waits does so for its children, so the deepest member is the one to look at.
-void Family::abandon() {
+void LaunchTree::abandon() {
   if (waiting_.empty()) return;
-  Launch& launch = *(*std::ranges::max_element(waiting_, {}, &Relative::depth))->launch;
+  Launch& launch = *(*std::ranges::max_element(waiting_, {}, &LaunchNode::depth))->launch;
   launch.abandon();
   error_ = launch.error();
 }

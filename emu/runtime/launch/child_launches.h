@@ -21,7 +21,7 @@
 
 namespace warpsan {
 
-class Family;
+class LaunchTree;
 
 // What the device runtime keeps for a grid until it ends.
 struct GridQueues {
@@ -42,17 +42,17 @@ struct GridQueues {
   std::map<std::pair<BlockId, ThreadId>, int> last_errors;
 };
 
-struct FamilyMember : Relative {
-  Family* family = nullptr;
+struct QueuedLaunch : LaunchNode {
+  LaunchTree* tree = nullptr;
   LaunchConfig config{};  // For a grid,
   Work transfer{};        // and for a copy or fill.
   std::unique_ptr<Launch> launch{};
   std::unique_ptr<GridQueues> queues{};
-  FamilyRaceChecker* watcher = nullptr;  // Set if that must hear of each access as it happens.
+  ChildLaunchRaceChecker* watcher = nullptr;  // Set if that must hear of each access as it happens.
 
   std::uint64_t blockers = 0;  // What must complete before it starts.
-  std::vector<FamilyMember*> blocked{};
-  FamilyMember* first_tail = nullptr;
+  std::vector<QueuedLaunch*> blocked{};
+  QueuedLaunch* first_tail = nullptr;
   std::uint64_t open_before_tails = 1;  // Itself until it ends, and its other incomplete children.
   std::uint64_t open_tails = 0;
 
@@ -63,9 +63,9 @@ struct FamilyMember : Relative {
 bool can_launch(const abi::Kernel& kernel);
 
 // The members that it shares with Launch mean the same.
-class Family {
+class LaunchTree {
  public:
-  Family(LaunchConfig config, int device, bool keep_footprint);
+  LaunchTree(LaunchConfig config, int device, bool keep_footprint);
 
   Launch::Status resume();
   std::vector<Touch> take_footprint();
@@ -74,25 +74,25 @@ class Family {
 
   [[nodiscard]] int device() const { return device_; }
   // Adds a child to the end of `stream`. It has its work, its actor, and its place in the parent's time.
-  void queue(FamilyMember& parent, FamilyMember child, GridQueues::Stream& stream);
+  void queue(QueuedLaunch& parent, QueuedLaunch child, GridQueues::Stream& stream);
   // Call when a kernel frees it.
   void forget(const Allocation& allocation) {
     if (checker_) checker_->freed(allocation);
   }
 
  private:
-  FamilyMember& take_ready();
-  Launch::Status step(FamilyMember& member);
-  void record(const FamilyMember& member, const std::vector<Touch>& touches);
-  void unblock(FamilyMember& member);
-  void end(FamilyMember& member);
+  QueuedLaunch& take_ready();
+  Launch::Status step(QueuedLaunch& member);
+  void record(const QueuedLaunch& member, const std::vector<Touch>& touches);
+  void unblock(QueuedLaunch& member);
+  void end(QueuedLaunch& member);
 
   const int device_;
   const bool keep_footprint_;
-  std::optional<FamilyRaceChecker> checker_;
-  std::deque<FamilyMember> members_;  // By number.
-  std::deque<FamilyMember*> ready_;
-  std::vector<FamilyMember*> waiting_;  // Have started, and given up their turn.
+  std::optional<ChildLaunchRaceChecker> checker_;
+  std::deque<QueuedLaunch> members_;  // By number.
+  std::deque<QueuedLaunch*> ready_;
+  std::vector<QueuedLaunch*> waiting_;  // Have started, and given up their turn.
   std::vector<Touch> footprint_;
   Random random_;
   std::uint64_t starts_ = 0;

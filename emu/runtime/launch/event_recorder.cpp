@@ -11,40 +11,40 @@ namespace warpsan {
 
 using Event = check::SyncEvent::Kind;
 
-Witness::Witness(BlockRun& block, BlockId id, check::LaunchReport& report)
+EventRecorder::EventRecorder(BlockRun& block, BlockId id, check::LaunchReport& report)
     : block_(block), id_(id), report_(report), journal_(report.journal->open(id)) {}
 
-Witness::~Witness() {
+EventRecorder::~EventRecorder() {
   draw_divergences();
   report_.journal->close(id_);
 }
 
-void Witness::on_block_barrier(const BlockMask& live, SiteId site) {
+void EventRecorder::on_block_barrier(const BlockMask& live, SiteId site) {
   draw_divergences();
   block_.on_block_barrier(live, site);
   journal_.note_block_barrier(live, site, block_.engine.shared_state().tick - 1);
 }
 
-void Witness::on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) {
+void EventRecorder::on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) {
   note_meeting(Event::arrival, warp, lanes);
   block_.on_barrier_arrival(barrier, warp, lanes);
 }
 
-void Witness::on_counted_barrier(unsigned barrier, const BlockMask& waiting) {
+void EventRecorder::on_counted_barrier(unsigned barrier, const BlockMask& waiting) {
   draw_divergences();
   for (unsigned warp = 0; warp < abi::max_block_warps; ++warp)
     note_meeting(Event::counted_barrier, warp, waiting[warp]);
   block_.on_counted_barrier(barrier, waiting);
 }
 
-void Witness::on_warp_barrier(unsigned warp, LaneMask lanes) {
+void EventRecorder::on_warp_barrier(unsigned warp, LaneMask lanes) {
   note_meeting(Event::warp_barrier, warp, lanes);
   block_.on_warp_barrier(warp, lanes);
 }
 
-void Witness::on_lockstep(unsigned warp, LaneMask lanes) { block_.on_lockstep(warp, lanes); }
+void EventRecorder::on_lockstep(unsigned warp, LaneMask lanes) { block_.on_lockstep(warp, lanes); }
 
-void Witness::on_misuse(const Misuse& misuse) {
+void EventRecorder::on_misuse(const Misuse& misuse) {
   block_.on_misuse(misuse);
   const auto same_cause = [&](const Misuse& known) {
     return known.thread.site == misuse.thread.site && known.other.site == misuse.other.site;
@@ -54,12 +54,12 @@ void Witness::on_misuse(const Misuse& misuse) {
   if (std::ranges::none_of(divergences_, same_cause)) divergences_.push_back(misuse);
 }
 
-void Witness::on_fence(ThreadId thread, Order order, SiteId site) {
+void EventRecorder::on_fence(ThreadId thread, Order order, SiteId site) {
   const bool ends_tick = kernel_observes() && order != Order::relaxed && order != Order::acquire;
   journal_.note(thread, {Event::fence, site, block_.order.tick_of(thread), ends_tick});
 }
 
-void Witness::on_access(ThreadId thread, SiteId site) {
+void EventRecorder::on_access(ThreadId thread, SiteId site) {
   const std::uint32_t flags = report_.site(site).flags;
   // An atomic that nothing can observe orders nothing, and comes here only now and then.
   if ((flags & abi::access::strong) == 0 || (abi::has_quick_check(flags) && !kernel_observes())) return;
@@ -67,11 +67,11 @@ void Witness::on_access(ThreadId thread, SiteId site) {
   journal_.note(thread, {Event::access, site, block_.order.tick_of(thread), ends_tick});
 }
 
-bool Witness::kernel_observes() const {
+bool EventRecorder::kernel_observes() const {
   return (report_.launch().kernel->traits & (abi::trait::observes_shared | abi::trait::observes_global)) != 0;
 }
 
-void Witness::note_meeting(Event kind, unsigned warp, LaneMask lanes) {
+void EventRecorder::note_meeting(Event kind, unsigned warp, LaneMask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
     const ThreadId thread = thread_at(warp, lane);
     const SiteId site = block_.engine.status(thread).site;
@@ -79,7 +79,7 @@ void Witness::note_meeting(Event kind, unsigned warp, LaneMask lanes) {
   });
 }
 
-void Witness::draw(const Misuse& misuse) {
+void EventRecorder::draw(const Misuse& misuse) {
   report_.illustrate(id_, misuse.thread.site, misuse.other.site, [&] {
     if (misuse.kind == Misuse::Kind::caller_not_in_mask) return check::draw_mask(report_, misuse.thread);
     std::vector<ThreadStatus> threads;
@@ -93,7 +93,7 @@ void Witness::draw(const Misuse& misuse) {
   });
 }
 
-void Witness::draw_divergences() {
+void EventRecorder::draw_divergences() {
   for (const Misuse& misuse : std::exchange(divergences_, {})) draw(misuse);
 }
 

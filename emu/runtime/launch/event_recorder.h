@@ -13,10 +13,10 @@ namespace warpsan {
 struct BlockRun;
 
 // One for each start of a block.
-class Witness final : public BlockObserver {
+class EventRecorder final : public BlockObserver {
  public:
-  Witness(BlockRun& block, BlockId id, check::LaunchReport& report);
-  ~Witness() override;
+  EventRecorder(BlockRun& block, BlockId id, check::LaunchReport& report);
+  ~EventRecorder() override;
 
   void on_block_barrier(const BlockMask& live, SiteId site) override;
   void on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) override;

@@ -58,7 +58,7 @@ SharedLayout layout_for(const LaunchConfig& launch) {
   return {*launch.kernel, launch.dynamic_shared_bytes, common};
 }
 
-// The races between a grid and its relatives are found thread by thread.
+// The races between a grid and its child launches are found thread by thread.
 bool runs_by_warps(const LaunchConfig& launch) {
   return launch.kernel->warp_entry != nullptr && !options().fibers_only && !debugger::attached() &&
          launch.pieces == nullptr &&
@@ -160,7 +160,7 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   run.position = position;
   BlockObserver* observer = &run;
   if (report.journal != nullptr)
-    observer = (run.witness = std::make_unique<Witness>(run, block, report)).get();
+    observer = (run.recorder = std::make_unique<EventRecorder>(run, block, report)).get();
   run.engine.start(config, block, schedule.seed, preemption, by_warps, *observer);
   abi::Block& state = run.engine.shared_state();
   state.checks = &run;
@@ -182,7 +182,7 @@ void Launch::State::end_block(unsigned worker, exec::Block& block) {
           "one block passed more than two billion barriers and fences, so races in it may have been missed";
       finding.at(report.where({}), "launch");
     });
-  run.witness.reset();
+  run.recorder.reset();
   if (run.counter != nullptr) profile->absorb(std::exchange(run.counter, nullptr)->profile);
   run.order.finish();
   run.shared_histories.clear();

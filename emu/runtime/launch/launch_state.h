@@ -88,12 +88,12 @@ struct BlockRun final : BlockObserver {
   LaunchWorker* worker = nullptr;
   std::uint64_t position = 0;
   check::HappensBefore order;
-  SharedWindow shared;
+  SharedMemory shared;
   check::HistoryPool shared_histories;
   std::map<ThreadId, AsyncCopies> copies;
   exec::Block engine;
-  std::unique_ptr<Witness> witness;       // Only in a run that draws.
-  std::unique_ptr<BlockCounter> counter;  // Only once it has counted for a profile.
+  std::unique_ptr<EventRecorder> recorder;  // Only in a run that draws.
+  std::unique_ptr<BlockCounter> counter;    // Only once it has counted for a profile.
 };
 
 struct Launch::State final : exec::BlockSource {
