@@ -1,4 +1,4 @@
-// What --profile counts for each source line. docs/profile.md defines the counts.
+// What --profile counts for each source line. docs/how-to/profile.md defines the counts.
 #pragma once
 
 #include <algorithm>

@@ -5,4 +5,4 @@ endif()
 
 add_test(NAME race_tests/failures COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/failures.sh $<TARGET_FILE:race_tests_emulator>)
 add_test(NAME race_tests/new_project COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/new_project.sh ${PROJECT_BINARY_DIR}
-                                             ${PROJECT_SOURCE_DIR}/docs/race-tests.md)
+                                             ${PROJECT_SOURCE_DIR}/docs/how-to/race-tests.md)

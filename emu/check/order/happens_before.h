@@ -1,4 +1,4 @@
-// What each thread of one block is ordered after. docs/races.md states the rules.
+// What each thread of one block is ordered after. docs/reference/races.md states the rules.
 //
 // Invariant: a thread's tick rises after every operation that publishes its past, so that a clock which holds
 // tick t for it covers exactly its accesses with ticks up to t. Barriers of the whole block need no clock:

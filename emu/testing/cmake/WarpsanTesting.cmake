@@ -6,7 +6,7 @@
 #
 #   arguments: [FLAGS nvcc-flag...] [LIBRARIES library...] [SEPARABLE] [ONLY emulator|gpu]
 #
-# docs/race-tests.md describes them. CMake has one CUDA compiler for a project, so these are ordinary C++
+# docs/how-to/race-tests.md describes them. CMake has one CUDA compiler for a project, so these are ordinary C++
 # targets, whose .cu files are compiled by custom commands.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)

@@ -20,7 +20,7 @@ std::uint64_t traits_of(const Program& program) {
   bool releases_to_device = false;
   for (const Step& step : program) {
     if (step.kind == Step::Kind::warp_barrier && step.mask == ~0U) traits |= trait::syncs_warps;
-    // With an exit, two readers cannot stand for a third: docs/races.md lists that among what can be missed.
+    // With an exit, two readers cannot stand for a third: see docs/reference/limits.md.
     else if (step.kind > Step::Kind::block_barrier)
       traits |= trait::syncs_threads;
     if ((step.flags & abi::access::observes) != 0)

@@ -1,5 +1,5 @@
-// A slow and plain race detector, written from docs/races.md: full vector clocks, and every access kept for
-// ever.
+// A slow and plain race detector, written from docs/reference/races.md: full vector clocks, and every access
+// kept for ever.
 #pragma once
 
 #include "program.h"

@@ -1,4 +1,4 @@
-// Kernels whose counts follow from docs/profile.md. The test finds a line by the word after its `// <-`.
+// Kernels whose counts follow from docs/how-to/profile.md. The test finds a line by the word after `// <-`.
 #include <cuda_pipeline.h>
 
 #include <cstring>
