@@ -9,3 +9,5 @@ add_subdirectory(race_tests)
 add_test(NAME toolkit/agreement
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolkit/agreement.sh ${WARPSAN_BITCODE_CLANG} ${WARPSAN_HOME}/include)
 set_tests_properties(toolkit/agreement PROPERTIES SKIP_RETURN_CODE 77)
+
+add_test(NAME docs/links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/links.sh ${PROJECT_SOURCE_DIR})
