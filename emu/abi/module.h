@@ -48,6 +48,7 @@ inline constexpr std::uint32_t overwrites = 1U << 14;   // Reads only to write b
 inline constexpr std::uint32_t takes_turns = 1U << 15;  // An atomic whose place in the schedule matters.
 inline constexpr std::uint32_t widened = 1U << 16;      // libcu++ touches the word around a smaller atomic.
 inline constexpr std::uint32_t cannot_race = 1U << 17;  // As the compiler has proved. Never set in a Site.
+inline constexpr std::uint32_t deliberate = 1U << 18;   // Inside WARPSAN_DELIBERATE_RACE.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 

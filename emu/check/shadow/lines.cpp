@@ -6,7 +6,10 @@
 namespace warpsan::check {
 namespace {
 
+using abi::Case;
 using abi::Cell;
+using abi::Held;
+using abi::Update;
 
 constexpr Cell range_bits = 0xfff;
 
@@ -21,6 +24,7 @@ const abi::Site& Lines::site_of(Cell line) const { return module_.sites.first[si
 
 Cell Lines::combine(const abi::Block& block, Cell old, Cell mine) const {
   if (access_of(old) >= abi::most_warp_sites) return 0;
+  // The same instruction goes on where it stopped, as when a warp is checked in several runs of lanes.
   if ((old & ~range_bits) == (mine & ~range_bits) && first_of(old) <= last_of(mine) + 1 &&
       first_of(mine) <= last_of(old) + 1)
     return (mine & ~range_bits) | std::min(first_of(old), first_of(mine)) << 6 |
@@ -29,12 +33,19 @@ Cell Lines::combine(const abi::Block& block, Cell old, Cell mine) const {
   const abi::Site& earlier = site_of(old);
   const abi::Site& later = site_of(mine);
   const bool was_write = (earlier.flags & abi::access::writes) != 0;
-  const bool is_write = (later.flags & abi::access::writes) != 0;
   const bool own = abi::same_thread_and_epoch(old, mine) && earlier.size == later.size;
-  if (own && covers(old, mine) && was_write) return old;
-  const bool precedes = own || abi::is_settled(block, abi::epoch_of(old));
-  if (precedes && covers(mine, old) && (is_write || !was_write)) return mine;
-  return own && covers(old, mine) && !is_write ? old : 0;
+
+  auto access = abi::NewAccess::plain((later.flags & abi::access::writes) != 0, later.flags);
+  // A second read by only some of the lanes could replace the first only by expanding the line.
+  access.yields |= !covers(mine, old) && (earlier.flags & abi::access::deliberate) == 0;
+  const Update update =
+      abi::choose_update(access, Case{Held::own_write, [&] { return own && was_write && covers(old, mine); }},
+                         Case{Held::own_read, [&] { return own && !was_write; }},
+                         Case{was_write ? Held::ordered_write : Held::ordered_reads,
+                              [&] { return own || abi::is_settled_epoch(block, abi::epoch_of(old)); }});
+  // The access that stays must have all the bytes of the one that goes.
+  if (update == Update::keep && covers(old, mine)) return old;
+  return update == Update::replace && covers(mine, old) ? mine : 0;
 }
 
 void Lines::expand(const abi::Region& region, std::uintptr_t start, HistoryPool& pool) const {

@@ -11,8 +11,10 @@
 namespace warpsan::check {
 namespace {
 
+using abi::Case;
 using abi::Cell;
 using abi::CellState;
+using abi::Held;
 
 template <class T>
 T& take(std::deque<T>& all, std::vector<T*>& free) {
@@ -121,18 +123,17 @@ class RaceDetector::Update {
     const std::optional<Cell> mine = encode(record_, address);
     if (!mine) return false;
     const abi::Block& block = *access_.thread.block;
-    const CellState state = abi::state_of(cell);
-    const bool own = !record_.strong() && abi::same_thread_and_epoch(cell, *mine);
-    if (own && state == CellState::write) return true;
-    const bool settled =
-        shared_ && state < CellState::pair && abi::epoch_of(cell) - block.settled_from < block.settled_ticks;
-    if (cell != 0 && !settled && !(own && state == CellState::read)) return false;
-    cell = *mine;
-    return true;
+    const abi::Update update = abi::choose_update(
+        abi::NewAccess::with(record_.flags),
+        Case{Held::own_write, [&] { return abi::is_own(cell, *mine, CellState::write); }},
+        Case{Held::expired, [&] { return cell == 0 || (shared_ && abi::is_expired_in_shared(block, cell)); }},
+        Case{Held::own_read, [&] { return abi::is_own(cell, *mine, CellState::read); }});
+    if (update == abi::Update::replace) cell = *mine;
+    return update != abi::Update::none;
   }
 
-  // A plain access that comes after all that the cells hold replaces them, but for a write that it only
-  // reads.
+  // For a plain access that happens after the one or two plain accesses in the cells. It replaces those that
+  // it can. A read cannot replace a write, so those two are remembered as a pair.
   bool follows_plain_accesses(Cell& first, Cell& second, std::uintptr_t address) const {
     const CellState state = abi::state_of(first);
     if (record_.has(abi::access::strong | abi::access::is_async) || first == 0 || state > CellState::pair)
@@ -141,7 +142,11 @@ class RaceDetector::Update {
     for (const Cell cell : {first, state > CellState::write ? second : first}) {
       const Record earlier = record_in(cell);
       if (earlier.strong() || !order_.precedes(earlier, record_.thread)) return false;
-      if (!earlier.writes() || record_.writes() || (shared_ && order_.settled(earlier))) continue;
+      const abi::Update update = abi::choose_update(
+          abi::NewAccess::with(record_.flags),
+          Case{earlier.writes() ? Held::ordered_write : Held::ordered_reads, [] { return true; }},
+          Case{Held::expired, [&] { return shared_ && order_.settled(earlier); }});
+      if (update == abi::Update::replace) continue;
       if (write != 0 && write != cell) return false;
       write = cell;
     }
@@ -401,7 +406,8 @@ void RaceDetector::check_shared(const Access& access) const {
   // A write of a whole word goes on, since it may join the word's bytes again.
   if ((flags & (abi::access::strong | abi::access::is_async)) == 0 && !access.ends_async_copy &&
       (!writes || access.size < 4) &&
-      check_shared_bytes(access.thread, access.address - window, access.size, writes, number(access.site)))
+      check_shared_bytes(access.thread, access.address - window, access.size,
+                         abi::NewAccess::plain(writes, flags), number(access.site)))
     return;
   check(access, {block.shared_cells, block.second_shared_cells, window / 4, true});
 }

@@ -10,16 +10,16 @@
 
 namespace warpsan::check {
 
-// A plain access to words that have cells for their bytes. Returns false if the race detector must look at
-// it.
+// A plain access to words that are split, so that each byte has its own cells. Returns false if the race
+// detector must look at it.
 [[gnu::always_inline]] inline bool check_shared_bytes(const abi::Thread& thread, std::uint64_t offset,
-                                                      std::uint64_t size, bool writes, std::uint32_t site) {
+                                                      std::uint64_t size, abi::NewAccess access,
+                                                      std::uint32_t site) {
   const abi::Block& block = *thread.block;
   for (std::uint64_t byte = offset; byte < offset + size; ++byte) {
     if (abi::state_of(block.shared_cells[byte / 4]) != abi::CellState::split) return false;
     auto& cells = *reinterpret_cast<abi::ByteCells*>(block.second_shared_cells[byte / 4]);
-    if (!abi::check_shared_cells(thread, cells.first[byte % 4], cells.second[byte % 4],
-                                 writes ? abi::access::writes : abi::access::reads, site))
+    if (!abi::check_shared_cells(thread, cells.first[byte % 4], cells.second[byte % 4], access, site))
       return false;
   }
   return true;
@@ -28,63 +28,64 @@ namespace warpsan::check {
 // Each of `count` threads from `first`, which all have the same tick, makes a plain access to `words_each`
 // words, which are taken four at a time. Returns false if the race detector must look at them.
 [[gnu::always_inline]] inline bool check_shared_run(const abi::Thread* first, unsigned count,
-                                                    std::uint64_t word, unsigned words_each, bool writes,
-                                                    std::uint32_t site) {
+                                                    std::uint64_t word, unsigned words_each,
+                                                    abi::NewAccess access, std::uint32_t site) {
+  using abi::Case;
   using abi::CellState;
+  using abi::Held;
   using Cells = std::int64_t __attribute__((vector_size(32)));
   constexpr unsigned width = sizeof(Cells) / sizeof(abi::Cell);
   constexpr auto thread_step = std::int64_t{1} << abi::cell_thread_shift;
   constexpr auto thread_and_site =
       static_cast<std::int64_t>(abi::make_cell(0, abi::max_block_threads - 1, abi::max_sites - 1, {}));
-  const auto state = [](CellState each) { return static_cast<std::int64_t>(each); };
+  constexpr auto state = [](CellState each) { return static_cast<std::int64_t>(each); };
+  constexpr std::int64_t read_to_pair = state(CellState::read) ^ state(CellState::block_reads);
 
   const abi::Block& block = *first->block;
   const unsigned words = count * words_each;
   unsigned done = 0;
-  if (width % words_each == 0 && words >= width) {
+  // Reads that yield are rare. Without them the rule is known when this loop is compiled.
+  if (!access.yields && width % words_each == 0 && words >= width) {
     abi::Cell* const cells = block.shared_cells + word;
     abi::Cell* const seconds = block.second_shared_cells + word;
-    const auto own = static_cast<std::int64_t>(abi::make_cell(
-        block.tick + first->ticks_ahead, first->linear, site, writes ? CellState::write : CellState::read));
+    const auto own = static_cast<std::int64_t>(
+        abi::make_cell(block.tick + first->ticks_ahead, first->linear, site, access.state));
     // Ticks stay below 2^31, so whole cells compare as their epochs do.
     const std::int64_t before_settled = (std::int64_t{block.settled_from} << abi::cell_epoch_shift) - 1;
     const std::int64_t after_settled = std::int64_t{block.settled_from + block.settled_ticks}
                                        << abi::cell_epoch_shift;
-    const std::int64_t pairs_suffice = block.two_reads_suffice ? -1 : 0;
+    const std::int64_t two_reads_suffice = block.two_reads_suffice ? -1 : 0;
     Cells mine = own + Cells{0, 1, 2, 3} / words_each * thread_step;
     Cells passed = ~Cells{};
     for (; done + width <= words; done += width, mine += width / words_each * thread_step) {
       Cells cell;
       std::memcpy(&cell, cells + done, sizeof cell);
-      const Cells settled =
-          (cell > before_settled) & (cell < after_settled) & ((cell & state(CellState::pair)) == 0);
-      const Cells whose_and_how = (cell ^ mine) & (-thread_step | 15);
-      const Cells own_read = whose_and_how == (state(CellState::read) ^ (own & 15));
-      const Cells own_write = whose_and_how == (state(CellState::write) ^ (own & 15));
-      const Cells replaced = settled | own_read;
-      Cells next = (mine & replaced) | (cell & ~replaced);
-      Cells fine = replaced | own_write;
-      if (!writes) {
-        const Cells when_and_how = (cell ^ mine) & ~thread_and_site;
-        const Cells joins = (when_and_how == 0) & ~own_read & pairs_suffice;
+      const Cells thread_tick_state = (cell ^ mine) & (-thread_step | 15);
+      const Cells tick_state = (cell ^ mine) & ~thread_and_site;
+      const Cells own_read = thread_tick_state == (state(CellState::read) ^ state(access.state));
+      const abi::UpdateMasks<Cells> update(
+          access,
+          Case{Held::expired,
+               (cell > before_settled) & (cell < after_settled) & ((cell & state(CellState::pair)) == 0)},
+          Case{Held::own_read, own_read},
+          Case{Held::own_write, thread_tick_state == (state(CellState::write) ^ state(access.state))},
+          Case{Held::one_peer, (tick_state == 0) & ~own_read & two_reads_suffice},
+          Case{Held::two_peers, tick_state == read_to_pair});
+      Cells next = (mine & update.replace) | (cell & ~update.replace);
+      if (access.state == CellState::read) {
         Cells second;
         std::memcpy(&second, seconds + done, sizeof second);
-        second = (cell & joins) | (second & ~joins);
+        second = (cell & update.pair) | (second & ~update.pair);
         std::memcpy(seconds + done, &second, sizeof second);
-        constexpr std::int64_t to_many =
-            static_cast<std::int64_t>(CellState::read) ^ static_cast<std::int64_t>(CellState::block_reads);
-        next = ((mine ^ to_many) & joins) | (next & ~joins);
-        fine |= joins | (when_and_how == to_many);
+        next = ((mine ^ read_to_pair) & update.pair) | (next & ~update.pair);
       }
       std::memcpy(cells + done, &next, sizeof next);
-      passed &= fine;
+      passed &= update.pair | update.keep | update.replace;
     }
     if ((passed[0] & passed[1] & passed[2] & passed[3]) == 0) return false;
   }
   for (; done < words; ++done)
-    if (!abi::check_shared_word(first[done / words_each], word + done,
-                                writes ? abi::access::writes : abi::access::reads, site))
-      return false;
+    if (!abi::check_shared_word(first[done / words_each], word + done, access, site)) return false;
   return true;
 }
 

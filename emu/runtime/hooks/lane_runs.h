@@ -95,10 +95,11 @@ class InSharedMemory {
     const abi::Thread* first = warp_.threads + run.lane;
     const std::uint64_t offset = run.address - window_;
     const std::uint32_t site = warp_.site_base + access_.site;
+    const auto access = abi::NewAccess::plain(writes, access_.flags);
     if ((offset | run.size) % 4 == 0)
-      return check::check_shared_run(first, run.count, offset / 4, run.size / 4, writes, site);
+      return check::check_shared_run(first, run.count, offset / 4, run.size / 4, access, site);
     for (unsigned n = 0; n < run.count; ++n)
-      if (!check::check_shared_bytes(first[n], offset + std::uint64_t{n} * run.size, run.size, writes, site))
+      if (!check::check_shared_bytes(first[n], offset + std::uint64_t{n} * run.size, run.size, access, site))
         return false;
     return true;
   }
@@ -160,12 +161,12 @@ class InGlobalMemory {
       if (lines.record(block, abi::line_at(region_, start), mine)) continue;
       lines.expand(region_, start, 1, owner.worker->histories);
       if (run.size < 4) return false;
-      const abi::CellState state = writes ? abi::CellState::write : abi::CellState::read;
+      const auto access = abi::NewAccess::plain(writes, access_.flags);
       for (unsigned byte = first; byte < last; byte += 4)
         if (!abi::check_global_word(block, region_.cells[(start + byte) / 4 - region_.begin / 4],
                                     abi::make_cell(block.epoch_base + tick, thread + byte / run.size,
-                                                   warp_.site_base + access_.site, state),
-                                    state))
+                                                   warp_.site_base + access_.site, access.state),
+                                    access))
           return false;
     }
     return true;
