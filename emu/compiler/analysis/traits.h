@@ -49,6 +49,9 @@ class Traits {
     add(of_whole_warp ? abi::trait::syncs_warps : abi::trait::syncs_threads);
   }
 
+  // Before sm_70, the lanes that happen to run together are ordered at a volatile access or a warp barrier.
+  constexpr void add_lockstep() { add(abi::trait::syncs_threads); }
+
   // Adds what a callee may do. Returns whether that was anything new.
   constexpr bool include(const Traits& callee) {
     const Traits before = *this;

@@ -6,35 +6,45 @@
 
 #include "catch.h"
 #include "check/shadow/race_detector.h"
+#include "compiler/analysis/traits.h"
 #include "oracle.h"
 
 namespace warpsan::oracle {
 namespace {
 
-namespace trait = abi::trait;
+Scope scope_of(const Step& step) {
+  return (step.flags & abi::access::block_scope) != 0 ? Scope::block : Scope::device;
+}
 
-// As the compiler would find them.
+// The traits switch checks off, so they come from the compiler's own rules.
 std::uint64_t traits_of(const Program& program) {
-  std::uint64_t traits = 0;
-  bool releases = false;
-  bool releases_to_device = false;
+  compiler::Traits traits;
   for (const Step& step : program) {
-    if (step.kind == Step::Kind::warp_barrier && step.mask == ~0U) traits |= trait::syncs_warps;
-    // With an exit, two readers cannot stand for a third: see docs/reference/limits.md.
-    else if (step.kind > Step::Kind::block_barrier)
-      traits |= trait::syncs_threads;
-    if ((step.flags & abi::access::observes) != 0)
-      traits |= step.shared ? trait::observes_shared : trait::observes_global;
-    if (step.kind == Step::Kind::access && (step.flags & abi::access::block_scope) != 0)
-      traits |= trait::block_scopes;
-    if (step.kind != Step::Kind::fence && (step.flags & abi::access::releases) == 0) continue;
-    releases = true;
-    releases_to_device |= (step.flags & abi::access::block_scope) == 0;
+    switch (step.kind) {
+      case Step::Kind::access:
+        traits.add_access(step.flags, step.shared, !step.shared);
+        break;
+      case Step::Kind::fence:
+        traits.add_release(scope_of(step));
+        break;
+      case Step::Kind::block_barrier:
+      case Step::Kind::arrive:
+      case Step::Kind::counted_barrier:
+        traits.add_barrier(step.kind == Step::Kind::block_barrier);
+        break;
+      case Step::Kind::warp_barrier:
+        traits.add_warp_barrier(step.mask == ~0U);
+        break;
+      case Step::Kind::lockstep:
+        traits.add_lockstep();
+        break;
+      case Step::Kind::exit:
+        // The one departure from the compiler, which adds nothing for an exit. Two readers then stand for a
+        // third that returns early, and its race is lost: docs/reference/limits.md lists that.
+        traits.add(abi::trait::syncs_threads);
+    }
   }
-  if (releases && (traits & (trait::observes_shared | trait::observes_global)) != 0)
-    traits |= trait::syncs_threads;
-  if (releases_to_device && (traits & trait::observes_global) != 0) traits |= trait::syncs_blocks;
-  return traits;
+  return traits.of_kernel();
 }
 
 struct Memory {
@@ -88,9 +98,7 @@ class Replay final : check::RaceSink {
       case Step::Kind::access:
         return access(step, block);
       case Step::Kind::fence:
-        return block.order.on_fence(
-            thread, step.order, (step.flags & abi::access::block_scope) != 0 ? Scope::block : Scope::device,
-            {});
+        return block.order.on_fence(thread, step.order, scope_of(step), {});
       case Step::Kind::block_barrier:
         return block.order.on_block_barrier(block.live, {});
       case Step::Kind::arrive:

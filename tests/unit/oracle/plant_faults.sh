@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Plants faults in a scratch copy of the race detector, one at a time, and requires test_oracle to notice each.
-# Arguments go to the cmake call that configures the copy.
+# Plants faults in a scratch copy of the race detector and the rules that it relies on, one at a time, and
+# requires test_oracle to notice each. Arguments go to the cmake call that configures the copy.
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -24,7 +24,7 @@ missed=0
 
 # plant DESCRIPTION FILE RIGHT WRONG
 plant() {
-  local file=emu/check/$2 source
+  local file=emu/$2 source
   [[ $(grep -cF -- "$3" "$file") == 1 ]] || fail "$file no longer has exactly one line with: $3"
   source=$(<"$file")
   printf '%s\n' "${source/"$3"/"$4"}" >"$file"
@@ -43,15 +43,21 @@ quietly cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release "$@"
 build
 quietly build/tests/unit/test_oracle
 
-plant 'a fence ignores its scope' order/happens_before.cpp \
+plant 'a fence ignores its scope' check/order/happens_before.cpp \
   'const bool block_scope = scope < Scope::device;' 'const bool block_scope = false;'
-plant 'an exit orders' order/happens_before.cpp \
+plant 'an exit orders' check/order/happens_before.cpp \
   'if (live != live_) {' 'if (false) {'
-plant 'a store continues a release sequence' shadow/race_detector.cpp \
+plant 'a store continues a release sequence' check/shadow/race_detector.cpp \
   'write.has(abi::access::reads) && history.sequence' 'history.sequence'
-plant 'mixed sizes are morally strong' shadow/race_detector.cpp \
+plant 'mixed sizes are morally strong' check/shadow/race_detector.cpp \
   '!= 0 ? site.size : 0' '!= 0 ? 4 : 0'
-plant 'two readers of one warp stand for their block, despite __syncwarp' shadow/history.cpp \
+plant 'two readers of one warp stand for their block, despite __syncwarp' check/shadow/history.cpp \
   'orderings.warps ? warp_of(a.thread) != warp_of(b.thread) : a.thread != b.thread' 'a.thread != b.thread'
+plant 'a read replaces the write before it' abi/cell_update.h \
+  'return writes ? Update::replace : Update::none;' 'return plain ? Update::replace : Update::none;'
+plant 'a second reader is forgotten' abi/cell_update.h \
+  'Update::none : Update::pair;' 'Update::none : Update::keep;'
+plant 'a barrier of part of a block sets no trait' compiler/analysis/traits.h \
+  '(of_whole_block ? 0 : abi::trait::syncs_threads)' '(of_whole_block ? 0 : 0)'
 
 ((missed == 0)) || fail "test_oracle missed $missed of the faults"
