@@ -8,14 +8,14 @@
 
 #include "compiler/analysis/spin_loops.h"
 #include "compiler/codegen/site_notes.h"
-#include "compiler/codegen/threads/primitive_calls.h"
 #include "compiler/debug/debug_build.h"
 #include "compiler/frontend/flatten.h"
 #include "compiler/frontend/plugin/marks.h"
 #include "compiler/frontend/ptx/lowering.h"
 #include "compiler/instrument/absent_lanes.h"
-#include "compiler/instrument/access_checks.h"
+#include "compiler/instrument/accesses.h"
 #include "compiler/instrument/convergence.h"
+#include "compiler/instrument/primitives.h"
 #include "compiler/instrument/profile_points.h"
 
 namespace warpsan::compiler {

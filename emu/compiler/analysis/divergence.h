@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/analysis/nesting.h"
-#include "compiler/codegen/warps/operations.h"
+#include "compiler/codegen/warps/fused_accesses.h"
 
 namespace warpsan::compiler {
 

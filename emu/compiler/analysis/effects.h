@@ -5,7 +5,7 @@
 
 #include "abi/primitives.h"
 #include "compiler/analysis/origins.h"
-#include "compiler/instrument/accesses.h"
+#include "compiler/frontend/markers.h"
 #include "compiler/ir/source_map.h"
 #include "compiler/settings.h"
 

@@ -1,7 +1,7 @@
 // Finds the accesses to shared memory that need no race check, or only a quick one.
 #pragma once
 
-#include "compiler/codegen/warps/operations.h"
+#include "compiler/codegen/warps/fused_accesses.h"
 
 namespace warpsan::compiler {
 

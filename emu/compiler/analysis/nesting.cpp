@@ -1,6 +1,6 @@
 #include "compiler/analysis/nesting.h"
 
-#include "compiler/codegen/warps/operations.h"
+#include "compiler/codegen/warps/fused_accesses.h"
 
 namespace warpsan::compiler {
 

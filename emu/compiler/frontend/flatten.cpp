@@ -12,7 +12,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/debug/variable_copies.h"
-#include "compiler/instrument/accesses.h"
+#include "compiler/frontend/markers.h"
 
 namespace warpsan::compiler {
 namespace {

@@ -1,10 +1,5 @@
 #include "compiler/instrument/accesses.h"
 
-#include <llvm/Transforms/Utils/Local.h>
-
-#include <bit>
-
-#include "abi/module.h"
 #include "abi/poison.h"
 #include "compiler/ir/variables.h"
 
@@ -13,238 +8,225 @@ namespace {
 
 namespace access = abi::access;
 
-constexpr StringRef marker_name = "warpsan.access";
-constexpr std::uint64_t widest_gpu_access = 16;
-constexpr std::uint64_t longest_staged_copy = 64;
+// Inline checks are fast to run and slow to compile. Larger functions get them in loops only, or not at all.
+constexpr std::size_t most_inline_checks = 48;
+constexpr std::size_t most_inline_checks_in_loops = 160;
 
-bool stays_inside(const Value* address, std::int64_t offset, std::uint64_t size, bool writes,
-                  const DataLayout& layout, int depth = 0) {
-  APInt constant_offset(64, offset, true);
-  const Value* base = address->stripAndAccumulateConstantOffsets(layout, constant_offset, true);
-  offset = constant_offset.getSExtValue();
-  if (isa<SelectInst, PHINode>(base)) {
-    const auto choices = drop_begin(cast<Instruction>(base)->operand_values(), isa<SelectInst>(base) ? 1 : 0);
-    return depth < 3 && all_of(
-                            choices,
-                            [&](const Value* choice) {
-                              return stays_inside(choice, offset, size, writes, layout, depth + 1);
-                            });
-  }
-  const auto* global = dyn_cast<GlobalVariable>(base);
-  if (!isa<AllocaInst>(base) && (global == nullptr || !is_literal(*global) || writes)) return false;
-  return offset >= 0 && offset + size <= size_of_object(*base).value_or(0);
-}
-
-bool is_safe(const Value* address, const Value* size, std::uint32_t flags, const DataLayout& layout) {
-  const std::optional<std::uint64_t> bytes = constant_of(size);
-  return bytes && (*bytes == 0 || stays_inside(address, 0, *bytes, (flags & access::writes) != 0, layout));
-}
-
-// The first byte of each member of a struct that is copied.
-std::uint64_t fields_of(const Instruction& copy) {
-  const MDNode* members = copy.getMetadata(LLVMContext::MD_tbaa_struct);
-  std::uint64_t fields = 0;
-  for (unsigned n = 0; members != nullptr && n < members->getNumOperands(); n += 3)
-    if (const std::uint64_t offset = mdconst::extract<ConstantInt>(members->getOperand(n))->getZExtValue();
-        offset < 64)
-      fields |= std::uint64_t{1} << offset;
-  return fields;
-}
-
-// An assignment to a bit-field loads the word around it, clears the field, and stores the word again.
-bool only_keeps_neighbours(const LoadInst& load) {
-  const Value* value = &load;
-  for (const unsigned opcode : {Instruction::And, Instruction::Or}) {
-    const auto* next = value->hasOneUse() ? dyn_cast<BinaryOperator>(value->user_back()) : nullptr;
-    if (next == nullptr || next->getOpcode() != opcode ||
-        (opcode == Instruction::And && !isa<Constant>(next->getOperand(1))))
-      return false;
-    value = next;
-  }
-  const auto* store = value->hasOneUse() ? dyn_cast<StoreInst>(value->user_back()) : nullptr;
-  return store != nullptr && store->getPointerOperand() == load.getPointerOperand();
-}
-
-class AccessMarking {
+// Finds the abi::Region that belongs to a pointer at run time, following the pointer's own phis and selects.
+class Regions {
  public:
-  explicit AccessMarking(Instruction& instruction)
-      : builder_(&instruction), layout_(instruction.getDataLayout()) {}
+  Regions(const Effects& effects, FunctionContext& context) : effects_(effects), context_(context) {}
 
-  void mark(LoadInst& load) {
-    std::uint32_t flags = access::reads | (load.isVolatile() ? access::is_volatile : 0);
-    if (load.getType()->isAggregateType()) flags |= access::copies;
-    if (only_keeps_neighbours(load)) flags |= access::overwrites;
-    if (add(load.getPointerOperand(), size_of(load.getType()), flags, load.getAlign()))
-      load.setAlignment(Align(1));
-  }
+  Value* of(Value* pointer) {
+    const Origins origins = effects_.origins_of(pointer);
+    Value* base = origins.only() != nullptr ? origins.only()->base : getUnderlyingObject(pointer, 0);
+    if (Value* known = regions_.lookup(base)) return known;
 
-  void mark(StoreInst& store) {
-    Value* stored = store.getValueOperand();
-    Value* size = size_of(stored->getType());
-    std::uint32_t flags = access::writes | (store.isVolatile() ? access::is_volatile : 0);
-    if (is_safe(store.getPointerOperand(), size, flags, layout_)) return;
-    Value* value = bits_of(builder_, stored);
-    if (value == nullptr) {
-      AllocaInst* staged = add_local(*store.getFunction(), stored->getType());
-      builder_.CreateStore(stored, staged);
-      value = builder_.CreatePtrToInt(staged, builder_.getInt64Ty());
-      flags |= access::copies;
+    if (auto* phi = dyn_cast<PHINode>(base)) {
+      PHINode* region = PHINode::Create(PointerType::getUnqual(phi->getContext()),
+                                        phi->getNumIncomingValues(), "", phi->getIterator());
+      regions_[base] = region;
+      for (const auto& [value, from] : zip(phi->incoming_values(), phi->blocks()))
+        region->addIncoming(of(value), from);
+      return region;
     }
-    add(store.getPointerOperand(), size, flags, store.getAlign(), value);
-    store.setAlignment(Align(1));
+    auto* select = dyn_cast<SelectInst>(base);
+    Value* region = select == nullptr
+                        ? look_up(origin_of(base, effects_.parameters))
+                        : SelectInst::Create(select->getCondition(), of(select->getTrueValue()),
+                                             of(select->getFalseValue()), "", select->getIterator());
+    return regions_[base] = region;
   }
 
-  void mark(MemIntrinsic& operation) {
-    Value* size = builder_.CreateZExt(operation.getLength(), builder_.getInt64Ty());
-    const std::uint32_t strength = operation.isVolatile() ? access::is_volatile : 0;
-    std::uint32_t flags = access::writes | strength;
-    auto* copy = dyn_cast<MemTransferInst>(&operation);
-    if (copy != nullptr && add(copy->getRawSource(), size, access::reads | access::copies | strength,
-                               copy->getSourceAlign().valueOrOne(), nullptr, fields_of(*copy)))
-      copy->setSourceAlignment(Align(1));
-    if (is_safe(operation.getRawDest(), size, flags, layout_)) return;
-
-    Value* value = copy != nullptr
-                       ? copied_value(*copy, flags)
-                       : builder_.CreateMul(bits_of(builder_, cast<MemSetInst>(operation).getValue()),
-                                            builder_.getInt64(0x0101010101010101));
-    add(operation.getRawDest(), size, flags, operation.getDestAlign().valueOrOne(), value);
-    operation.setDestAlignment(Align(1));
-  }
-
-  void mark(CallInst& each) {
-    const StringRef name = callee_name(&each);
-    for (unsigned n = 0; n < each.arg_size(); ++n) {
-      Value* argument = each.getArgOperand(n);
-      if (each.isByValArgument(n))
-        add(argument, size_of(each.getParamByValType(n)), access::reads | access::copies,
-            each.getParamAlign(n).valueOrOne());
-      else if (name.starts_with("__nv_") && argument->getType()->isPointerTy())
-        mark_math_operand(each, argument, name);
-    }
-  }
+  SetVector<std::uint64_t> parameters;
 
  private:
-  Value* size_of(Type* type) { return builder_.getInt64(layout_.getTypeStoreSize(type)); }
-
-  // The source is staged where that lets a local struct be promoted.
-  Value* copied_value(MemTransferInst& copy, std::uint32_t& flags) {
-    const std::uint64_t size = constant_of(copy.getLength()).value_or(UINT64_MAX);
-    Value* source = copy.getRawSource();
-    if (size <= 8 && std::has_single_bit(size))
-      return bits_of(builder_, builder_.CreateAlignedLoad(builder_.getIntNTy(8 * size), source, Align(1)));
-    flags |= access::copies;
-    if (size <= longest_staged_copy) {
-      source = add_local(*copy.getFunction(), ArrayType::get(builder_.getInt8Ty(), size));
-      builder_.CreateMemCpy(source, Align(1), copy.getRawSource(), Align(1), size);
+  Value* look_up(const Origin& origin) {
+    IRBuilder<>& entry = context_.at_entry();
+    Type* pointer = entry.getPtrTy();
+    if (origin.kind == Origin::Kind::parameter) {
+      parameters.insert(origin.parameter_offset);
+      const auto index =
+          static_cast<std::uint64_t>(find(parameters, origin.parameter_offset) - parameters.begin());
+      return context_.load_constant(
+          pointer, context_.block_field(pointer, offsetof(abi::Block, parameter_regions)), 8 * index);
     }
-    return builder_.CreatePtrToInt(source, builder_.getInt64Ty());
+    auto* instruction = dyn_cast<Instruction>(origin.base);
+    const bool is_early = instruction == nullptr || instruction->getParent()->isEntryBlock();
+    IRBuilder<> builder(&*(is_early ? entry.GetInsertBlock()->getSingleSuccessor()->getFirstInsertionPt()
+                                    : *instruction->getInsertionPointAfterDef()));
+    CallInst* region = call(builder, "__warpsan_find_region", pointer,
+                            {context_.thread(), builder.CreateAddrSpaceCast(origin.base, pointer)});
+    region->setDoesNotAccessMemory();
+    region->addFnAttr(Attribute::WillReturn);
+    return region;
   }
 
-  // The math library is linked after the checks are in, so its operands are checked at the call.
-  void mark_math_operand(CallInst& math, Value* pointer, StringRef name) {
-    if (name.contains("nan")) return;
-    if (name.contains("norm")) {
-      Value* bytes = builder_.CreateMul(builder_.CreateZExt(math.getArgOperand(0), builder_.getInt64Ty()),
-                                        size_of(math.getType()));
-      add(pointer, bytes, access::reads, Align(4));
-      return;
-    }
-    Type* result = name.contains("frexp") || name.contains("remquo") ? builder_.getInt32Ty()
-                                                                     : math.getArgOperand(0)->getType();
-    add(pointer, size_of(result), access::writes, layout_.getABITypeAlign(result),
-        builder_.getInt64(abi::poison_word));
-  }
-
-  // Returns whether a marker was needed.
-  bool add(Value* address, Value* size, std::uint32_t flags, Align declared, Value* value = nullptr,
-           std::uint64_t fields = 0) {
-    if (is_safe(address, size, flags, layout_)) return false;
-    // A GPU splits an access into the widest pieces that its size and declared alignment allow.
-    const std::uint64_t bytes = constant_of(size).value_or(0) | widest_gpu_access;
-    const std::uint64_t alignment = std::min(declared.value(), bytes & -bytes);
-    call(builder_, marker_name,
-         {builder_.CreateAddrSpaceCast(address, builder_.getPtrTy()), size,
-          value != nullptr ? value : builder_.getInt64(0), builder_.getInt32(flags),
-          builder_.getInt64(alignment), builder_.getInt64(fields)});
-    return true;
-  }
-
-  IRBuilder<> builder_;
-  const DataLayout& layout_;
+  const Effects& effects_;
+  FunctionContext& context_;
+  DenseMap<Value*, Value*> regions_;
 };
 
-// Clang sends a return through its cleanups by storing 1 in a slot that they switch on.
-bool starts_return_through_cleanups(const Instruction& instruction) {
-  const auto* store = dyn_cast<StoreInst>(&instruction);
-  if (store == nullptr || constant_of(store->getValueOperand()) != 1 ||
-      !isa<AllocaInst>(store->getPointerOperand()))
-    return false;
-  return isa<BranchInst>(store->getNextNode()) &&
-         all_of(store->getPointerOperand()->users(), [](const User* user) {
-           return isa<StoreInst>(user) ||
-                  (isa<LoadInst>(user) && user->hasOneUse() && isa<SwitchInst>(user->user_back()));
-         });
-}
+class AccessChecks {
+ public:
+  AccessChecks(const Effects& effects, const LoopInfo& loops, CheckOptions options, FunctionContext& context)
+      : regions(effects, context),
+        effects_(effects),
+        loops_(loops),
+        options_(options),
+        context_(context),
+        builder_(context.function().getContext()) {
+    in_loops_ = count_if(effects.accesses, [&](const auto& entry) {
+      return loops.getLoopFor(entry.first->getParent()) != nullptr;
+    });
+  }
+
+  void run() {
+    for (const auto& [instruction, each] : effects_.accesses) {
+      builder_.SetInsertPoint(instruction);
+      if (const std::optional<Marker> marker = Marker::of(instruction))
+        lower(*marker, each);
+      else
+        lower(*Atomic::of(instruction), each);
+    }
+    for (const auto& [instruction, each] : effects_.accesses) instruction->eraseFromParent();
+  }
+
+  Regions regions;
+
+ private:
+  struct Place {
+    Value* address;
+    Value* size;
+    Value* alignment;
+    Value* site;
+    Origins origins;
+    std::uint32_t flags;
+  };
+
+  Place begin(CallInst& instruction, Value* address, Value* size, std::uint64_t alignment, const Access& each,
+              std::uint64_t fields) {
+    // An atomic that has been lowered no longer is what later pointers come from.
+    const Origins origins = effects_.origins_of(address);
+    Site site = context_.describe(instruction);
+    site.flags |= each.flags;
+    site.size = static_cast<std::uint32_t>(constant_of(size).value_or(0));
+    site.fields = fields;
+    if (const Origin* origin = origins.only())
+      site.variable = context_.sources().name_of(origin->base, instruction.getDebugLoc());
+    const Place place{address, size,      builder_.getInt64(alignment), context_.number(builder_, site),
+                      origins, each.flags};
+    if ((each.flags & access::takes_turns) != 0)
+      call(builder_, "__warpsan_take_turn", {context_.thread(), address, place.site});
+    return place;
+  }
+
+  void lower(const Marker& marker, const Access& each) {
+    if (!options_.checked && (each.flags & access::is_volatile) == 0) return;
+    const Place place = begin(marker.instruction(), marker.address(), marker.size(), marker.alignment(), each,
+                              marker.fields());
+    Value* value = builder_.CreateFreeze(marker.value());
+    if (options_.checked && check_bounds(place, value)) check_shared(place, value);
+
+    if (!options_.may_be_awaited || (each.flags & access::is_volatile) == 0 ||
+        (each.flags & access::writes) == 0)
+      return;
+    const std::uint64_t size = constant_of(place.size).value_or(UINT64_MAX);
+    Value* old = size <= 8 ? bits_of(builder_, builder_.CreateAlignedLoad(builder_.getIntNTy(8 * size),
+                                                                          place.address, Align(1)))
+                           : builder_.CreateNot(value);
+    call(builder_, "__warpsan_inline_note_write", {context_.thread(), old, value});
+  }
+
+  void lower(const Atomic& atomic, const Access& each) {
+    const unsigned size = size_of(atomic.type);
+    const Place place = begin(*atomic.instruction, atomic.address, builder_.getInt64(size), size, each, 0);
+    Type* word = builder_.getInt64Ty();
+    Value* op = builder_.getInt32(static_cast<std::uint32_t>(atomic.op));
+    Value* type = builder_.getInt32(static_cast<std::uint32_t>(atomic.type));
+    Value* operand = builder_.CreateFreeze(builder_.CreateAnd(atomic.operand, maxUIntN(8 * size)));
+    Value* compare = builder_.CreateFreeze(builder_.CreateAnd(atomic.compare, maxUIntN(8 * size)));
+    const auto result_from = [&](Value* old) {
+      return call(builder_, "__warpsan_inline_apply", word, {old, operand, compare, op, type});
+    };
+
+    // Another worker may change global memory before the operation, so there it is taken to write poison.
+    if (options_.checked && check_bounds(place, builder_.getInt64(abi::poison_word)))
+      check_shared(place, result_from(bits_of(
+                              builder_, builder_.CreateLoad(builder_.getIntNTy(8 * size), place.address))));
+    Value* old = call(builder_, "__warpsan_inline_atomic", word,
+                      {place.address, operand, compare, op, type,
+                       builder_.getInt32(place.origins.may_be_global() ? 1 : 0)});
+    if (options_.may_be_awaited)
+      call(builder_, "__warpsan_inline_note_write", {context_.thread(), old, result_from(old)});
+    atomic.instruction->replaceAllUsesWith(old);
+  }
+
+  // The size of the one object that the access belongs to, if that needs no region.
+  Value* static_limit(const Place& place) {
+    const Origin* origin = place.origins.only();
+    if (origin == nullptr || (place.flags & access::widened) != 0) return nullptr;
+    const bool writes_literal = origin->kind == Origin::Kind::literal && (place.flags & access::writes) != 0;
+    if (origin->kind > Origin::Kind::shared || writes_literal) return nullptr;
+    if (const std::optional<std::uint64_t> size = size_of_object(*origin->base))
+      return builder_.getInt64(*size);
+    return origin->kind == Origin::Kind::shared
+               ? context_.block_field(builder_.getInt64Ty(), offsetof(abi::Block, dynamic_shared_bytes))
+               : nullptr;
+  }
+
+  // Does all checks but those of a known shared variable, and returns whether those are still to do.
+  bool check_bounds(const Place& place, Value* value) {
+    Value* limit = static_limit(place);
+    if (limit == nullptr) {
+      Value* region = regions.of(place.address);
+      if (isa<Constant>(place.size))
+        limit_inlining(call(builder_, "__warpsan_inline_region",
+                            {context_.thread(), region, place.address, place.size, place.alignment, value,
+                             builder_.getInt32(place.flags), place.site}));
+      else
+        call(builder_, "__warpsan_check_access",
+             {context_.thread(), region, place.address, place.size, place.alignment, value, place.site});
+      return false;
+    }
+    const Origin& origin = *place.origins.only();
+    const bool shared = origin.kind == Origin::Kind::shared;
+    // How a GPU compiler aligns a local variable is its own affair.
+    call(builder_, "__warpsan_inline_bounds",
+         {context_.thread(), place.address, place.size, shared ? place.alignment : builder_.getInt64(1),
+          builder_.CreateAddrSpaceCast(origin.base, builder_.getPtrTy()), limit, place.site});
+    return shared;
+  }
+
+  void check_shared(const Place& place, Value* value) {
+    limit_inlining(call(builder_, "__warpsan_inline_shared",
+                        {context_.thread(), place.address, place.size, place.alignment, value,
+                         builder_.getInt32(place.flags), place.site}));
+  }
+
+  void limit_inlining(CallInst* check) const {
+    const bool hot =
+        in_loops_ <= most_inline_checks_in_loops && loops_.getLoopFor(check->getParent()) != nullptr;
+    if (effects_.accesses.size() > most_inline_checks && !hot) check->setIsNoInline();
+  }
+
+  const Effects& effects_;
+  const LoopInfo& loops_;
+  CheckOptions options_;
+  FunctionContext& context_;
+  IRBuilder<> builder_;
+  std::size_t in_loops_;
+};
 
 }  // namespace
 
-std::optional<Marker> Marker::of(Value* value) {
-  return callee_name(value) == marker_name ? std::optional(Marker(cast<CallInst>(value))) : std::nullopt;
-}
-
-Value* bits_of(IRBuilderBase& builder, Value* value) {
-  Type* type = value->getType();
-  if (type->isPointerTy()) return builder.CreatePtrToInt(value, builder.getInt64Ty());
-  const unsigned width = type->getPrimitiveSizeInBits();
-  if (width == 0 || width > 64) return nullptr;
-  return builder.CreateZExt(builder.CreateBitCast(value, builder.getIntNTy(width)), builder.getInt64Ty());
-}
-
-void mark_accesses(Function& function) {
-  for (Instruction* instruction : instructions_of(function)) {
-    AccessMarking marking(*instruction);
-    if (auto* load = dyn_cast<LoadInst>(instruction))
-      marking.mark(*load);
-    else if (auto* store = dyn_cast<StoreInst>(instruction))
-      marking.mark(*store);
-    else if (auto* operation = dyn_cast<MemIntrinsic>(instruction))
-      marking.mark(*operation);
-    else if (auto* each = dyn_cast<CallInst>(instruction))
-      marking.mark(*each);
-    // CUDA code reinterprets memory freely, and nvcc mostly lets it.
-    instruction->setMetadata(LLVMContext::MD_tbaa, nullptr);
-    instruction->setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
-  }
-}
-
-bool remove_safe_markers(Function& function) {
-  SmallVector<WeakTrackingVH> values;
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    const std::optional<Marker> marker = Marker::of(&instruction);
-    if (!marker || !is_safe(marker->address(), marker->size(), marker->flags(), function.getDataLayout()))
-      continue;
-    values.push_back(marker->value());
-    instruction.eraseFromParent();
-  }
-  const bool any = !values.empty();
-  erase_if(values, [](const Value* value) { return !isa<Instruction>(value); });
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(values);
-  return any;
-}
-
-void mark_returns(Function& kernel) {
-  const auto mark = [](Instruction* at) {
-    IRBuilder<> builder(at);
-    call(builder, return_marker, {});
-  };
-  for (Instruction* instruction : instructions_of(kernel)) {
-    if (starts_return_through_cleanups(*instruction)) mark(instruction->getNextNode());
-    if (!isa<ReturnInst>(instruction)) continue;
-    if (instruction->getParent()->isEntryBlock()) mark(instruction);
-    for (BasicBlock* from : predecessors(instruction->getParent()))
-      if (isa<BranchInst>(from->getTerminator())) mark(from->getTerminator());
-  }
+std::vector<std::uint64_t> add_access_checks(const Effects& effects, const LoopInfo& loops,
+                                             CheckOptions options, FunctionContext& context) {
+  AccessChecks checks(effects, loops, options, context);
+  checks.run();
+  // The runtime must know of every pointer that is written through, also where no check needs its region.
+  checks.regions.parameters.set_union(effects.written_parameters);
+  return {checks.regions.parameters.begin(), checks.regions.parameters.end()};
 }
 
 }  // namespace warpsan::compiler

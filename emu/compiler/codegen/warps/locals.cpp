@@ -4,7 +4,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/codegen/warps/operations.h"
+#include "compiler/codegen/warps/fused_accesses.h"
 #include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {

@@ -1,4 +1,4 @@
-#include "compiler/codegen/threads/primitive_calls.h"
+#include "compiler/instrument/primitives.h"
 
 #include "compiler/ir/variables.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/codegen/warps/operations.h"
+#include "compiler/codegen/warps/fused_accesses.h"
 
 #include <bit>
 
