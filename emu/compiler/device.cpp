@@ -7,16 +7,20 @@
 #include <deque>
 
 #include "compiler/analysis/spin_loops.h"
-#include "compiler/codegen/site_notes.h"
+#include "compiler/compile_error.h"
 #include "compiler/debug/debug_build.h"
 #include "compiler/frontend/flatten.h"
+#include "compiler/frontend/markers.h"
 #include "compiler/frontend/plugin/marks.h"
 #include "compiler/frontend/ptx/lowering.h"
+#include "compiler/frontend/retarget.h"
 #include "compiler/instrument/absent_lanes.h"
 #include "compiler/instrument/accesses.h"
 #include "compiler/instrument/convergence.h"
 #include "compiler/instrument/primitives.h"
 #include "compiler/instrument/profile_points.h"
+#include "compiler/instrument/spin_watch.h"
+#include "compiler/llvm_versions.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -40,16 +44,18 @@ void lower_ptx(Module& device, SourceMap& sources) {
       mark_returns(function);
   for (Function* function : definitions_of(device)) promote_scalars(*function);
 
-  const auto is_in_cccl = [&](const Instruction& at) { return sources.place_of(at.getDebugLoc()).in_cccl; };
+  const auto has_relaxed_cg = [&](const Instruction& at) {
+    return is_exempt(check::Exemption::uncached_access_is_relaxed, sources.author_of(at.getDebugLoc()));
+  };
   std::string errors;
-  for (const auto& [statement, message] : lower_inline_ptx(device, is_in_cccl)) {
+  for (const auto& [statement, message] : from_ptx::lower_inline_ptx(device, has_relaxed_cg)) {
     const DILocation* at = statement->getDebugLoc();
     if (at != nullptr)
       errors += (at->getFilename() + ":" + Twine(at->getLine()) + ":" + Twine(at->getColumn()) + ": ").str();
     errors += "error: " + message + "\n";
   }
   if (!errors.empty()) throw CompileError(errors);
-  lower_nvvm_intrinsics(device);
+  from_ptx::lower_nvvm_intrinsics(device);
 }
 
 // A vtable may name it, though no correct program calls it.
@@ -69,8 +75,8 @@ void define_host_functions(Module& device) {
     function.setLinkage(GlobalValue::InternalLinkage);
     function.setSubprogram(nullptr);
     IRBuilder<> builder(BasicBlock::Create(device.getContext(), "", &function));
-    call(builder, "__warpsan_unsupported",
-         {builder.CreateGlobalString("a call to the host function `" + demangle(function.getName()) + "`")});
+    create(builder, op::Unsupported{builder.CreateGlobalString("a call to the host function `" +
+                                                               demangle(function.getName()) + "`")});
     builder.CreateUnreachable();
   }
 }
@@ -104,11 +110,11 @@ void include_callees(std::deque<Unit>& units, const Settings& settings) {
       for (const CallInst* each : unit.effects->device_calls) {
         const Function* callee = each->getCalledFunction();
         if (callee != nullptr ? callee->isDeclaration() : settings.relocatable)
-          grew |= unit.effects->include(abi::trait::all, 0);
+          grew |= unit.effects->traits.include(Traits::of_unknown_code());
         for (const Unit& other : units)
           if (callee != nullptr ? callee == &other.effects->function
                                 : other.effects->function.hasAddressTaken())
-            grew |= unit.effects->include(other.effects->traits, other.effects->releases);
+            grew |= unit.effects->traits.include(other.effects->traits);
       }
   }
 }
@@ -122,10 +128,12 @@ std::uint64_t local_bytes_of(Function& function) {
 
 }  // namespace
 
-DeviceCode compile_device(Module& device, const Module& host, const Settings& settings, SourceMap& sources) {
+DeviceCode instrument_device(Module& device, const Module& host, const Settings& settings,
+                             SourceMap& sources) {
+  upgrade_kernels(device);
   define_host_functions(device);
   std::optional<DebugBuild> debug;
-  if (DebugBuild::is_wanted()) debug.emplace(device, sources);
+  if (settings.debug) debug.emplace(device, sources);
   lower_ptx(device, sources);
   std::vector<Kernel> kernels = retarget(device, host, settings);
   define_pure_virtual(device);
@@ -140,11 +148,13 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
   flatten(device, entries, debug ? &debug->copies() : nullptr);
   if (debug) debug->after_flattening();
 
-  DeviceCode code{{}, VariableHomes(device, entries), SiteList(device), {}};
+  DeviceCode code{{}, VariableHomes(device, entries), SiteList(device)};
   std::deque<Unit> units;
   std::uint64_t largest_callee_frame = 0;
   for (Function* function : definitions_of(device)) {
     const bool is_kernel = is_contained(entries, function);
+    if (!is_kernel) code.other_functions.push_back(function);
+    code.uses_device_runtime |= !find_all<op::CallRuntime>(*function).empty();
     if (!is_kernel) largest_callee_frame = std::max(largest_callee_frame, local_bytes_of(*function));
     if (!is_kernel && (function->hasAddressTaken() || !function->hasLocalLinkage()))
       code.functions_with_address.push_back(function);
@@ -157,14 +167,16 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
     const Effects& effects = *unit.effects;
     const std::uint64_t own_frame = local_bytes_of(effects.function);
     for (const SpinLoop& spin : unit.spins) watch_loop(spin, unit.context);
-    const auto place_points = settings.profile ? place_profile_points : place_convergence_points;
-    place_points(effects, unit.loops, unit.spins, settings.lockstep(), unit.context);
-    lower_warp_operations(unit.context, settings.checked);
+    if (settings.profile)
+      place_profile_points(effects, unit.loops, unit.spins, settings.lockstep(), unit.context);
+    else
+      place_convergence_points(effects, unit.loops, unit.spins, settings.lockstep());
+    lower_warp_operations(effects.function, settings.checked);
     if (debug) DebugBuild::watch_accesses(effects, unit.context);
     const CheckOptions options{settings.checked,
-                               !unit.context.is_kernel() || (effects.traits & abi::trait::spins) != 0};
+                               !unit.context.is_kernel() || effects.traits.has(abi::trait::spins)};
     const std::vector<std::uint64_t> offsets = add_access_checks(effects, unit.loops, options, unit.context);
-    lower_primitives(effects, unit.context);
+    instrument_primitives(effects, unit.context);
     KernelLayout layout = code.variables.move_uses(unit.context);
     if (!unit.context.is_kernel()) continue;
 
@@ -172,14 +184,14 @@ DeviceCode compile_device(Module& device, const Module& host, const Settings& se
     for (const std::uint64_t offset : offsets)
       pointers.push_back({offset, effects.written_parameters.count(offset)});
     const std::uint64_t traits =
-        effects.kernel_traits() | (layout.uses_common ? abi::trait::common_shared : 0);
+        effects.traits.of_kernel() | (layout.uses_common ? abi::trait::common_shared : 0);
     code.kernels.push_back(
         {*find_if(kernels, [&](const Kernel& kernel) { return kernel.function == &effects.function; }),
          sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
          own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
   }
   if (debug) debug->finish(code, host);
-  emit_site_notes(device, code.sites);
+
   return code;
 }
 

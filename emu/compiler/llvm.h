@@ -5,6 +5,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
@@ -13,6 +14,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <map>
 #include <optional>
@@ -43,28 +45,47 @@ inline std::optional<std::uint64_t> constant_of(const Value* value) {
   return constant != nullptr ? std::optional(constant->getZExtValue()) : std::nullopt;
 }
 
-// Calls the function of this name, declared with the types of the arguments.
-inline CallInst* call(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
-  SmallVector<Type*> types;
-  for (const Value* argument : arguments) types.push_back(argument->getType());
-  Module& module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(module.getOrInsertFunction(name, FunctionType::get(result, types, false)),
-                            arguments);
-}
-
-inline CallInst* call(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments) {
-  return call(builder, name, builder.getVoidTy(), arguments);
-}
-
 // For memory that does not change while the function runs.
 inline LoadInst* as_invariant(LoadInst* load) {
   load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
   return load;
 }
 
+// The same for a member of a struct.
+inline LoadInst* load_constant(IRBuilderBase& builder, Type* type, Value* base, std::uint64_t offset) {
+  return as_invariant(builder.CreateLoad(type, builder.CreatePtrAdd(base, builder.getInt64(offset))));
+}
+
 // Adds `block` and all that can reach it to `seen`, without passing through those already there.
 inline void visit_predecessors(BasicBlock* block, df_iterator_default_set<BasicBlock*>& seen) {
   for ([[maybe_unused]] const BasicBlock* reached : inverse_depth_first_ext(block, seen)) {
+  }
+}
+
+inline void replace(Instruction& old, Value* replacement) {
+  old.replaceAllUsesWith(replacement);
+  old.eraseFromParent();
+}
+
+// The bits of a value of at most eight bytes, as an i64; null for other values.
+inline Value* bits_of(IRBuilderBase& builder, Value* value) {
+  Type* type = value->getType();
+  if (type->isPointerTy()) return builder.CreatePtrToInt(value, builder.getInt64Ty());
+  const unsigned width = type->getPrimitiveSizeInBits();
+  if (width == 0 || width > 64) return nullptr;
+  return builder.CreateZExt(builder.CreateBitCast(value, builder.getIntNTy(width)), builder.getInt64Ty());
+}
+
+// Turns the local variables whose address is not needed into values.
+inline void promote_scalars(Function& function) {
+  DominatorTree dominators(function);
+  for (;;) {
+    std::vector<AllocaInst*> scalars;
+    for (Instruction& instruction : function.getEntryBlock())
+      if (auto* local = dyn_cast<AllocaInst>(&instruction); local != nullptr && isAllocaPromotable(local))
+        scalars.push_back(local);
+    if (scalars.empty()) return;
+    PromoteMemToReg(scalars, dominators);
   }
 }
 

@@ -19,6 +19,10 @@ inline void replace_initializer(llvm::GlobalVariable& variable, llvm::Constant* 
   variable.replaceInitializer(value);
 }
 inline void upgrade_kernels(llvm::Module&) {}
+
+inline void set_triple(llvm::Module& module, const std::string& name) {
+  module.setTargetTriple(llvm::Triple(name));
+}
 inline llvm::Intrinsic::ID intrinsic_named(llvm::StringRef name) {
   return llvm::Intrinsic::lookupIntrinsicID(name);
 }
@@ -26,6 +30,8 @@ inline llvm::Intrinsic::ID intrinsic_named(llvm::StringRef name) {
 #else
 
 inline void add_newer_promises(llvm::AttributeMask&) {}
+
+inline void set_triple(llvm::Module& module, const std::string& name) { module.setTargetTriple(name); }
 inline llvm::Intrinsic::ID intrinsic_named(llvm::StringRef name) {
   return llvm::Function::lookupIntrinsicID(name);
 }

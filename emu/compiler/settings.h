@@ -15,6 +15,9 @@ struct Settings {
   std::vector<std::string> library_folders;
   std::vector<std::string> cccl_folders;
   bool profile = false;
+  bool debug = false;             // -G.
+  bool explains_engines = false;  // Prints why a kernel gets no code for whole warps.
+  std::string bitcode_folder;     // Holds math.bc and hooks.bc.
 
   [[nodiscard]] bool lockstep() const { return arch < 70; }
 };

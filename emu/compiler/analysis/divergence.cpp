@@ -8,21 +8,10 @@ namespace {
 constexpr int deepest_look = 8;
 constexpr std::uint64_t lane_bits = abi::warp_size - 1;
 
-// The offset in abi::Block that this loads from, if it does.
-std::optional<std::uint64_t> block_field_of(const Value* value) {
-  const auto* load = dyn_cast<LoadInst>(value);
-  if (load == nullptr) return std::nullopt;
-  APInt offset(64, 0);
-  const Value* base =
-      load->getPointerOperand()->stripAndAccumulateConstantOffsets(load->getDataLayout(), offset, true);
-  return thread_field_of(*base) == offsetof(abi::Thread, block) ? std::optional(offset.getZExtValue())
-                                                                : std::nullopt;
-}
-
 // Made of indices and sizes alone, so it is not negative in a launch that an `int` can count.
 bool is_position(const Value* value, int depth = 0) {
   if (const auto* constant = dyn_cast<ConstantInt>(value)) return !constant->isNegative();
-  if (thread_field_of(*value) || block_field_of(value)) return true;
+  if (is<op::ThreadIndex, op::BlockField>(value)) return true;
   const auto* each = dyn_cast<Instruction>(value);
   return each != nullptr && depth < deepest_look &&
          (isa<ZExtInst, SExtInst, TruncInst>(each) ||
@@ -31,19 +20,16 @@ bool is_position(const Value* value, int depth = 0) {
 }
 
 // Whether all lanes get one result, given that the operands named by `is_uniform` do not vary.
-bool gives_all_the_same(const CallInst& meeting, function_ref<bool(const Value*)> is_uniform) {
-  if (constant_of(meeting.getArgOperand(operation::meet_members)) != UINT32_MAX) return false;
-  const auto op = static_cast<WarpOp>(*constant_of(meeting.getArgOperand(operation::meet_op)));
-  if (op == WarpOp::shuffle_index)
-    return constant_of(meeting.getArgOperand(operation::meet_c)) == lane_bits &&
-           is_uniform(meeting.getArgOperand(operation::meet_b));
+bool gives_all_the_same(const op::WarpOperation& meeting, function_ref<bool(const Value*)> is_uniform) {
+  if (meeting.mask.if_constant() != UINT32_MAX) return false;
+  const WarpOp op = *meeting.op;
+  if (op == WarpOp::shuffle_index) return constant_of(meeting.c) == lane_bits && is_uniform(meeting.b);
   return op >= WarpOp::ballot && op != WarpOp::match_any;
 }
 
 }  // namespace
 
-Divergence::Divergence(const Nesting& nesting, Operations& operations, Among among)
-    : nesting_(nesting), operations_(operations), among_(among) {
+Divergence::Divergence(const Nesting& nesting, Among among) : nesting_(nesting), among_(among) {
   for (bool grew = true; grew;) {
     grew = false;
     for (BasicBlock* block : nesting.order)
@@ -57,19 +43,15 @@ Divergence::Divergence(const Nesting& nesting, Operations& operations, Among amo
 }
 
 bool Divergence::starts_to_vary(const Instruction& instruction) const {
-  if (const std::optional<std::uint64_t> field = thread_field_of(instruction)) {
-    const bool is_row =
-        field == offsetof(abi::Thread, index) + 4 || field == offsetof(abi::Thread, index) + 8;
-    return field != offsetof(abi::Thread, block) && !(is_row && among_ == Among::row);
-  }
+  if (const auto index = match<op::ThreadIndex>(&instruction))
+    return among_ != Among::row || (*index->axis != op::Axis::y && *index->axis != op::Axis::z);
   if (isa<PHINode>(instruction) && is_join(instruction.getParent())) return true;
-  const StringRef name = callee_name(&instruction);
-  if (name == operation::barrier) return false;
-  if (name == operation::lane) return true;
+  if (is<op::Barrier>(&instruction)) return false;
+  if (is<op::Lane>(&instruction)) return true;
 
   // A warp loads from one address at one time. Two warps of a racy program may find different values.
-  const bool is_plain_load = operations_.access_of(&instruction) != nullptr ||
-                             (isa<LoadInst>(instruction) && !instruction.isVolatile());
+  const bool is_plain_load =
+      is<op::FusedAccess>(&instruction) || (isa<LoadInst>(instruction) && !instruction.isVolatile());
   if (is_plain_load && among_ == Among::block && !instruction.hasMetadata(LLVMContext::MD_invariant_load)) {
     const auto* load = dyn_cast<LoadInst>(&instruction);
     if (load == nullptr || !isa<Argument>(getUnderlyingObject(load->getPointerOperand()))) return true;
@@ -81,10 +63,11 @@ bool Divergence::starts_to_vary(const Instruction& instruction) const {
 
 // Whether the instruction gives all lanes one result although an operand varies.
 bool Divergence::hides_lane(const Instruction& instruction) const {
-  if (const auto* part = dyn_cast<ExtractValueInst>(&instruction))
-    return callee_name(part->getAggregateOperand()) == operation::meet && part->getIndices()[0] == 0 &&
-           gives_all_the_same(*cast<CallInst>(part->getAggregateOperand()),
-                              [&](const Value* each) { return !varies(each); });
+  if (const auto* part = dyn_cast<ExtractValueInst>(&instruction)) {
+    const auto meeting = match<op::Meeting>(part->getAggregateOperand());
+    return meeting && part->getIndices()[0] == 0 &&
+           gives_all_the_same(meeting->operation, [&](const Value* each) { return !varies(each); });
+  }
   if (!isa<BinaryOperator, ICmpInst>(instruction) || !counts_lanes(instruction.getOperand(0))) return false;
   const Value* other = instruction.getOperand(1);
   if (const auto* comparison = dyn_cast<ICmpInst>(&instruction)) {
@@ -103,7 +86,8 @@ bool Divergence::hides_lane(const Instruction& instruction) const {
 bool Divergence::is_whole_warps(const Value* value, int depth) const {
   if (const std::optional<std::uint64_t> known = constant_of(value)) return (*known & lane_bits) == 0;
   if (varies(value) || depth > deepest_look) return false;
-  if (block_field_of(value) == offsetof(abi::Block, dim)) return among_ == Among::row;
+  if (const auto field = match<op::BlockField>(value))
+    return among_ == Among::row && *field->offset == offsetof(abi::Block, dim);
   const auto* each = dyn_cast<Instruction>(value);
   if (each == nullptr) return false;
   const auto holds = [&](const Value* part) { return is_whole_warps(part, depth + 1); };
@@ -126,10 +110,9 @@ bool Divergence::is_whole_warps(const Value* value, int depth) const {
 }
 
 bool Divergence::counts_lanes(const Value* value, int depth) const {
-  if (callee_name(value) == operation::lane) return true;
-  if (const std::optional<std::uint64_t> field = thread_field_of(*value))
-    return field == offsetof(abi::Thread, linear) ||
-           (field == offsetof(abi::Thread, index) && among_ == Among::row);
+  if (is<op::Lane>(value)) return true;
+  if (const auto index = match<op::ThreadIndex>(value))
+    return *index->axis == op::Axis::linear || (*index->axis == op::Axis::x && among_ == Among::row);
   const auto* each = dyn_cast<Instruction>(value);
   if (each == nullptr || depth > deepest_look || !each->getType()->isIntegerTy() ||
       each->getType()->getIntegerBitWidth() < 8)
@@ -199,9 +182,9 @@ void Divergence::note_apart(const BasicBlock* block, const BasicBlock* origin, c
     return std::bind_front(holds, &nesting_);
   };
   for (const Instruction& each : *block) {
-    apart_at_barrier |= callee_name(&each) == operation::barrier;
+    apart_at_barrier |= is<op::Barrier>(&each);
     may_return_before_barrier |= isa<ReturnInst>(each) && any_of(others, test(&Nesting::leads_to_barrier));
-    if (callee_name(&each) != operation::meet || none_of(others, test(&Nesting::leads_to_meeting))) continue;
+    if (!is<op::Meeting>(&each) || none_of(others, test(&Nesting::leads_to_meeting))) continue;
     if (all_of(others, test(&Nesting::is_bound_for_barrier)))
       beside_barriers_.insert(&each);
     else

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/analysis/nesting.h"
-#include "compiler/codegen/warps/fused_accesses.h"
+#include "compiler/ir/operations.h"
 
 namespace warpsan::compiler {
 
@@ -15,7 +15,7 @@ class Divergence {
     row  // A warp, in a launch whose blockDim.x is a multiple of 32.
   };
 
-  Divergence(const Nesting& nesting, Operations& operations, Among among);
+  Divergence(const Nesting& nesting, Among among);
 
   [[nodiscard]] bool varies(const Value* value) const { return varying_.contains(value); }
   // Threads may enter the block by different edges, or leave a loop for it at different times.
@@ -48,7 +48,7 @@ class Divergence {
   void note_apart(const BasicBlock* block, const BasicBlock* origin, const Paths& paths);
 
   const Nesting& nesting_;
-  Operations& operations_;
+
   Among among_;
   DenseSet<const Value*> varying_;
   DenseSet<const BasicBlock*> joins_;

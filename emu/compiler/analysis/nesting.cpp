@@ -1,13 +1,13 @@
 #include "compiler/analysis/nesting.h"
 
-#include "compiler/codegen/warps/fused_accesses.h"
+#include "compiler/ir/operations.h"
 
 namespace warpsan::compiler {
 
 Nesting::Nesting(Function& kernel) : dominators(kernel), loops(dominators) {
   for (CallInst* each : instructions_of<CallInst>(kernel)) {
-    if (is_meeting(*each)) visit_predecessors(each->getParent(), before_meetings_);
-    if (callee_name(each) == operation::barrier) visit_predecessors(each->getParent(), before_barriers_);
+    if (op::is_meeting(each)) visit_predecessors(each->getParent(), before_meetings_);
+    if (is<op::Barrier>(each)) visit_predecessors(each->getParent(), before_barriers_);
   }
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&kernel)) {
     const bool way_out = nodes_[block].is_way_out = is_way_out(block);
@@ -30,11 +30,11 @@ Nesting::Nesting(Function& kernel) : dominators(kernel), loops(dominators) {
 
 void Nesting::find_unbound_blocks(Function& kernel) {
   const auto first_stop = [](BasicBlock& block) {
-    return &*find_if(block, [](const Instruction& each) { return is_meeting(each) || each.isTerminator(); });
+    return &*find_if(block,
+                     [](const Instruction& each) { return op::is_meeting(&each) || each.isTerminator(); });
   };
   for (BasicBlock& block : kernel)
-    if (const Instruction* stop = first_stop(block);
-        isa<ReturnInst>(stop) || callee_name(stop) == operation::meet)
+    if (const Instruction* stop = first_stop(block); isa<ReturnInst>(stop) || is<op::Meeting>(stop))
       unbound_.insert(&block);
   for (unsigned n = 0; n < unbound_.size(); ++n)
     for (BasicBlock* from : predecessors(unbound_[n]))

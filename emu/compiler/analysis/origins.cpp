@@ -1,15 +1,15 @@
 #include "compiler/analysis/origins.h"
 
 #include "abi/primitives.h"
+#include "compiler/ir/operations.h"
 #include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {
 namespace {
 
 bool counts_from_shared_window(const Value* number) {
-  if (callee_name(number) == "__warpsan_special")
-    return constant_of(cast<CallInst>(number)->getArgOperand(0)) ==
-           static_cast<std::uint64_t>(Special::shared_window);
+  if (const auto special = match<op::ReadSpecial>(number))
+    return special->which.if_constant() == Special::shared_window;
   const auto* sum = dyn_cast<BinaryOperator>(number);
   return sum != nullptr && sum->getOpcode() == Instruction::Add &&
          any_of(sum->operand_values(),

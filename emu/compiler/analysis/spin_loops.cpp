@@ -70,10 +70,16 @@ bool counts(const Instruction& variable, const Loop& loop) {
   return sources.contains({&variable, 1});
 }
 
+Value* address_of(Instruction& read) {
+  if (const auto marker = match<op::Marker>(&read)) return marker->address;
+  const auto atomic = match<op::Atomic>(&read);
+  return atomic ? atomic->address : getLoadStorePointerOperand(&read);
+}
+
 // Whether the read moves on in every iteration, as in a search.
 bool walks(Instruction& read, const Loop& loop, const DominatorTree& dominators) {
   Slice address(loop, dominators);
-  address.add(read.getOperand(0));
+  address.add(address_of(read));
   return any_of(address.members, [&](Instruction* member) {
     if (!is_header_phi(member, loop)) return false;
     const auto* step =
@@ -84,7 +90,7 @@ bool walks(Instruction& read, const Loop& loop, const DominatorTree& dominators)
 }
 
 bool is_primitive(const Value* value) {
-  return !value->getType()->isVoidTy() && callee_name(value).starts_with("__warpsan_");
+  return !value->getType()->isVoidTy() && rules_of(value) != nullptr && !is<op::Printf, op::Malloc>(value);
 }
 
 class LoopAnalysis {
@@ -102,20 +108,19 @@ class LoopAnalysis {
     Instruction* poll = find_polls();
     if (poll == nullptr) poll = find_other_wait();
     if (poll == nullptr) return std::nullopt;
-    effects_.traits |= abi::trait::spins;
+    effects_.traits.add(abi::trait::spins);
 
     Slice all(loop_, dominators_);
     bool provable = true;
     for (Instruction* instruction : body_) {
-      if (callee_name(instruction) == "__warpsan_sleep" || Marker::of(instruction)) continue;
+      if (is<op::Sleep, op::Marker>(instruction)) continue;
       if (instruction->isTerminator() || instruction->mayHaveSideEffects()) all.add(instruction);
       provable &= !calls_device_code(*instruction) && !isa<MemTransferInst>(instruction) &&
-                  callee_name(instruction) != "__warpsan_async_copy";
+                  memory_of(instruction).empty();
     }
     SpinLoop spin{&loop_, {}, provable, poll};
     for (Instruction* member : all.members) {
-      const bool from_outside =
-          isa<LoadInst>(member) || is_primitive(member) || callee_name(member) == "malloc";
+      const bool from_outside = isa<LoadInst>(member) || is_primitive(member) || is<op::Malloc>(member);
       if (!member->getType()->isVoidTy() && !member->use_empty() &&
           (from_outside || is_header_phi(member, loop_)))
         spin.state.push_back(member);
@@ -134,9 +139,7 @@ class LoopAnalysis {
     // One thread may poll, and tell the others through memory and a barrier.
     const bool relayed =
         any_of(exits_.members, [&](const Instruction* member) { return is_shared_load(member); }) &&
-        any_of(body_, [](const Instruction* each) {
-          return is_contained({"__warpsan_barrier", "__warpsan_warp"}, callee_name(each));
-        });
+        any_of(body_, is<op::Barrier, op::WarpOperation>);
     Instruction* poll = nullptr;
     for (Instruction* instruction : relayed ? ArrayRef(body_) : exits_.members.getArrayRef()) {
       Access* read = effects_.strong_read(instruction);
@@ -178,7 +181,7 @@ class LoopAnalysis {
       if (any_of(address.members, IsaPred<PHINode>)) return nullptr;
       wait = member;
       if (effects_.origins_of(member->getOperand(0)).may_be_global())
-        effects_.traits |= abi::trait::communicates;
+        effects_.traits.add(abi::trait::communicates);
     }
     const bool looks_at_nothing = none_of(exits_.members, [](const Instruction* member) {
       return isa<LoadInst, PHINode>(member) || is_primitive(member);
@@ -193,21 +196,6 @@ class LoopAnalysis {
   std::vector<Instruction*> body_;
 };
 
-// Mixes the value into the hash in `slot`. Returns false if it cannot.
-bool mix_into(IRBuilderBase& builder, Value* slot, Value* value) {
-  Value* bits = bits_of(builder, value);
-  if (const unsigned width = value->getType()->getPrimitiveSizeInBits(); bits == nullptr && width == 128) {
-    Value* halves = builder.CreateBitCast(value, FixedVectorType::get(builder.getInt64Ty(), 2));
-    return mix_into(builder, slot, builder.CreateExtractElement(halves, std::uint64_t{0})) &&
-           mix_into(builder, slot, builder.CreateExtractElement(halves, 1));
-  }
-  if (bits == nullptr) return false;
-  Value* hash = builder.CreateXor(builder.CreateLoad(builder.getInt64Ty(), slot), builder.CreateFreeze(bits));
-  hash = builder.CreateMul(hash, builder.getInt64(0x9e3779b97f4a7c15));
-  builder.CreateStore(builder.CreateXor(hash, builder.CreateLShr(hash, 29)), slot);
-  return true;
-}
-
 }  // namespace
 
 std::vector<SpinLoop> find_spin_loops(Effects& effects, LoopInfo& loops, const DominatorTree& dominators) {
@@ -216,36 +204,6 @@ std::vector<SpinLoop> find_spin_loops(Effects& effects, LoopInfo& loops, const D
     if (std::optional<SpinLoop> spin = LoopAnalysis(effects, *loop, dominators).run())
       spins.push_back(std::move(*spin));
   return spins;
-}
-
-void watch_loop(const SpinLoop& spin, FunctionContext& context) {
-  const Loop& loop = *spin.loop;
-  IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
-  Type* word = builder.getInt64Ty();
-  Value* watch = add_local(context.function(), ArrayType::get(word, sizeof(abi::LoopWatch) / 8));
-  Value* hash = add_local(context.function(), word);
-  Value* passes = builder.CreatePtrAdd(watch, builder.getInt64(offsetof(abi::LoopWatch, passes)));
-  Value* start = builder.getInt64(1);
-  builder.CreateStore(builder.getInt64(0), passes);
-  builder.CreateStore(start, hash);
-
-  // The engine is called at the end of an iteration, so a loop that runs once costs nothing.
-  bool provable = spin.provable;
-  for (Instruction* value : spin.state) {
-    builder.SetInsertPoint(*value->getInsertionPointAfterDef());
-    provable &= mix_into(builder, hash, value);
-  }
-  builder.SetInsertPoint(loop.getLoopLatch()->getTerminator());
-  Value* state = builder.CreateLoad(word, provable ? hash : passes);
-  builder.CreateStore(start, hash);
-  call(builder, "__warpsan_pass_loop", {context.thread(), watch, state, context.number(builder, *spin.poll)});
-
-  SmallVector<BasicBlock*> exits;
-  loop.getUniqueExitBlocks(exits);
-  for (BasicBlock* exit : exits) {
-    builder.SetInsertPoint(exit->getFirstInsertionPt());
-    call(builder, "__warpsan_inline_leave_loop", {context.thread(), watch});
-  }
 }
 
 }  // namespace warpsan::compiler

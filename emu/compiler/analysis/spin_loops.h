@@ -1,13 +1,7 @@
-// Finds the loops in which a thread may wait for another, and makes them report to the engine.
-//
-// Such a loop passes the engine a hash of all that steers an iteration and all that it stores. Two equal
-// hashes in a row prove that the thread will repeat itself until another changes memory. So a count of
-// attempts or a growing back-off does not hide a deadlock, and a loop that makes progress is never taken for
-// one.
+// Finds the loops in which a thread may wait for another, such as `while (atomicCAS(lock, 0, 1) != 0) {}`.
 #pragma once
 
 #include "compiler/analysis/effects.h"
-#include "compiler/ir/function_context.h"
 
 namespace warpsan::compiler {
 
@@ -21,7 +15,5 @@ struct SpinLoop {
 // Also adds to `effects` the traits of these loops, and access::polls to the reads that they spin on.
 // Each loop must have a preheader, exits of its own, and one latch that only jumps back.
 std::vector<SpinLoop> find_spin_loops(Effects& effects, LoopInfo& loops, const DominatorTree& dominators);
-
-void watch_loop(const SpinLoop& spin, FunctionContext& context);
 
 }  // namespace warpsan::compiler

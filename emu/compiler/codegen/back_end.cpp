@@ -14,8 +14,9 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
 
-#include "compiler/device.h"
+#include "compiler/compile_error.h"
 #include "compiler/host/host.h"
+#include "compiler/llvm_versions.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -66,6 +67,14 @@ void optimize(Module& module, TargetMachine& machine) {
 }
 
 }  // namespace
+
+std::unique_ptr<Module> empty_native_module(LLVMContext& context) {
+  auto module = std::make_unique<Module>("host", context);
+  set_triple(*module, sys::getProcessTriple());
+  module->setDataLayout(machine_for(*module)->createDataLayout());
+  module->setPICLevel(PICLevel::BigPIC);
+  return module;
+}
 
 std::unique_ptr<Module> read_bitcode(const std::string& path, LLVMContext& context, bool lazily) {
   SMDiagnostic problem;

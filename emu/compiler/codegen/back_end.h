@@ -8,6 +8,9 @@
 
 namespace warpsan::compiler {
 
+// For this machine.
+std::unique_ptr<Module> empty_native_module(LLVMContext& context);
+
 // These throw CompileError.
 std::unique_ptr<Module> read_bitcode(const std::string& path, LLVMContext& context, bool lazily = false);
 void link_into(Module& module, std::unique_ptr<Module> other);

@@ -15,13 +15,9 @@ void emit_site_notes(Module& module, const SiteList& sites) {
         {make.table(site.frames, [&](const SourceLine& frame) { return make.text(frame.function); }),
          make.word(site.deliberate ? 1 : 0)});
   });
-  LLVMContext& context = module.getContext();
-  Function* constructor = Function::Create(FunctionType::get(Type::getVoidTy(context), false),
-                                           GlobalValue::InternalLinkage, "warpsan.register_notes", module);
-  IRBuilder<> builder(BasicBlock::Create(context, "", constructor));
-  call(builder, "__warpsan_register_notes", {sites.module, make.pointer_to(notes)});
-  builder.CreateRetVoid();
-  appendToGlobalCtors(module, constructor, before_the_program);
+  appendToGlobalCtors(
+      module, make.caller_of(WARPSAN_HOOK(__warpsan_register_notes), {sites.module, make.pointer_to(notes)}),
+      before_the_program);
 }
 
 }  // namespace warpsan::compiler

@@ -2,6 +2,7 @@
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "compiler/codegen/site_notes.h"
 #include "compiler/host/host.h"
 #include "compiler/ir/constants.h"
 #include "compiler/llvm_versions.h"
@@ -56,16 +57,12 @@ class Tables {
                            {make_.address(literal), make_.word(*size_of_object(*literal))});
                      }),
          make_.table(code_.functions_with_address, [](Function* function) { return function; }),
-         make_.word(module_.getFunction("__warpsan_call_runtime") != nullptr ? 1 : 0)});
+         make_.word(code_.uses_device_runtime ? 1 : 0)});
     Constant* table = define(*code_.sites.module, contents, GlobalValue::InternalLinkage);
 
-    LLVMContext& context = module_.getContext();
-    Function* constructor = Function::Create(FunctionType::get(Type::getVoidTy(context), false),
-                                             GlobalValue::InternalLinkage, "warpsan.register", module_);
-    IRBuilder<> builder(BasicBlock::Create(context, "", constructor));
-    call(builder, "__warpsan_register", {table});
-    builder.CreateRetVoid();
-    appendToGlobalCtors(module_, constructor, registration_priority);
+    emit_site_notes(module_, code_.sites);
+    appendToGlobalCtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_register), {table}),
+                        registration_priority);
   }
 
  private:

@@ -1,7 +1,8 @@
 // Emits the abi::Module of a translation unit, and the constructor that registers it.
 #pragma once
 
-#include "compiler/device.h"
+#include "compiler/ir/device_code.h"
+#include "compiler/settings.h"
 
 namespace warpsan::compiler {
 

@@ -9,16 +9,7 @@
 namespace warpsan::compiler {
 namespace {
 
-cl::opt<bool> wanted("device-debug", cl::desc("Make device code for a debugger"));
-
 constexpr StringRef line_marker = "__warpsan_debug_line";
-
-constexpr std::pair<StringRef, abi::Wait> waiting_hooks[] = {
-    {"__warpsan_wait_at_barrier", abi::Wait::barrier},
-    {"__warpsan_meet_warp", abi::Wait::warp_operation},
-    {"__warpsan_converge", abi::Wait::convergence},
-    {"__warpsan_pass_loop", abi::Wait::loop},
-    {"__warpsan_take_turn", abi::Wait::turn}};
 
 // Promotion and inlining leave nothing of `int n = 0;` or `f(a);`, and a breakpoint needs an instruction.
 void mark_lines(Function& function) {
@@ -29,7 +20,7 @@ void mark_lines(Function& function) {
       if (at == nullptr || at->getLine() == 0 || std::exchange(line, at->getLine()) == at->getLine())
         continue;
       IRBuilder<> builder(&instruction);
-      call(builder, line_marker, {});
+      builder.CreateCall(function.getParent()->getOrInsertFunction(line_marker, builder.getVoidTy()));
     }
   }
 }
@@ -51,41 +42,34 @@ void add_nop(IRBuilderBase& builder) {
 void announce_thread(Function& kernel) {
   IRBuilder<> builder(end_of_prologue(kernel));
   builder.SetCurrentDebugLocation({});
-  call(builder, "__warpsan_debug_enter", {kernel.getArg(0)});
+  create(builder, op::DebugEnter{});
   add_nop(builder);
   for (ReturnInst* end : instructions_of<ReturnInst>(kernel)) {
     builder.SetInsertPoint(end);
-    call(builder, "__warpsan_debug_leave", {kernel.getArg(0)});
+    create(builder, op::DebugLeave{});
   }
 }
 
 void finish_call(CallInst& each) {
   IRBuilder<> builder(&each);
-  const StringRef name = callee_name(&each);
-  if (name == line_marker) {
+  if (callee_name(&each) == line_marker) {
     add_nop(builder);
     each.eraseFromParent();
     return;
   }
-  // The checks stay optimised functions without lines, which a debugger steps over.
-  if (name.starts_with("__warpsan_")) each.setIsNoInline();
-  if (name == "__warpsan_exit_thread") call(builder, "__warpsan_debug_leave", {each.getArgOperand(0)});
-  const auto* hook = find_if(waiting_hooks, [&](const auto& known) { return known.first == name; });
-  if (hook == std::end(waiting_hooks)) return;
+  if (is<op::Exit>(&each)) create(builder, op::DebugLeave{});
+  const Rules* rules = rules_of(&each);
+  if (rules == nullptr || !rules->waits) return;
   Value* frame =
       builder.CreateIntrinsic(Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
-  call(builder, "__warpsan_debug_wait",
-       {each.getArgOperand(0), builder.getInt32(static_cast<std::uint32_t>(hook->second)), frame,
-        builder.CreateStackSave()});
+  create(builder, op::DebugWait{known(builder, *rules->waits), frame, builder.CreateStackSave()});
   builder.SetInsertPoint(each.getParent(), std::next(each.getIterator()));
   builder.SetCurrentDebugLocation(each.getDebugLoc());
-  call(builder, "__warpsan_debug_resume", {each.getArgOperand(0)});
+  create(builder, op::DebugResume{});
   add_nop(builder);
 }
 
 }  // namespace
-
-bool DebugBuild::is_wanted() { return wanted; }
 
 DebugBuild::DebugBuild(Module& device, SourceMap& sources) : device_(device), sources_(sources) {
   std::vector<Function*> users_functions;
@@ -109,27 +93,20 @@ void DebugBuild::after_flattening() {
 }
 
 void DebugBuild::watch_accesses(const Effects& effects, FunctionContext& context) {
-  const auto watch = [&](CallInst& access, Value* address, Value* size, std::uint32_t flags) {
+  const auto watch = [&](CallInst& access, const MemoryOperand& memory, std::uint32_t flags) {
     IRBuilder<> builder(&access);
     const std::vector<SourceLine> frames = context.describe(access).frames;
-    call(builder, "__warpsan_debug_access",
-         {context.thread(), address, builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt32(flags),
-          builder.getInt32(frames.empty() ? 0 : frames.front().line),
-          builder.getInt32(frames.empty() ? 0 : frames.front().column)});
+    const SourceLine at = frames.empty() ? SourceLine{} : frames.front();
+    create(builder, op::DebugAccess{.address = memory.address,
+                                    .size = builder.CreateZExt(memory.size, builder.getInt64Ty()),
+                                    .flags = known(builder, flags),
+                                    .line = known(builder, at.line),
+                                    .column = known(builder, at.column)});
   };
-  for (const auto& [instruction, access] : effects.accesses) {
-    if (access.origins.is_private()) continue;
-    if (const std::optional<Marker> marker = Marker::of(instruction))
-      watch(*instruction, marker->address(), marker->size(), access.flags);
-    else if (const std::optional<Atomic> atomic = Atomic::of(instruction))
-      watch(*instruction, atomic->address, IRBuilder<>(instruction).getInt64(size_of(atomic->type)),
-            access.flags);
-  }
-  for (CallInst* each : instructions_of<CallInst>(effects.function)) {
-    if (callee_name(each) != "__warpsan_async_copy") continue;
-    watch(*each, each->getArgOperand(0), each->getArgOperand(2), abi::access::writes);
-    watch(*each, each->getArgOperand(1), each->getArgOperand(3), abi::access::reads);
-  }
+  for (const auto& [instruction, access] : effects.accesses)
+    if (!access.origins.is_private()) watch(*instruction, memory_of_access(*instruction), access.flags);
+  for (CallInst* each : instructions_of<CallInst>(effects.function))
+    for (const MemoryOperand& memory : memory_of(each)) watch(*each, memory, memory.flags);
 }
 
 // Inlined library code counts as the user's line that calls it, and added code as the line that it is in.

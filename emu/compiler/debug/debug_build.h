@@ -5,14 +5,12 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/debug/variable_copies.h"
-#include "compiler/device.h"
+#include "compiler/ir/device_code.h"
 
 namespace warpsan::compiler {
 
 class DebugBuild {
  public:
-  static bool is_wanted();
-
   // Takes the module as clang made it.
   DebugBuild(Module& device, SourceMap& sources);
 

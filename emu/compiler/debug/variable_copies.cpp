@@ -5,6 +5,8 @@
 
 #include <set>
 
+#include "compiler/ir/operations.h"
+
 namespace warpsan::compiler {
 namespace {
 
@@ -227,7 +229,7 @@ void VariableCopies::hide(Module& module) {
         auto* product = dyn_cast<BinaryOperator>(each.getArgOperand(each.arg_size() - 1));
         if (product == nullptr || product->getOpcode() != Instruction::FMul) continue;
         each.setArgOperand(each.arg_size() - 1, IRBuilder<>(&each).Insert(product->clone()));
-      } else if (callee_name(instruction) == "__warpsan_atomic" && !instruction->use_empty() &&
+      } else if (is<op::Atomic>(instruction) && !instruction->use_empty() &&
                  only_reaches_copies(*instruction)) {
         auto* stand_in = new FreezeInst(Constant::getNullValue(instruction->getType()), "",
                                         std::next(instruction->getIterator()));

@@ -4,7 +4,8 @@
 
 #include "abi/thread.h"
 #include "compiler/debug/variable_copies.h"
-#include "compiler/frontend/retarget.h"
+#include "compiler/ir/device_code.h"
+#include "compiler/ir/hook.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -112,7 +113,7 @@ void name_builtins(Function& function) {
   AllocaInst* slot = add_local(function, PointerType::getUnqual(function.getContext()));
   IRBuilder<> code(slot->getParent(), std::next(slot->getIterator()));
   code.SetCurrentDebugLocation({});
-  StoreInst* store = code.CreateStore(call(code, "__warpsan_current_thread", code.getPtrTy(), {}), slot);
+  StoreInst* store = code.CreateStore(call(code, WARPSAN_HOOK(__warpsan_current_thread), {}), slot);
 
   using namespace dwarf;
   const auto in_block = [](std::uint64_t offset) {

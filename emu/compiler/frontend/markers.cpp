@@ -6,6 +6,7 @@
 
 #include "abi/module.h"
 #include "abi/poison.h"
+#include "compiler/ir/operations.h"
 #include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {
@@ -13,7 +14,6 @@ namespace {
 
 namespace access = abi::access;
 
-constexpr StringRef marker_name = "warpsan.access";
 constexpr std::uint64_t widest_gpu_access = 16;
 constexpr std::uint64_t longest_staged_copy = 64;
 
@@ -163,10 +163,12 @@ class AccessMarking {
     // A GPU splits an access into the widest pieces that its size and declared alignment allow.
     const std::uint64_t bytes = constant_of(size).value_or(0) | widest_gpu_access;
     const std::uint64_t alignment = std::min(declared.value(), bytes & -bytes);
-    call(builder_, marker_name,
-         {builder_.CreateAddrSpaceCast(address, builder_.getPtrTy()), size,
-          value != nullptr ? value : builder_.getInt64(0), builder_.getInt32(flags),
-          builder_.getInt64(alignment), builder_.getInt64(fields)});
+    create(builder_, op::Marker{.address = builder_.CreateAddrSpaceCast(address, builder_.getPtrTy()),
+                                .size = size,
+                                .value = value != nullptr ? value : builder_.getInt64(0),
+                                .flags = builder_.getInt32(flags),
+                                .alignment = builder_.getInt64(alignment),
+                                .fields = builder_.getInt64(fields)});
     return true;
   }
 
@@ -189,18 +191,6 @@ bool starts_return_through_cleanups(const Instruction& instruction) {
 
 }  // namespace
 
-std::optional<Marker> Marker::of(Value* value) {
-  return callee_name(value) == marker_name ? std::optional(Marker(cast<CallInst>(value))) : std::nullopt;
-}
-
-Value* bits_of(IRBuilderBase& builder, Value* value) {
-  Type* type = value->getType();
-  if (type->isPointerTy()) return builder.CreatePtrToInt(value, builder.getInt64Ty());
-  const unsigned width = type->getPrimitiveSizeInBits();
-  if (width == 0 || width > 64) return nullptr;
-  return builder.CreateZExt(builder.CreateBitCast(value, builder.getIntNTy(width)), builder.getInt64Ty());
-}
-
 void mark_accesses(Function& function) {
   for (Instruction* instruction : instructions_of(function)) {
     AccessMarking marking(*instruction);
@@ -221,10 +211,10 @@ void mark_accesses(Function& function) {
 bool remove_safe_markers(Function& function) {
   SmallVector<WeakTrackingVH> values;
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    const std::optional<Marker> marker = Marker::of(&instruction);
-    if (!marker || !is_safe(marker->address(), marker->size(), marker->flags(), function.getDataLayout()))
+    const auto marker = match<op::Marker>(&instruction);
+    if (!marker || !is_safe(marker->address, marker->size, *marker->flags, function.getDataLayout()))
       continue;
-    values.push_back(marker->value());
+    values.push_back(marker->value);
     instruction.eraseFromParent();
   }
   const bool any = !values.empty();
@@ -236,7 +226,7 @@ bool remove_safe_markers(Function& function) {
 void mark_returns(Function& kernel) {
   const auto mark = [](Instruction* at) {
     IRBuilder<> builder(at);
-    call(builder, return_marker, {});
+    create(builder, op::Return{});
   };
   for (Instruction* instruction : instructions_of(kernel)) {
     if (starts_return_through_cleanups(*instruction)) mark(instruction->getNextNode());

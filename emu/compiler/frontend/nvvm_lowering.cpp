@@ -11,7 +11,7 @@
 #include "compiler/frontend/ptx/translator.h"
 #include "ptx/parser.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 constexpr llvm::StringLiteral nvvm_prefix = "llvm.nvvm.";
@@ -251,4 +251,4 @@ void lower_nvvm_intrinsics(llvm::Module& module) {
   }
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 std::span<const NvvmSpelling> nvvm_spellings() {
   static const std::vector<NvvmSpelling> spellings = {
@@ -156,4 +156,4 @@ std::span<const NvvmSpelling> nvvm_spellings() {
   return spellings;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -3,7 +3,7 @@
 
 #include <span>
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 struct NvvmSpelling {
   const char*
@@ -13,4 +13,4 @@ struct NvvmSpelling {
 
 std::span<const NvvmSpelling> nvvm_spellings();
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

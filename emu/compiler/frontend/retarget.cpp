@@ -3,8 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "compiler/ir/operations.h"
 #include "compiler/ir/variables.h"
 #include "compiler/llvm_versions.h"
 
@@ -15,10 +15,8 @@ namespace {
 bool is_provided(const GlobalValue& symbol) {
   const StringRef name = symbol.getName();
   return name.starts_with("llvm.") ||
-         (symbol.isDeclaration() &&
-          (name.starts_with("__warpsan_") || name.starts_with("__nv_") ||
-           is_contained({"vprintf", "malloc", "free", "__assertfail", "__assert_fail", "__cxa_pure_virtual"},
-                        name)));
+         (symbol.isDeclaration() && (name.starts_with("__warpsan_") || name.starts_with("__nv_") ||
+                                     names_operation(name) || name == "__cxa_pure_virtual"));
 }
 
 std::uint64_t launch_bound(const Function& kernel) {
@@ -189,18 +187,6 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
   return kernels;
 }
 
-void promote_scalars(Function& function) {
-  DominatorTree dominators(function);
-  for (;;) {
-    std::vector<AllocaInst*> scalars;
-    for (Instruction& instruction : function.getEntryBlock())
-      if (auto* local = dyn_cast<AllocaInst>(&instruction); local != nullptr && isAllocaPromotable(local))
-        scalars.push_back(local);
-    if (scalars.empty()) return;
-    PromoteMemToReg(scalars, dominators);
-  }
-}
-
 void define_behaviour(Function& function, const Settings& settings) {
   for (Instruction* instruction : instructions_of(function)) {
     if (settings.checked) instruction->dropPoisonGeneratingAnnotations();
@@ -215,7 +201,7 @@ void define_behaviour(Function& function, const Settings& settings) {
       saturate(cast<CastInst>(*instruction));
     } else if (isa<UnreachableInst>(instruction)) {
       IRBuilder<> builder(instruction);
-      call(builder, "__warpsan_trap", {});
+      create(builder, op::Trap{});
     } else if (isa<AssumeInst>(instruction)) {
       instruction->eraseFromParent();
     }

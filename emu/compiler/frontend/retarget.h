@@ -1,26 +1,13 @@
 // Turns clang's NVPTX module into one for the host's processor that still computes what a GPU would.
 #pragma once
 
-#include "abi/module.h"
-#include "compiler/llvm.h"
+#include "compiler/ir/device_code.h"
 #include "compiler/settings.h"
 
 namespace warpsan::compiler {
 
-// Device symbols get this suffix, because a __host__ __device__ function exists on both sides.
-inline constexpr StringRef device_suffix = ".device";
-
-struct Kernel {
-  Function* function;  // After `give_entry`, it has the type of abi::Kernel::entry.
-  std::string symbol;
-  std::uint64_t max_threads = 0;
-  std::vector<abi::Parameter> parameters{};
-};
-
 // Renames the module's symbols, drops what no kernel can reach, and returns the kernels.
 std::vector<Kernel> retarget(Module& device, const Module& host, const Settings& settings);
-
-void promote_scalars(Function& function);
 
 // Gives a GPU's results to the operations that C++ leaves undefined and the optimiser would exploit:
 // overflowing shifts and casts, division by zero, addresses out of bounds.

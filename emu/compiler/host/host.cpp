@@ -8,6 +8,7 @@
 #include "abi/host.h"
 #include "compiler/host/mpi.h"
 #include "compiler/ir/constants.h"
+#include "compiler/ir/hook.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -130,7 +131,7 @@ void check(const HostAccess& each, Constant* location) {
       SplitBlockAndInsertIfThen(builder.CreateOr(is_in(0), is_in(1)), each.instruction, false,
                                 MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
   builder.SetInsertPoint(slow);
-  call(builder, "__warpsan_host_access",
+  call(builder, WARPSAN_HOOK(__warpsan_host_access),
        {each.address, builder.CreateZExt(each.size, word), builder.getInt32(each.flags), location});
 }
 

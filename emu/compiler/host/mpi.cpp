@@ -3,6 +3,9 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "abi/host.h"
+#include "compiler/ir/hook.h"
+
 namespace warpsan::compiler {
 namespace {
 
@@ -46,9 +49,11 @@ void announce_mpi_calls(Module& module, function_ref<Constant*(const Instruction
       if (callee == nullptr || !callee->isDeclaration()) continue;
       const StringRef name = callee->getName();
       IRBuilder<> builder(each);
-      if (name == "MPI_Init" || name == "MPI_Init_thread") call(builder, "__warpsan_starting_mpi", {});
+      if (name == "MPI_Init" || name == "MPI_Init_thread")
+        call(builder, WARPSAN_HOOK(__warpsan_starting_mpi), {});
       if (name.starts_with("PMPI_") && !is_contained(harmless_queries, name))
-        call(builder, "__warpsan_bypassing_mpi", {builder.CreateGlobalString(name), location_of(*each)});
+        call(builder, WARPSAN_HOOK(__warpsan_bypassing_mpi),
+             {builder.CreateGlobalString(name), location_of(*each)});
     }
 }
 
@@ -75,12 +80,13 @@ void check_window_pointers(Instruction& access, Value* address, Value* size, boo
       !isa<AllocaInst, GlobalValue>(getUnderlyingObject(pointer->getPointerOperand()))) {
     IRBuilder<> builder(&access);
     only_in_windows(builder, pointer->getPointerOperand());
-    call(builder, "__warpsan_pointer_followed", {pointer->getPointerOperand(), pointer, address, location});
+    call(builder, WARPSAN_HOOK(__warpsan_pointer_followed),
+         {pointer->getPointerOperand(), pointer, address, location});
   }
   if (writes && may_store_pointer(access)) {
     IRBuilder<> builder(access.getNextNode());
     only_in_windows(builder, address);
-    call(builder, "__warpsan_pointers_stored",
+    call(builder, WARPSAN_HOOK(__warpsan_pointers_stored),
          {address, builder.CreateZExt(size, builder.getInt64Ty()), location});
   }
 }

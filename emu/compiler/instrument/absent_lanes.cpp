@@ -1,22 +1,18 @@
 #include "compiler/instrument/absent_lanes.h"
 
-#include "compiler/analysis/effects.h"
+#include "compiler/ir/operations.h"
 
 namespace warpsan::compiler {
 namespace {
 
-constexpr unsigned value_operand = 1;
-
-bool is_warp_operation(const Value* value) { return callee_name(value) == "__warpsan_warp"; }
-
-bool is_shuffle(const CallInst& operation) {
-  const WarpOp op = enum_argument<WarpOp>(operation, 4).value_or(WarpOp::shuffle_index);
+bool is_shuffle(const op::WarpOperation& operation) {
+  const WarpOp op = operation.op.if_constant().value_or(WarpOp::shuffle_index);
   return op >= WarpOp::shuffle_index && op <= WarpOp::shuffle_xor;
 }
 
 // A shuffle's predicate, in the upper half of its result, is always defined.
 bool takes_predicate(const Instruction& user) {
-  if (!is_warp_operation(user.getOperand(0)) || !isa<BinaryOperator>(user)) return false;
+  if (!is<op::WarpOperation>(user.getOperand(0)) || !isa<BinaryOperator>(user)) return false;
   const std::optional<std::uint64_t> constant = constant_of(user.getOperand(1));
   return (user.getOpcode() == Instruction::LShr && constant == 32) ||
          (user.getOpcode() == Instruction::And && constant == std::uint64_t{1} << 32);
@@ -26,25 +22,24 @@ bool takes_predicate(const Instruction& user) {
 bool is_outgoing_buffer(const Value* address) {
   const Value* object = getUnderlyingObject(address);
   return isa<AllocaInst>(object) && any_of(object->users(), [](const User* user) {
-           return isa<PtrToIntInst>(user) || callee_name(user) == "vprintf";
+           return isa<PtrToIntInst>(user) || is<op::Printf>(user);
          });
 }
 
 bool uses_for_good(Instruction& user) {
   if (const auto* store = dyn_cast<StoreInst>(&user)) return is_outgoing_buffer(store->getPointerOperand());
-  if (const std::optional<Marker> marker = Marker::of(&user))
-    return !isa<AllocaInst>(getUnderlyingObject(marker->address()));
-  return isa<BranchInst, SwitchInst>(user) || Atomic::of(&user) || callee_name(&user) == "__warpsan_barrier";
+  if (const auto marker = match<op::Marker>(&user))
+    return !isa<AllocaInst>(getUnderlyingObject(marker->address));
+  return isa<BranchInst, SwitchInst>(user) || is<op::Atomic, op::Barrier>(&user);
 }
 
 class TaintTracker {
  public:
-  explicit TaintTracker(FunctionContext& context)
-      : context_(context), builder_(context.function().getContext()) {}
+  explicit TaintTracker(Function& function) : function_(function), builder_(function.getContext()) {}
 
   void find_derived_values() {
-    for (CallInst* each : instructions_of<CallInst>(context_.function()))
-      if (is_warp_operation(each) && is_shuffle(*each)) derived_.insert(each);
+    for (const auto& each : find_all<op::WarpOperation>(function_))
+      if (is_shuffle(each)) derived_.insert(each.instruction);
     for (unsigned n = 0; n < derived_.size(); ++n)
       for (User* each : derived_[n]->users()) {
         auto& user = *cast<Instruction>(each);
@@ -58,14 +53,13 @@ class TaintTracker {
   void run() {
     std::vector<std::pair<PHINode*, PHINode*>> phis;
     std::vector<std::pair<Instruction*, Value*>> lowered;
-    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&context_.function()))
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_))
       for (Instruction& instruction : *block) {
         builder_.SetInsertPoint(&instruction);
-        if (is_warp_operation(&instruction)) {
-          lowered.emplace_back(&instruction, lower(cast<CallInst>(instruction)));
+        if (const auto operation = match<op::WarpOperation>(&instruction)) {
+          lowered.emplace_back(&instruction, lower(*operation));
         } else if (uses_.contains(&instruction)) {
-          call(builder_, "__warpsan_inline_use",
-               {context_.thread(), taint_of_operands(instruction), context_.number(builder_, instruction)});
+          create(builder_, op::CheckTaint{taint_of_operands(instruction)});
         } else if (auto* phi = dyn_cast<PHINode>(&instruction); phi != nullptr && derived_.contains(phi)) {
           taints_[phi] =
               phis.emplace_back(phi, builder_.CreatePHI(builder_.getInt32Ty(), phi->getNumIncomingValues()))
@@ -78,10 +72,7 @@ class TaintTracker {
     for (const auto& [phi, taint] : phis)
       for (const auto& [value, from] : zip(phi->incoming_values(), phi->blocks()))
         taint->addIncoming(taint_of(value), from);
-    for (const auto& [operation, result] : lowered) {
-      operation->replaceAllUsesWith(result);
-      operation->eraseFromParent();
-    }
+    for (const auto& [operation, result] : lowered) replace(*operation, result);
   }
 
  private:
@@ -104,21 +95,15 @@ class TaintTracker {
     return taint;
   }
 
-  Value* lower(CallInst& operation) {
-    builder_.CreateStore(context_.number(builder_, operation),
-                         context_.thread_field(builder_, offsetof(abi::Thread, site)));
-    SmallVector<Value*> arguments{context_.thread()};
-    append_range(arguments, operation.args());
-    arguments.push_back(taint_of(operation.getArgOperand(value_operand)));
-    Value* result = call(builder_, "__warpsan_meet_warp",
-                         StructType::get(builder_.getInt64Ty(), builder_.getInt64Ty()), arguments);
-    if (derived_.contains(&operation))
-      taints_[&operation] =
+  Value* lower(const Call<op::WarpOperation>& operation) {
+    Value* result = create(builder_, op::Meeting{operation, taint_of(operation.value)});
+    if (derived_.contains(operation.instruction))
+      taints_[operation.instruction] =
           builder_.CreateTrunc(builder_.CreateExtractValue(result, 1), builder_.getInt32Ty());
     return builder_.CreateExtractValue(result, 0);
   }
 
-  FunctionContext& context_;
+  Function& function_;
   IRBuilder<> builder_;
   SetVector<Instruction*> derived_;
   DenseSet<Instruction*> uses_;
@@ -127,8 +112,8 @@ class TaintTracker {
 
 }  // namespace
 
-void lower_warp_operations(FunctionContext& context, bool checked) {
-  TaintTracker tracker(context);
+void lower_warp_operations(Function& function, bool checked) {
+  TaintTracker tracker(function);
   if (checked) tracker.find_derived_values();
   tracker.run();
 }

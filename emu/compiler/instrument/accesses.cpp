@@ -1,6 +1,5 @@
 #include "compiler/instrument/accesses.h"
 
-#include "abi/poison.h"
 #include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {
@@ -48,18 +47,14 @@ class Regions {
       parameters.insert(origin.parameter_offset);
       const auto index =
           static_cast<std::uint64_t>(find(parameters, origin.parameter_offset) - parameters.begin());
-      return context_.load_constant(
-          pointer, context_.block_field(pointer, offsetof(abi::Block, parameter_regions)), 8 * index);
+      return load_constant(entry, pointer,
+                           context_.block_field(pointer, offsetof(abi::Block, parameter_regions)), 8 * index);
     }
     auto* instruction = dyn_cast<Instruction>(origin.base);
     const bool is_early = instruction == nullptr || instruction->getParent()->isEntryBlock();
     IRBuilder<> builder(&*(is_early ? entry.GetInsertBlock()->getSingleSuccessor()->getFirstInsertionPt()
                                     : *instruction->getInsertionPointAfterDef()));
-    CallInst* region = call(builder, "__warpsan_find_region", pointer,
-                            {context_.thread(), builder.CreateAddrSpaceCast(origin.base, pointer)});
-    region->setDoesNotAccessMemory();
-    region->addFnAttr(Attribute::WillReturn);
-    return region;
+    return create(builder, op::FindRegion{builder.CreateAddrSpaceCast(origin.base, pointer)});
   }
 
   const Effects& effects_;
@@ -84,10 +79,10 @@ class AccessChecks {
   void run() {
     for (const auto& [instruction, each] : effects_.accesses) {
       builder_.SetInsertPoint(instruction);
-      if (const std::optional<Marker> marker = Marker::of(instruction))
+      if (const auto marker = match<op::Marker>(instruction))
         lower(*marker, each);
       else
-        lower(*Atomic::of(instruction), each);
+        lower(*op::atomic_of(instruction), each);
     }
     for (const auto& [instruction, each] : effects_.accesses) instruction->eraseFromParent();
   }
@@ -95,113 +90,108 @@ class AccessChecks {
   Regions regions;
 
  private:
-  struct Place {
-    Value* address;
-    Value* size;
-    Value* alignment;
-    Value* site;
-    Origins origins;
-    std::uint32_t flags;
-  };
-
-  Place begin(CallInst& instruction, Value* address, Value* size, std::uint64_t alignment, const Access& each,
-              std::uint64_t fields) {
-    // An atomic that has been lowered no longer is what later pointers come from.
-    const Origins origins = effects_.origins_of(address);
-    Site site = context_.describe(instruction);
-    site.flags |= each.flags;
-    site.size = static_cast<std::uint32_t>(constant_of(size).value_or(0));
-    site.fields = fields;
-    if (const Origin* origin = origins.only())
-      site.variable = context_.sources().name_of(origin->base, instruction.getDebugLoc());
-    const Place place{address, size,      builder_.getInt64(alignment), context_.number(builder_, site),
-                      origins, each.flags};
-    if ((each.flags & access::takes_turns) != 0)
-      call(builder_, "__warpsan_take_turn", {context_.thread(), address, place.site});
-    return place;
-  }
-
-  void lower(const Marker& marker, const Access& each) {
+  void lower(const Call<op::Marker>& marker, const Access& each) {
     if (!options_.checked && (each.flags & access::is_volatile) == 0) return;
-    const Place place = begin(marker.instruction(), marker.address(), marker.size(), marker.alignment(), each,
-                              marker.fields());
-    Value* value = builder_.CreateFreeze(marker.value());
-    if (options_.checked && check_bounds(place, value)) check_shared(place, value);
-
+    const Site site = begin(*marker.instruction, each, *marker.fields);
+    Value* value = builder_.CreateFreeze(marker.value);
+    if (options_.checked)
+      finish(create(builder_, op::Check{operands_for(*marker.instruction, each), value}), site);
     if (!options_.may_be_awaited || (each.flags & access::is_volatile) == 0 ||
         (each.flags & access::writes) == 0)
       return;
-    const std::uint64_t size = constant_of(place.size).value_or(UINT64_MAX);
+    const std::uint64_t size = constant_of(marker.size).value_or(UINT64_MAX);
     Value* old = size <= 8 ? bits_of(builder_, builder_.CreateAlignedLoad(builder_.getIntNTy(8 * size),
-                                                                          place.address, Align(1)))
+                                                                          marker.address, Align(1)))
                            : builder_.CreateNot(value);
-    call(builder_, "__warpsan_inline_note_write", {context_.thread(), old, value});
+    create(builder_, op::NoteWrite{old, value});
   }
 
-  void lower(const Atomic& atomic, const Access& each) {
-    const unsigned size = size_of(atomic.type);
-    const Place place = begin(*atomic.instruction, atomic.address, builder_.getInt64(size), size, each, 0);
-    Type* word = builder_.getInt64Ty();
-    Value* op = builder_.getInt32(static_cast<std::uint32_t>(atomic.op));
-    Value* type = builder_.getInt32(static_cast<std::uint32_t>(atomic.type));
-    Value* operand = builder_.CreateFreeze(builder_.CreateAnd(atomic.operand, maxUIntN(8 * size)));
-    Value* compare = builder_.CreateFreeze(builder_.CreateAnd(atomic.compare, maxUIntN(8 * size)));
-    const auto result_from = [&](Value* old) {
-      return call(builder_, "__warpsan_inline_apply", word, {old, operand, compare, op, type});
+  void lower(const Call<op::Atomic>& atomic, const Access& each) {
+    const Site site = begin(*atomic.instruction, each, 0);
+    const auto own_bits = [&](Value* bits) {
+      return builder_.CreateFreeze(
+          builder_.CreateAnd(bits, maxUIntN(std::uint64_t{8} * size_of(*atomic.type))));
     };
+    CallInst* checked = create(
+        builder_, op::CheckedAtomic{
+                      .access = operands_for(*atomic.instruction, each),
+                      .operand = own_bits(atomic.operand),
+                      .compare = own_bits(atomic.compare),
+                      .op = atomic.op,
+                      .type = atomic.type,
+                      .may_be_global = known(builder_, effects_.origins_of(atomic.address).may_be_global()),
+                      .may_be_awaited = known(builder_, options_.may_be_awaited)});
+    finish(checked, site);
+    atomic.instruction->replaceAllUsesWith(checked);
+  }
 
-    // Another worker may change global memory before the operation, so there it is taken to write poison.
-    if (options_.checked && check_bounds(place, builder_.getInt64(abi::poison_word)))
-      check_shared(place, result_from(bits_of(
-                              builder_, builder_.CreateLoad(builder_.getIntNTy(8 * size), place.address))));
-    Value* old = call(builder_, "__warpsan_inline_atomic", word,
-                      {place.address, operand, compare, op, type,
-                       builder_.getInt32(place.origins.may_be_global() ? 1 : 0)});
-    if (options_.may_be_awaited)
-      call(builder_, "__warpsan_inline_note_write", {context_.thread(), old, result_from(old)});
-    atomic.instruction->replaceAllUsesWith(old);
+  Site begin(CallInst& instruction, const Access& each, std::uint64_t fields) {
+    const MemoryOperand memory = memory_of_access(instruction);
+    Site site = context_.describe(instruction);
+    site.flags |= each.flags;
+    site.size = static_cast<std::uint32_t>(constant_of(memory.size).value_or(0));
+    site.fields = fields;
+    // Not `each.origins`: an atomic that has been replaced no longer is what later pointers come from.
+    if (const Origins origins = effects_.origins_of(memory.address); origins.only() != nullptr)
+      site.variable = context_.sources().name_of(origins.only()->base, instruction.getDebugLoc());
+    if ((each.flags & access::takes_turns) != 0)
+      context_.set_site(create(builder_, op::TakeTurn{memory.address}), site);
+    return site;
+  }
+
+  void finish(CallInst* check, const Site& site) const {
+    context_.set_site(check, site);
+    limit_inlining(check);
+  }
+
+  op::Access operands_for(CallInst& instruction, const Access& each) {
+    const MemoryOperand memory = memory_of_access(instruction);
+    const Origins origins = effects_.origins_of(memory.address);
+    op::Access operands{.address = memory.address,
+                        .size = memory.size,
+                        .alignment = memory.alignment,
+                        .flags = known(builder_, each.flags),
+                        .bounds = known(builder_, op::Bounds::none),
+                        .object = ConstantPointerNull::get(builder_.getPtrTy()),
+                        .limit = builder_.getInt64(0),
+                        .shared_variable = known(builder_, origins.may_be_shared() ? op::Access::any_shared
+                                                                                   : op::Access::not_shared)};
+    if (!options_.checked) return operands;
+    Value* limit = static_limit(origins.only(), each.flags);
+    if (limit == nullptr) {
+      operands.bounds = known(builder_, op::Bounds::region);
+      operands.object = regions.of(memory.address);
+      return operands;
+    }
+    const Origin& origin = *origins.only();
+    const bool shared = origin.kind == Origin::Kind::shared;
+    operands.bounds = known(builder_, shared ? op::Bounds::shared : op::Bounds::local);
+    operands.object = builder_.CreateAddrSpaceCast(origin.base, builder_.getPtrTy());
+    operands.limit = limit;
+    if (shared)
+      operands.shared_variable = known(builder_, number_of(*cast<GlobalVariable>(origin.base)));
+    else
+      operands.alignment =
+          builder_.getInt64(1);  // How a GPU compiler aligns a local variable is its own affair.
+    return operands;
+  }
+
+  // All `extern __shared__` arrays are the same memory.
+  std::uint32_t number_of(const GlobalVariable& shared) {
+    const auto next = static_cast<std::uint32_t>(op::Access::any_shared + 1 + shared_numbers_.size());
+    return shared_numbers_.try_emplace(is_dynamic_shared(shared) ? nullptr : &shared, next).first->second;
   }
 
   // The size of the one object that the access belongs to, if that needs no region.
-  Value* static_limit(const Place& place) {
-    const Origin* origin = place.origins.only();
-    if (origin == nullptr || (place.flags & access::widened) != 0) return nullptr;
-    const bool writes_literal = origin->kind == Origin::Kind::literal && (place.flags & access::writes) != 0;
+  Value* static_limit(const Origin* origin, std::uint32_t flags) {
+    if (origin == nullptr || (flags & access::widened) != 0) return nullptr;
+    const bool writes_literal = origin->kind == Origin::Kind::literal && (flags & access::writes) != 0;
     if (origin->kind > Origin::Kind::shared || writes_literal) return nullptr;
     if (const std::optional<std::uint64_t> size = size_of_object(*origin->base))
       return builder_.getInt64(*size);
     return origin->kind == Origin::Kind::shared
                ? context_.block_field(builder_.getInt64Ty(), offsetof(abi::Block, dynamic_shared_bytes))
                : nullptr;
-  }
-
-  // Does all checks but those of a known shared variable, and returns whether those are still to do.
-  bool check_bounds(const Place& place, Value* value) {
-    Value* limit = static_limit(place);
-    if (limit == nullptr) {
-      Value* region = regions.of(place.address);
-      if (isa<Constant>(place.size))
-        limit_inlining(call(builder_, "__warpsan_inline_region",
-                            {context_.thread(), region, place.address, place.size, place.alignment, value,
-                             builder_.getInt32(place.flags), place.site}));
-      else
-        call(builder_, "__warpsan_check_access",
-             {context_.thread(), region, place.address, place.size, place.alignment, value, place.site});
-      return false;
-    }
-    const Origin& origin = *place.origins.only();
-    const bool shared = origin.kind == Origin::Kind::shared;
-    // How a GPU compiler aligns a local variable is its own affair.
-    call(builder_, "__warpsan_inline_bounds",
-         {context_.thread(), place.address, place.size, shared ? place.alignment : builder_.getInt64(1),
-          builder_.CreateAddrSpaceCast(origin.base, builder_.getPtrTy()), limit, place.site});
-    return shared;
-  }
-
-  void check_shared(const Place& place, Value* value) {
-    limit_inlining(call(builder_, "__warpsan_inline_shared",
-                        {context_.thread(), place.address, place.size, place.alignment, value,
-                         builder_.getInt32(place.flags), place.site}));
   }
 
   void limit_inlining(CallInst* check) const {
@@ -216,6 +206,7 @@ class AccessChecks {
   FunctionContext& context_;
   IRBuilder<> builder_;
   std::size_t in_loops_;
+  DenseMap<const GlobalVariable*, std::uint32_t> shared_numbers_;
 };
 
 }  // namespace

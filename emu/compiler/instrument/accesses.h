@@ -1,4 +1,5 @@
-// Replaces markers by checks, and atomics by their checks and their operation.
+// Decides what each access is checked against: replaces op::Marker by op::Check, and op::Atomic by
+// op::CheckedAtomic.
 #pragma once
 
 #include "compiler/analysis/effects.h"

@@ -43,12 +43,12 @@ void add_joins_between(SetVector<Instruction*>& points) {
 }  // namespace
 
 void place_convergence_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
-                              bool lockstep, FunctionContext& context) {
+                              bool lockstep) {
   SetVector<Instruction*> points;
   DenseSet<Instruction*> after_spins;
   if (lockstep) {
     const std::uint32_t in_step =
-        (effects.traits & abi::trait::spins) != 0 ? abi::access::strong : abi::access::is_volatile;
+        effects.traits.has(abi::trait::spins) ? abi::access::strong : abi::access::is_volatile;
     for (const auto& [instruction, access] : effects.accesses)
       if ((access.flags & in_step) != 0) points.insert(instruction);
     add_forks_after(points);
@@ -61,8 +61,7 @@ void place_convergence_points(const Effects& effects, const LoopInfo& loops, Arr
       after_spins.insert(&*exit->getFirstInsertionPt());
     }
   }
-  for (CallInst* each : instructions_of<CallInst>(effects.function))
-    if (callee_name(each) == "__warpsan_active_mask") points.insert(each);
+  for (const auto& each : find_all<op::ActiveMask>(effects.function)) points.insert(each.instruction);
   if (points.empty()) return;
   // Without these, lanes would run ahead into the next iteration.
   for (std::size_t n = 0, count = points.size(); n < count; ++n)
@@ -78,14 +77,10 @@ void place_convergence_points(const Effects& effects, const LoopInfo& loops, Arr
     for (Instruction& instruction : make_early_inc_range(*block)) {
       if (!points.contains(&instruction)) continue;
       IRBuilder<> builder(&instruction);
-      builder.CreateStore(context.number(builder, instruction),
-                          context.thread_field(builder, offsetof(abi::Thread, site)));
-      Value* lanes = call(builder, "__warpsan_converge", builder.getInt32Ty(),
-                          {context.thread(), builder.getInt32(position++),
-                           builder.getInt32(after_spins.count(&instruction))});
-      if (callee_name(&instruction) != "__warpsan_active_mask") continue;
-      instruction.replaceAllUsesWith(lanes);
-      instruction.eraseFromParent();
+      Value* lanes =
+          create(builder, op::Converge{.position = builder.getInt32(position++),
+                                       .after_spin = builder.getInt32(after_spins.count(&instruction))});
+      if (is<op::ActiveMask>(&instruction)) replace(instruction, lanes);
     }
 }
 

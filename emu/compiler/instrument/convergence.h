@@ -7,13 +7,12 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/spin_loops.h"
-#include "compiler/ir/function_context.h"
 
 namespace warpsan::compiler {
 
-// Lowers __warpsan_active_mask. In `lockstep`, volatile accesses and the ends of `spins` are convergence
+// Replaces op::ActiveMask. In `lockstep`, volatile accesses and the ends of `spins` are convergence
 // points too, and so are atomics in code that spins, where one lane may take a lock for its whole warp.
 void place_convergence_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
-                              bool lockstep, FunctionContext& context);
+                              bool lockstep);
 
 }  // namespace warpsan::compiler

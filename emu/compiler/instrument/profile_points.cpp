@@ -1,7 +1,6 @@
 #include "compiler/instrument/profile_points.h"
 
 #include "abi/module.h"
-#include "compiler/frontend/ptx/lowering.h"
 #include "compiler/instrument/convergence.h"
 
 namespace warpsan::compiler {
@@ -21,23 +20,20 @@ class ProfilePoints {
       : context_(context), builder_(context.function().getContext()) {}
 
   void add(CallInst& instruction, const Access& each) {
-    if (each.origins.is_private() || instruction.hasMetadata(continues_access)) return;
-    builder_.SetInsertPoint(&instruction);
-    const std::uint32_t flags = each.flags & (access::reads | access::writes);
-    if (const std::optional<Marker> marker = Marker::of(&instruction))
-      return count_access(instruction, marker->address(), marker->size(),
-                          builder_.getInt32(marker->alignment()), flags);
-    const Atomic atomic = *Atomic::of(&instruction);
-    count_access(instruction, atomic.address, builder_.getInt64(size_of(atomic.type)),
-                 builder_.getInt32(size_of(atomic.type)), flags);
+    if (each.origins.is_private() || instruction.hasMetadata(op::continues_access)) return;
+    MemoryOperand memory = memory_of_access(instruction);
+    memory.flags = each.flags;
+    count_access(instruction, memory);
   }
 
-  void add_async_copy(CallInst& copy) {
-    builder_.SetInsertPoint(&copy);
-    Value* width = copy.getArgOperand(2);
-    Value* source_bytes = builder_.CreateBinaryIntrinsic(Intrinsic::umin, copy.getArgOperand(3), width);
-    count_access(copy, copy.getArgOperand(1), as_word(source_bytes), width, access::reads);
-    count_access(copy, copy.getArgOperand(0), as_word(width), width, access::writes);
+  void count_access(Instruction& at, const MemoryOperand& memory) {
+    Site site = context_.describe(at);
+    if (is_emulated(site)) return;
+    site.flags |= memory.flags & (access::reads | access::writes);
+    builder_.SetInsertPoint(&at);
+    Value* lanes = meet(builder_.CreatePtrToInt(memory.address, builder_.getInt64Ty()), as_word(memory.size));
+    Value* width = builder_.CreateTrunc(memory.alignment, builder_.getInt32Ty());
+    context_.set_site(create(builder_, op::CountAccess{lanes, width}), site);
   }
 
   // Only those that the user wrote: not a header's, nor one by which clang leaves a scope, which has no line.
@@ -46,7 +42,7 @@ class ProfilePoints {
     if (at == nullptr || at->getLine() == 0 || !context_.sources().is_users(at->getScope())) return;
     builder_.SetInsertPoint(&branch);
     Value* lanes = meet(way_taken(branch), builder_.getInt64(0));
-    call(builder_, "__warpsan_count_branch", {context_.thread(), lanes, context_.number(builder_, branch)});
+    create(builder_, op::CountBranch{lanes});
   }
 
  private:
@@ -67,17 +63,8 @@ class ProfilePoints {
 
   // Returns the lanes that are there together.
   Value* meet(Value* operand, Value* size) {
-    call(builder_, "__warpsan_note_operand", {context_.thread(), builder_.CreateFreeze(operand), size});
-    return call(builder_, "__warpsan_active_mask", builder_.getInt32Ty(), {});
-  }
-
-  void count_access(const Instruction& at, Value* address, Value* size, Value* width, std::uint32_t flags) {
-    Site site = context_.describe(at);
-    if (is_emulated(site)) return;
-    site.flags |= flags;
-    Value* lanes = meet(builder_.CreatePtrToInt(address, builder_.getInt64Ty()), size);
-    call(builder_, "__warpsan_count_access",
-         {context_.thread(), lanes, width, context_.number(builder_, site)});
+    create(builder_, op::NoteOperand{builder_.CreateFreeze(operand), size});
+    return create(builder_, op::ActiveMask{});
   }
 
   FunctionContext& context_;
@@ -89,20 +76,20 @@ class ProfilePoints {
 void place_profile_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
                           bool lockstep, FunctionContext& context) {
   Function& function = context.function();
-  if (context.is_kernel()) call(context.at_entry(), "__warpsan_begin_counting", {context.thread()});
+  if (context.is_kernel()) create(context.at_entry(), op::BeginCounting{});
   ProfilePoints points(context);
   for (const auto& [instruction, each] : effects.accesses) points.add(*instruction, each);
   for (Instruction* each : instructions_of(function)) {
-    if (callee_name(each) == "__warpsan_async_copy") points.add_async_copy(*cast<CallInst>(each));
+    for (const MemoryOperand& memory : memory_of(each)) points.count_access(*each, memory);
     if (isa<BranchInst, SwitchInst>(each) && each->getNumSuccessors() > 1) points.add_branch(*each);
   }
 
-  place_convergence_points(effects, loops, spins, lockstep, context);
+  place_convergence_points(effects, loops, spins, lockstep);
   if (lockstep) return;
-  for (CallInst* each : instructions_of<CallInst>(function))
-    if (callee_name(each) == "__warpsan_converge")
-      each->setCalledFunction(
-          function.getParent()->getOrInsertFunction("__warpsan_gather_lanes", each->getFunctionType()));
+  for (const auto& point : find_all<op::Converge>(function)) {
+    IRBuilder<> builder(point.instruction);
+    replace(*point.instruction, create(builder, op::GatherLanes{point}));
+  }
 }
 
 }  // namespace warpsan::compiler

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include "compiler/ir/hook.h"
 #include "compiler/ir/source_map.h"
 #include "compiler/llvm.h"
 
@@ -62,6 +63,17 @@ class Constants {
 
   Constant* location(const SourceLine& line) {
     return row<abi::SourceLocation>({text(line.file), halves(line.line, line.column)});
+  }
+
+  // A function without parameters that makes this call, for the lists of constructors and destructors.
+  Function* caller_of(const Hook& hook, ArrayRef<Value*> arguments) {
+    Function* function =
+        Function::Create(FunctionType::get(Type::getVoidTy(context_), false), GlobalValue::InternalLinkage,
+                         hook.name + Twine(".caller"), module_);
+    IRBuilder<> builder(BasicBlock::Create(context_, "", function));
+    call(builder, hook, arguments);
+    builder.CreateRetVoid();
+    return function;
   }
 
  private:

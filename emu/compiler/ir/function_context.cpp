@@ -1,5 +1,7 @@
 #include "compiler/ir/function_context.h"
 
+#include "compiler/ir/operations.h"
+
 namespace warpsan::compiler {
 
 SiteList::SiteList(Module& device)
@@ -11,6 +13,12 @@ std::uint32_t SiteList::add(const Site& site, bool distinct) {
   const std::uint32_t index = distinct ? next : indices_.try_emplace(site, next).first->second;
   if (index == next) sites.push_back(site);
   return index;
+}
+
+Value* SiteList::load_base(IRBuilderBase& builder) const {
+  return builder.CreateTrunc(
+      load_constant(builder, builder.getInt64Ty(), module, offsetof(abi::Module, site_base)),
+      builder.getInt32Ty());
 }
 
 FunctionContext::FunctionContext(Function& function, bool is_kernel, SiteList& sites, SourceMap& sources)
@@ -26,17 +34,10 @@ FunctionContext::FunctionContext(Function& function, bool is_kernel, SiteList& s
     if (auto* local = dyn_cast<AllocaInst>(&instruction);
         local != nullptr && isa<Constant>(local->getArraySize()))
       local->moveBefore(*entry_.GetInsertBlock(), entry_.GetInsertPoint());
-
-  thread_ = is_kernel ? static_cast<Value*>(function.getArg(0))
-                      : call(entry_, "__warpsan_current_thread", entry_.getPtrTy(), {});
-  block_ = load_constant(entry_.getPtrTy(), thread_, offsetof(abi::Thread, block));
-  site_base_ =
-      entry_.CreateTrunc(load_constant(entry_.getInt64Ty(), sites.module, offsetof(abi::Module, site_base)),
-                         entry_.getInt32Ty());
 }
 
-Value* FunctionContext::load_constant(Type* type, Value* base, std::uint64_t offset) {
-  return as_invariant(entry_.CreateLoad(type, entry_.CreatePtrAdd(base, entry_.getInt64(offset))));
+Value* FunctionContext::block_field(Type* type, std::uint64_t offset) {
+  return create(entry_, op::BlockField{entry_.getInt64(offset)}, type);
 }
 
 Site FunctionContext::describe(const Instruction& instruction) {
@@ -50,8 +51,8 @@ Site FunctionContext::describe(const Instruction& instruction) {
           .deliberate = place.deliberate};
 }
 
-Value* FunctionContext::number(IRBuilderBase& builder, const Site& site, bool distinct) {
-  return builder.CreateAdd(site_base_, builder.getInt32(sites_.add(site, distinct)));
+void FunctionContext::set_site(CallInst* operation, const Site& site) {
+  compiler::set_site(*operation, sites_.add(site, false));
 }
 
 }  // namespace warpsan::compiler

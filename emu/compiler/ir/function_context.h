@@ -1,4 +1,6 @@
-// What instrumented code needs in every function: its thread, its block, and numbers for its sites.
+// What instrumenting a function needs: a block that runs before its own code, and sites for its operations.
+//
+// A site is an instruction that a finding can name. Compiled code knows it by a number.
 #pragma once
 
 #include "abi/thread.h"
@@ -28,6 +30,9 @@ class SiteList {
   // Equal sites share an index, unless they are `distinct`.
   std::uint32_t add(const Site& site, bool distinct);
 
+  // What to add to an index to get the number by which the whole program knows the site.
+  Value* load_base(IRBuilderBase& builder) const;
+
   GlobalVariable* module;
   std::vector<Site> sites;
 
@@ -37,30 +42,21 @@ class SiteList {
 
 class FunctionContext {
  public:
-  // A kernel gets its thread as an argument. Other functions ask for it.
   FunctionContext(Function& function, bool is_kernel, SiteList& sites, SourceMap& sources);
 
   [[nodiscard]] Function& function() const { return function_; }
   [[nodiscard]] bool is_kernel() const { return is_kernel_; }
   [[nodiscard]] SourceMap& sources() const { return sources_; }
-  [[nodiscard]] Value* thread() const { return thread_; }
+  [[nodiscard]] SiteList& sites() const { return sites_; }
 
   // Adds to a block that runs before the function's own code.
   IRBuilder<>& at_entry() { return entry_; }
-  // These are loaded at the entry: they never change while a thread runs.
-  Value* load_constant(Type* type, Value* base, std::uint64_t offset);
-  Value* block_field(Type* type, std::uint64_t offset) { return load_constant(type, block_, offset); }
-  Value* thread_field(IRBuilderBase& builder, std::uint64_t offset) const {
-    return builder.CreatePtrAdd(thread_, builder.getInt64(offset));
-  }
+  // A member of abi::Block that never changes while the block runs. It is read at the entry.
+  Value* block_field(Type* type, std::uint64_t offset);
 
   // The site of an instruction, to be filled in further.
   Site describe(const Instruction& instruction);
-  // The program-wide number of the site.
-  Value* number(IRBuilderBase& builder, const Site& site, bool distinct = false);
-  Value* number(IRBuilderBase& builder, const Instruction& instruction) {
-    return number(builder, describe(instruction));
-  }
+  void set_site(CallInst* operation, const Site& site);
 
  private:
   Function& function_;
@@ -68,9 +64,6 @@ class FunctionContext {
   SiteList& sites_;
   SourceMap& sources_;
   IRBuilder<> entry_;
-  Value* thread_;
-  Value* block_;
-  Value* site_base_;
 };
 
 }  // namespace warpsan::compiler

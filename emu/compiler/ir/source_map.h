@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/module.h"
+#include "check/exemptions/exemptions.h"
 #include "compiler/llvm.h"
 #include "compiler/settings.h"
 
@@ -28,6 +29,10 @@ class SourceMap {
   explicit SourceMap(const Settings& settings);
 
   SourcePlace place_of(const DILocation* location);
+  // Its own kernels are told from CCCL's other code only at run time.
+  check::Author author_of(const DILocation* location) {
+    return place_of(location).in_cccl ? check::Author::cccl : check::Author::user;
+  }
   SourceLine line_of(const DISubprogram* function);
   bool is_users(const DIScope* scope) {
     return scope != nullptr && owner_of(scope->getFile()) == Owner::user;

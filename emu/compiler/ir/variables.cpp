@@ -116,8 +116,8 @@ KernelLayout VariableHomes::move_uses(FunctionContext& context) {
 Value* VariableHomes::address_of(GlobalVariable& variable, FunctionContext& context, KernelLayout& layout) {
   IRBuilder<>& builder = context.at_entry();
   if (!is_shared(variable))
-    return context.load_constant(builder.getPtrTy(), descriptors[&variable],
-                                 offsetof(abi::Variable, address));
+    return load_constant(builder, builder.getPtrTy(), descriptors[&variable],
+                         offsetof(abi::Variable, address));
   if (is_dynamic_shared(variable)) {
     layout.dynamic = &variable;
     return context.block_field(builder.getPtrTy(), offsetof(abi::Block, dynamic_shared));
@@ -130,7 +130,7 @@ Value* VariableHomes::address_of(GlobalVariable& variable, FunctionContext& cont
     layout.uses_common = true;
     return builder.CreatePtrAdd(
         context.block_field(builder.getPtrTy(), offsetof(abi::Block, common_shared)),
-        context.load_constant(builder.getInt64Ty(), descriptor, offsetof(abi::SharedVariable, offset)));
+        load_constant(builder, builder.getInt64Ty(), descriptor, offsetof(abi::SharedVariable, offset)));
   }
   const std::uint64_t offset =
       alignTo(layout.dynamic_offset + abi::shared_gap, std::max(alignment.value(), abi::shared_gap));

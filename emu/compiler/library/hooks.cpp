@@ -1,8 +1,5 @@
-// The parts of the checks and atomics that are inlined into device code. The compiler passes constants for
-// sizes, flags and operations, so each call shrinks to the few instructions of its own case.
-#include "abi/hooks.h"
+#include "compiler/library/hooks.h"
 
-#include <bit>
 #include <cstring>
 
 #include "abi/poison.h"
@@ -80,7 +77,6 @@ void __warpsan_inline_bounds(Thread* thread, void* address, std::uint64_t size, 
     __warpsan_bad_access(thread, address, size, alignment, begin, limit, site);
 }
 
-// After the bounds.
 void __warpsan_inline_shared(Thread* thread, void* address, std::uint64_t size, std::uint64_t alignment,
                              std::uint64_t value, std::uint32_t flags, std::uint32_t site) {
   if (alignment >= 4) __builtin_assume((static_cast<std::byte*>(address) - thread->block->shared) % 4 == 0);
@@ -108,7 +104,6 @@ void __warpsan_inline_region(Thread* thread, const Region* region, void* address
     __warpsan_check_races(thread, region, address, size, value, site);
 }
 
-// Returns the old value. Only global memory is `contended` by other workers and by the host.
 std::uint64_t __warpsan_inline_atomic(void* address, std::uint64_t operand, std::uint64_t compare,
                                       AtomicOp op, AtomicType type, std::uint32_t contended) {
   switch (size_of(type)) {
@@ -128,7 +123,6 @@ std::uint64_t __warpsan_inline_apply(std::uint64_t old, std::uint64_t operand, s
   return apply_atomic(old, operand, compare, op, type) & ~std::uint64_t{0} >> (64 - 8 * size_of(type));
 }
 
-// Tells the engine of a strong write that changes memory, for which another thread may be waiting.
 void __warpsan_inline_note_write(Thread* thread, std::uint64_t old, std::uint64_t value) {
   if (old != value) __warpsan_changed_memory(thread);
 }
@@ -137,6 +131,17 @@ void __warpsan_inline_stack(Thread* thread, const void* frame, std::uint64_t mor
   const auto here = reinterpret_cast<std::uintptr_t>(frame);
   if (here < thread->stack_limit || here - thread->stack_limit < more) [[unlikely]]
     __warpsan_stack_overflowed(thread, site);
+}
+
+std::uint64_t __warpsan_inline_enter_call(Thread* thread, std::uint32_t site) {
+  const std::uint64_t path = thread->call_path;
+  thread->call_path = (path + site) * 0x9e3779b97f4a7c15;
+  return path;
+}
+
+// Volatile, to keep recursion from becoming a loop, which would hide that it has no end.
+void __warpsan_inline_leave_call(Thread* thread, std::uint64_t path) {
+  static_cast<volatile std::uint64_t&>(thread->call_path) = path;
 }
 
 void __warpsan_inline_use(Thread* thread, std::uint32_t taint, std::uint32_t site) {

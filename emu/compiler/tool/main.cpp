@@ -1,4 +1,4 @@
-// warpsan-lower: makes one native object from clang's bitcode for the two sides of a CUDA file.
+// warpsan-lower: the command line of compiler/compile.h.
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/InitLLVM.h>
@@ -6,9 +6,7 @@
 #include <filesystem>
 
 #include "compiler/codegen/back_end.h"
-#include "compiler/codegen/tables.h"
-#include "compiler/host/host.h"
-#include "compiler/llvm_versions.h"
+#include "compiler/compile.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -16,7 +14,8 @@ namespace {
 cl::OptionCategory category("warpsan-lower");
 cl::opt<std::string> device_path("device", cl::desc("Device bitcode; none for a C or C++ file"),
                                  cl::cat(category));
-cl::opt<std::string> host_path("host", cl::desc("Host bitcode"), cl::Required, cl::cat(category));
+cl::opt<std::string> host_path("host", cl::desc("Host bitcode; none for device code alone"),
+                               cl::cat(category));
 cl::opt<std::string> output_path("o", cl::desc("Object file, or a .ll file for the final IR"), cl::Required,
                                  cl::cat(category));
 cl::opt<unsigned> arch("arch", cl::desc("80 for sm_80"), cl::init(80), cl::cat(category));
@@ -26,32 +25,30 @@ cl::opt<bool> relocatable("rdc", cl::desc("Other files may use the device symbol
 cl::opt<bool> unchecked("no-checks", cl::desc("Do not check memory accesses"), cl::cat(category));
 cl::opt<bool> unfused("no-fmad", cl::desc("Do not fuse multiply-adds"), cl::cat(category));
 cl::opt<bool> profile("profile", cl::desc("Count what each warp's instructions cost"), cl::cat(category));
+cl::opt<bool> debug("device-debug", cl::desc("Make device code for a debugger"), cl::cat(category));
 cl::list<std::string> library_folders("library-dir", cl::desc("Its code is not the user's"),
                                       cl::cat(category));
 cl::list<std::string> cccl_folders("cccl-dir", cl::desc("Its code is CCCL's"), cl::cat(category));
 
 void lower(const std::filesystem::path& libraries) {
-  const Settings settings{arch,     host_optimization, relocatable,  !unchecked,
-                          !unfused, library_folders,   cccl_folders, profile};
+  if (device_path.empty() && host_path.empty()) throw CompileError("error: give --device, --host or both\n");
+  const Settings settings{.arch = arch,
+                          .host_optimization = host_optimization,
+                          .relocatable = relocatable,
+                          .checked = !unchecked,
+                          .fuse_multiply_add = !unfused,
+                          .library_folders = library_folders,
+                          .cccl_folders = cccl_folders,
+                          .profile = profile,
+                          .debug = debug,
+                          .explains_engines = std::getenv("WARPSAN_EXPLAIN_ENGINES") != nullptr,
+                          .bitcode_folder = libraries};
   LLVMContext context;
   context.setDiscardValueNames(true);
-  SourceMap sources(settings);
-  std::unique_ptr<Module> module = read_bitcode(host_path, context);
-  prepare_host(*module, settings, sources);
-
-  if (!device_path.empty()) {
-    std::unique_ptr<Module> host = std::exchange(module, read_bitcode(device_path, context));
-    upgrade_kernels(*module);
-    DeviceCode code = compile_device(*module, *host, settings, sources);
-    link_library(*module, libraries / "math.bc");
-    link_library(*module, libraries / "hooks.bc");
-    for (CompiledKernel& each : code.kernels)
-      each.for_warps = compile_for_warps(*each.kernel.function, each.traits);
-    link_into(*module, std::move(host));
-    emit_tables(*module, code, settings);
-  }
-  // Even unchecked, a host that spins on a kernel's flag must let the kernel run.
-  write_object(*module, output_path, [&](Module& optimized) { check_host_accesses(optimized, sources); });
+  const auto read = [&](const std::string& path) {
+    return path.empty() ? nullptr : read_bitcode(path, context);
+  };
+  compile({read(device_path), read(host_path)}, settings, output_path);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Control flow as masks of lanes. See compiler/codegen/warps/emitter.h.
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/codegen/threads/thread_code.h"
 #include "compiler/codegen/warps/emitter.h"
-#include "compiler/frontend/retarget.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -18,11 +18,11 @@ MDNode* without_unrolling(LLVMContext& context) {
 }  // namespace
 
 WarpEmitter::WarpEmitter(Function& kernel, const Nesting& nesting, const Divergence& divergence,
-                         Operations& operations)
+                         const SiteList& sites)
     : kernel_(kernel),
       nesting_(nesting),
       divergence_(divergence),
-      operations_(operations),
+      sites_(sites),
       layout_(kernel.getDataLayout()),
       function_(Function::Create(kernel.getFunctionType(), GlobalValue::InternalLinkage,
                                  kernel.getName() + ".warp", kernel.getParent())),
@@ -30,7 +30,7 @@ WarpEmitter::WarpEmitter(Function& kernel, const Nesting& nesting, const Diverge
       warp_(function_->getArg(0)) {
   function_->setAttributes(kernel.getAttributes());
   for (const Instruction& each : instructions(kernel)) {
-    if (operations.access_of(&each) == nullptr && !isa<LoadInst, StoreInst>(each)) continue;
+    if (!is<op::FusedAccess>(&each) && !isa<LoadInst, StoreInst>(each)) continue;
     if (each.getParent()->isEntryBlock() && isa<LoadInst>(each)) continue;
     ++accesses_;
     accesses_in_loops_ += nesting.loops.getLoopFor(each.getParent()) != nullptr ? 1 : 0;
@@ -38,7 +38,7 @@ WarpEmitter::WarpEmitter(Function& kernel, const Nesting& nesting, const Diverge
 }
 
 Function* WarpEmitter::run() {
-  values_[kernel_.getArg(0)] = load_field(builder_.getPtrTy(), offsetof(abi::Warp, threads));
+  Value* first_thread = load_field(builder_.getPtrTy(), offsetof(abi::Warp, threads));
   values_[kernel_.getArg(1)] = function_->getArg(1);
   BasicBlock* entry = &kernel_.getEntryBlock();
   declare(entry);
@@ -46,6 +46,7 @@ Function* WarpEmitter::run() {
   builder_.CreateStore(all_lanes_, variables_[entry]);
   emit(entry);
   builder_.CreateRetVoid();
+  compile_for_thread(*function_, first_thread, sites_);
   promote_scalars(*function_);
   return function_;
 }

@@ -26,11 +26,25 @@ Type* bits_type(Type* type, const DataLayout& layout) {
   return IntegerType::get(type->getContext(), layout.getTypeStoreSizeInBits(type));
 }
 
+Hook hook_for(const Movement& access) {
+  // For the sizes 1 to 16, and for any other.
+  constexpr Hook loads[] = {WARPSAN_HOOK(__warpsan_warp_load1),  WARPSAN_HOOK(__warpsan_warp_load2),
+                            WARPSAN_HOOK(__warpsan_warp_load4),  WARPSAN_HOOK(__warpsan_warp_load8),
+                            WARPSAN_HOOK(__warpsan_warp_load16), WARPSAN_HOOK(__warpsan_warp_load)};
+  constexpr Hook stores[] = {WARPSAN_HOOK(__warpsan_warp_store1),  WARPSAN_HOOK(__warpsan_warp_store2),
+                             WARPSAN_HOOK(__warpsan_warp_store4),  WARPSAN_HOOK(__warpsan_warp_store8),
+                             WARPSAN_HOOK(__warpsan_warp_store16), WARPSAN_HOOK(__warpsan_warp_store)};
+  const std::size_t last = std::size(loads) - 1;
+  return (access.writes()
+              ? stores
+              : loads)[isPowerOf2_32(access.size) ? std::min<std::size_t>(Log2_32(access.size), last) : last];
+}
+
 // Whether the value may change from one thread of a row to the next.
 bool follows_x(const Value* value, const Divergence& divergence, int depth = 0) {
   if (!divergence.varies(value)) return false;
-  if (const std::optional<std::uint64_t> field = thread_field_of(*value))
-    return field == offsetof(abi::Thread, index) || field == offsetof(abi::Thread, linear);
+  if (const auto index = match<op::ThreadIndex>(value))
+    return *index->axis == op::Axis::x || *index->axis == op::Axis::linear;
   if (!isa<BinaryOperator, CastInst>(value) || depth > 8) return true;
   return any_of(cast<User>(value)->operand_values(),
                 [&](const Value* part) { return follows_x(part, divergence, depth + 1); });
@@ -38,26 +52,28 @@ bool follows_x(const Value* value, const Divergence& divergence, int depth = 0) 
 
 }  // namespace
 
-void WarpEmitter::emit_fused(CallInst& instruction, const FusedAccess& access) {
-  Value* pointer = instruction.getArgOperand(0);
+void WarpEmitter::emit_fused(const Call<op::FusedAccess>& fused) {
+  CallInst& instruction = *fused.instruction;
+  const Movement access = Movement::of(fused);
+  Value* pointer = fused.access.address;
   const bool in_loop = nesting_.loops.getLoopFor(instruction.getParent()) != nullptr;
   Transfer transfer{
-      access, split_address(pointer, access.size), values_.lookup(instruction.getArgOperand(1)),
-      access.number,
+      access, split_address(pointer, access.size), values_.lookup(fused.access.object), access.number,
       accesses_ <= most_inline_accesses || (in_loop && accesses_in_loops_ <= most_inline_accesses_in_loops)};
   if (access.place == abi::Place::region) prefetch(transfer, instruction);
   if (access.writes()) {
     SmallVector<Value*> values;
-    for (Value* piece : drop_begin(instruction.args(), 2)) values.push_back(vector_of(piece));
+    for (Value* piece : fused.further_operands()) values.push_back(vector_of(piece));
     return store(transfer, values);
   }
 
   // A store that is certain to follow makes the record of this load redundant.
   for (Instruction* later = instruction.getNextNode(); later != nullptr; later = later->getNextNode()) {
-    const FusedAccess* other = operations_.access_of(later);
-    if (other == nullptr && later->mayWriteToMemory()) break;
-    if (other == nullptr || !other->writes()) continue;
-    if (later->getOperand(0) == pointer && other->size == access.size) transfer.recorded_as = other->number;
+    const auto other = match<op::FusedAccess>(later);
+    if (!other && later->mayWriteToMemory()) break;
+    if (!other || !other->access.has(abi::access::writes)) continue;
+    if (other->access.address == pointer && other->access.size == fused.access.size)
+      transfer.recorded_as = *other->number;
     break;
   }
   define_parts(instruction, divergence_.varies(&instruction) ? load(transfer) : load_once(transfer));
@@ -79,9 +95,9 @@ void WarpEmitter::emit_unchecked(Instruction& instruction) {
   }
 
   Type* type = getLoadStoreType(&instruction);
-  const FusedAccess access{.flags = isa<StoreInst>(instruction) ? abi::access::writes : abi::access::reads,
-                           .size = static_cast<std::uint32_t>(layout_.getTypeStoreSize(type)),
-                           .pieces = {{0, type}}};
+  const Movement access{.flags = isa<StoreInst>(instruction) ? abi::access::writes : abi::access::reads,
+                        .size = static_cast<std::uint32_t>(layout_.getTypeStoreSize(type)),
+                        .pieces = {{0, type}}};
   const Transfer transfer{access, split_address(pointer, access.size),
                           ConstantPointerNull::get(builder_.getPtrTy()), 0,
                           accesses_ <= most_inline_accesses_in_loops};
@@ -89,7 +105,7 @@ void WarpEmitter::emit_unchecked(Instruction& instruction) {
       origin != nullptr && getUnderlyingObject(origin->getPointerOperand()) == kernel_.getArg(1))
     prefetch(transfer, instruction);
   const auto& terms = transfer.address.terms;
-  if (terms.size() == 1 && callee_name(terms[0].index) == operation::lane && terms[0].scale == access.size) {
+  if (terms.size() == 1 && is<op::Lane>(terms[0].index) && terms[0].scale == access.size) {
     // One element of an interleaved local, which is the warp's own in every lane.
     Value* place = transfer.address.base;
     const auto load_all = [&] { return builder_.CreateAlignedLoad(vector_type(type), place, Align(1)); };
@@ -254,7 +270,7 @@ Value* WarpEmitter::address_in_lane(const Address& address, unsigned lane) {
 
 // Whether `span` bytes at each start can be moved without the hook; null if that is never worth asking.
 Value* WarpEmitter::can_bypass_hook(const Transfer& transfer, ArrayRef<Value*> starts, std::uint64_t span) {
-  const FusedAccess& access = transfer.access;
+  const Movement& access = transfer.access;
   if (access.place == abi::Place::unchecked)
     return builder_.CreateICmpEQ(alive_lanes(), builder_.getInt32(UINT32_MAX));
   if (access.writes() || transfer.recorded_as != access.number || transfer.object->getType()->isVectorTy() ||
@@ -350,9 +366,7 @@ void WarpEmitter::call_hook(const Transfer& transfer) {
     steps = builder_.CreateOr(builder_.CreateShl(builder_.CreateZExt(lanes_that_step(address, 0), word), 32),
                               steps);
   const auto words = std::bit_cast<std::array<std::uint64_t, sizeof row / 8>>(row);
-  std::string hook = access.writes() ? "__warpsan_warp_store" : "__warpsan_warp_load";
-  if (is_contained({1U, 2U, 4U, 8U, 16U}, access.size)) hook += std::to_string(access.size);
-  call(builder_, hook,
+  call(builder_, hook_for(access),
        {warp_,
         Constants(*function_->getParent()).pointer_to(ConstantDataArray::get(builder_.getContext(), words)),
         lanes_, builder_.CreateSub(builder_.CreatePtrToInt(address.base, word), builder_.getInt64(biases)),
@@ -360,7 +374,7 @@ void WarpEmitter::call_hook(const Transfer& transfer) {
 }
 
 SmallVector<Value*> WarpEmitter::load(const Transfer& transfer) {
-  const FusedAccess& access = transfer.access;
+  const Movement& access = transfer.access;
   Type* unit = access.pieces.empty() ? builder_.getInt8Ty() : bits_type(access.pieces[0].type, layout_);
   const unsigned units = access.size / layout_.getTypeStoreSize(unit);
   const auto load_lanes = [&](Value* from, unsigned count) {

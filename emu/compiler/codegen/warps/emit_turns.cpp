@@ -1,4 +1,5 @@
 // Code that runs for one lane after another. See compiler/codegen/warps/emitter.h.
+#include "compiler/codegen/threads/thread_code.h"
 #include "compiler/codegen/warps/emitter.h"
 
 namespace warpsan::compiler {
@@ -9,14 +10,11 @@ constexpr unsigned longest_gap = 6;
 constexpr Align array_alignment = Align::Constant<32>();
 
 bool is_check(const Instruction& instruction) {
-  return is_contained({"__warpsan_inline_bounds", "__warpsan_inline_shared", "__warpsan_inline_region",
-                       "__warpsan_check_access"},
-                      callee_name(&instruction));
+  const auto access = op::access_of(&instruction);
+  return access && *access->bounds != op::Bounds::none && !is<op::FusedAccess>(&instruction);
 }
 
-bool offers_turn(const Instruction& instruction) {
-  return callee_name(&instruction) == "__warpsan_take_turn";
-}
+bool offers_turn(const Instruction& instruction) { return is<op::TakeTurn>(&instruction); }
 
 // The function that loops over the lanes, with the frame through which it takes and returns values.
 class LaneLoop {
@@ -84,11 +82,8 @@ Type* stored_type(Type* type) { return type->isIntegerTy(1) ? Type::getInt8Ty(ty
 }  // namespace
 
 bool WarpEmitter::needs_turns(const Instruction& instruction) const {
-  const auto is_at_once = [&](const Value* value) {
-    return operations_.access_of(value) != nullptr ||
-           is_contained({operation::barrier, operation::meet, operation::note_return, operation::lane},
-                        callee_name(value));
-  };
+  constexpr auto is_at_once =
+      is<op::FusedAccess, op::Barrier, op::Meeting, op::Return, op::Lane, op::ThreadIndex>;
   if (is_at_once(&instruction) ||
       (isa<ExtractValueInst>(instruction) && is_at_once(instruction.getOperand(0))))
     return false;
@@ -99,7 +94,7 @@ bool WarpEmitter::needs_turns(const Instruction& instruction) const {
 Instruction* WarpEmitter::last_in_turn(Instruction& first) const {
   Instruction* last = &first;
   const bool is_access = is_check(first) || offers_turn(first);
-  bool awaits_access = is_access;
+  bool awaits_access = offers_turn(first) || is<op::Check>(&first);
   unsigned gap = 0;
   for (Instruction* each = first.getNextNode(); !each->isTerminator(); each = each->getNextNode()) {
     const bool at_once = isa<CallInst>(each) && each->mayWriteToMemory() && !needs_turns(*each);
@@ -115,7 +110,7 @@ Instruction* WarpEmitter::last_in_turn(Instruction& first) const {
     }
     last = each;
     gap = 0;
-    awaits_access = is_check(*each) || (awaits_access && !each->mayWriteToMemory());
+    awaits_access = is<op::Check>(each) || (awaits_access && !each->mayWriteToMemory());
   }
   return last;
 }
@@ -157,7 +152,7 @@ void WarpEmitter::emit_turns(Instruction& first, Instruction& last) {
     return loop.body.CreateTrunc(loop.body.CreateLoad(type, loop.element_at(offset, type)), value->getType());
   };
 
-  DenseMap<Value*, Value*> inside{{kernel_.getArg(0), loop.thread}};
+  DenseMap<Value*, Value*> inside;
   std::vector<std::pair<Instruction*, std::uint64_t>> results;
   for (Instruction* each : members) {
     Instruction* copy = each->clone();
@@ -173,10 +168,11 @@ void WarpEmitter::emit_turns(Instruction& first, Instruction& last) {
     const std::uint64_t offset = results.emplace_back(each, loop.reserve(array_bytes(type))).second;
     loop.body.CreateStore(loop.body.CreateZExt(copy, type), loop.element_at(offset, type));
   }
+  compile_for_thread(*loop.function, loop.thread, sites_);
   frame->setAllocatedType(ArrayType::get(builder_.getInt8Ty(), loop.frame_bytes));
 
   if (has_effects) {
-    call(builder_, "__warpsan_warp_take_turns", {warp_, lanes_, loop.function, frame});
+    call(builder_, WARPSAN_HOOK(__warpsan_warp_take_turns), {warp_, lanes_, loop.function, frame});
   } else {
     builder_.CreateStore(alive_lanes(), frame);
     builder_.CreateCall(loop.function, {warp_, frame});

@@ -82,25 +82,22 @@ bool WarpEmitter::has_vector_form(const Instruction& instruction) const {
 
 void WarpEmitter::emit(Instruction& instruction) {
   if (values_.contains(&instruction)) return;  // A part of what an earlier call returned.
-  const StringRef name = callee_name(&instruction);
-  const auto argument = [&](unsigned n) { return scalar_of(instruction.getOperand(n)); };
   Value* result = nullptr;
-  if (const FusedAccess* access = operations_.access_of(&instruction)) {
-    emit_fused(cast<CallInst>(instruction), *access);
-  } else if (name == operation::meet) {
-    emit_meeting(cast<CallInst>(instruction));
-  } else if (name == operation::barrier) {
-    Value* votes =
-        to_bits(builder_.CreateIsNotNull(vector_of(instruction.getOperand(operation::barrier_predicate))));
-    result = call(builder_, "__warpsan_warp_wait", instruction.getType(),
-                  {warp_, lanes_, builder_.CreateAnd(votes, lanes_), argument(operation::barrier_op),
-                   argument(operation::barrier_alignment), argument(0)});
-  } else if (name == operation::note_return) {
-    call(builder_, "__warpsan_warp_note_return", {warp_, lanes_, argument(0)});
-  } else if (name == operation::lane) {
+  if (const auto fused = match<op::FusedAccess>(&instruction)) {
+    emit_fused(*fused);
+  } else if (const auto meeting = match<op::Meeting>(&instruction)) {
+    emit_meeting(*meeting);
+  } else if (const auto barrier = match<op::Barrier>(&instruction)) {
+    Value* votes = to_bits(builder_.CreateIsNotNull(vector_of(barrier->predicate)));
+    result = call(builder_, WARPSAN_HOOK(__warpsan_warp_wait),
+                  {warp_, lanes_, builder_.CreateAnd(votes, lanes_), barrier->op.value,
+                   barrier->alignment.value, site_number(*barrier->instruction)});
+  } else if (const auto end = match<op::Return>(&instruction)) {
+    call(builder_, WARPSAN_HOOK(__warpsan_warp_note_return), {warp_, lanes_, site_number(*end->instruction)});
+  } else if (is<op::Lane>(&instruction)) {
     result = lane_numbers();
-  } else if (const std::optional<std::uint64_t> field = thread_field_of(instruction)) {
-    result = emit_thread_field(instruction, *field);
+  } else if (const auto index = match<op::ThreadIndex>(&instruction)) {
+    result = emit_thread_index(*index);
   } else if (const auto* local = dyn_cast<AllocaInst>(&instruction)) {
     result = add_local(*function_, local->getAllocatedType());
     cast<AllocaInst>(result)->setAlignment(local->getAlign());
@@ -116,18 +113,21 @@ void WarpEmitter::emit(Instruction& instruction) {
   if (result != nullptr) values_[&instruction] = result;
 }
 
-Value* WarpEmitter::emit_thread_field(Instruction& load, std::uint64_t field) {
-  Type* type = load.getType();
-  if (field == offsetof(abi::Thread, block)) return load_field(type, offsetof(abi::Warp, block));
+Value* WarpEmitter::site_number(const CallInst& operation) {
+  return builder_.CreateAdd(sites_.load_base(builder_), builder_.getInt32(*site_of(operation)));
+}
+
+Value* WarpEmitter::emit_thread_index(const Call<op::ThreadIndex>& index) {
+  Type* type = builder_.getInt32Ty();
   Value* first = nullptr;
-  if (field == offsetof(abi::Thread, linear)) {
+  if (*index.axis == op::Axis::linear) {
     first = load_field(type, offsetof(abi::Warp, first));
   } else {
-    const std::uint64_t axis = (field - offsetof(abi::Thread, index)) / sizeof(std::uint32_t);
+    const auto axis = static_cast<std::uint64_t>(*index.axis);
     Value* indices = builder_.CreateConstGEP1_64(
         type, load_field(builder_.getPtrTy(), offsetof(abi::Warp, indices)), axis * abi::max_block_threads);
-    if (!divergence_.varies(&load)) return builder_.CreateLoad(type, indices);
-    if (!divergence_.counts_lanes(&load))
+    if (!divergence_.varies(index.instruction)) return builder_.CreateLoad(type, indices);
+    if (!divergence_.counts_lanes(index.instruction))
       return builder_.CreateAlignedLoad(vector_type(type), indices, Align(4));
     first = builder_.CreateLoad(type, indices);
   }
@@ -189,30 +189,31 @@ Value* WarpEmitter::emit_saturation(IntrinsicInst& conversion) {
   return builder_.CreateSelect(builder_.CreateFCmpUNO(value, value), whole(0), result);
 }
 
-void WarpEmitter::emit_meeting(CallInst& meeting) {
-  const auto op = static_cast<WarpOp>(*constant_of(meeting.getArgOperand(operation::meet_op)));
+void WarpEmitter::emit_meeting(const Call<op::Meeting>& meeting) {
+  const op::WarpOperation& operands = meeting.operation;
+  const WarpOp op = *operands.op;
   Type* half = builder_.getInt32Ty();
   const auto pass = [&](std::uint64_t field, Value* values) {
     builder_.CreateAlignedStore(builder_.CreateTrunc(values, vector_type(half)), warp_field(field),
                                 Align(alignof(abi::Warp)));
   };
-  const auto operand = [&](unsigned n) { return vector_of(meeting.getArgOperand(n)); };
-  pass(offsetof(abi::Warp, members), operand(operation::meet_members));
+
+  pass(offsetof(abi::Warp, members), vector_of(operands.mask.value));
   if (op != WarpOp::sync) {
-    pass(offsetof(abi::Warp, low), operand(operation::meet_value));
-    pass(offsetof(abi::Warp, taint), operand(operation::meet_taint));
+    pass(offsetof(abi::Warp, low), vector_of(operands.value));
+    pass(offsetof(abi::Warp, taint), vector_of(meeting.taint));
   }
   if (op >= WarpOp::ballot) {
-    pass(offsetof(abi::Warp, high), builder_.CreateLShr(operand(operation::meet_value), 32));
+    pass(offsetof(abi::Warp, high), builder_.CreateLShr(vector_of(operands.value), 32));
   } else if (op != WarpOp::sync) {
-    pass(offsetof(abi::Warp, b), operand(operation::meet_b));
-    pass(offsetof(abi::Warp, c), operand(operation::meet_c));
+    pass(offsetof(abi::Warp, b), vector_of(operands.b));
+    pass(offsetof(abi::Warp, c), vector_of(operands.c));
   }
-  call(builder_, "__warpsan_warp_meet",
-       {warp_, lanes_, meeting.getArgOperand(operation::meet_op), scalar_of(meeting.getArgOperand(0)),
-        builder_.getInt32(divergence_.leaves_others_waiting(&meeting) ? 1 : 0)});
+  call(builder_, WARPSAN_HOOK(__warpsan_warp_meet),
+       {warp_, lanes_, operands.op.value, site_number(*meeting.instruction),
+        builder_.getInt32(divergence_.leaves_others_waiting(meeting.instruction) ? 1 : 0)});
 
-  for (User* user : meeting.users()) {
+  for (User* user : meeting.instruction->users()) {
     const auto take = [&](std::uint64_t field) {
       if (!divergence_.varies(user))
         return builder_.CreateZExt(

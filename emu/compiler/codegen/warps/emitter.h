@@ -7,6 +7,8 @@
 #pragma once
 
 #include "compiler/analysis/divergence.h"
+#include "compiler/codegen/warps/fused_accesses.h"
+#include "compiler/ir/function_context.h"
 
 namespace warpsan::compiler {
 
@@ -18,7 +20,7 @@ inline BasicBlock* add_entry(Function& function) {
 
 class WarpEmitter {
  public:
-  WarpEmitter(Function& kernel, const Nesting& nesting, const Divergence& divergence, Operations& operations);
+  WarpEmitter(Function& kernel, const Nesting& nesting, const Divergence& divergence, const SiteList& sites);
 
   Function* run();
 
@@ -38,7 +40,7 @@ class WarpEmitter {
 
   // One load or store, in the course of being emitted.
   struct Transfer {
-    const FusedAccess& access;
+    const Movement& access;
     Address address;
     Value* object;  // Emitted: a pointer, or a vector of them.
     std::uint32_t recorded_as;
@@ -67,15 +69,16 @@ class WarpEmitter {
   Value* lane_numbers();
   [[nodiscard]] bool has_vector_form(const Instruction& instruction) const;
   void emit(Instruction& instruction);
-  Value* emit_thread_field(Instruction& load, std::uint64_t field);
+  Value* emit_thread_index(const Call<op::ThreadIndex>& index);
+  Value* site_number(const CallInst& operation);
   Value* emit_vector(Instruction& instruction);
   Value* emit_division(Instruction& division);
   Value* emit_saturation(IntrinsicInst& conversion);
-  void emit_meeting(CallInst& meeting);
+  void emit_meeting(const Call<op::Meeting>& meeting);
   void define_parts(CallInst& whole, ArrayRef<Value*> parts);
 
   // emit_memory.cpp
-  void emit_fused(CallInst& instruction, const FusedAccess& access);
+  void emit_fused(const Call<op::FusedAccess>& fused);
   void emit_unchecked(Instruction& instruction);
   void prefetch(const Transfer& transfer, const Instruction& instruction);
   Address split_address(Value* pointer, std::uint64_t size);
@@ -98,7 +101,7 @@ class WarpEmitter {
   Function& kernel_;
   const Nesting& nesting_;
   const Divergence& divergence_;
-  Operations& operations_;
+  const SiteList& sites_;
   const DataLayout& layout_;
   Function* function_;
   IRBuilder<> builder_;

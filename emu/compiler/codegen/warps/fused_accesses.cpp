@@ -7,37 +7,12 @@ namespace {
 
 namespace access = abi::access;
 
-constexpr StringRef shared_check = "__warpsan_inline_shared";
-constexpr StringRef region_check = "__warpsan_inline_region";
-constexpr StringRef bounds_check = "__warpsan_inline_bounds";
 constexpr std::uint64_t most_copied_pieces = 64;
 
 std::pair<const Value*, std::int64_t> split_constant_offset(const Value* pointer, const DataLayout& layout) {
   APInt offset(64, 0);
   const Value* base = pointer->stripAndAccumulateConstantOffsets(layout, offset, true);
   return {base, offset.getSExtValue()};
-}
-
-// A thread's site is stored just before the hook that needs it, and before each way to a return.
-void attach_sites(Function& kernel) {
-  for (StoreInst* store : instructions_of<StoreInst>(kernel)) {
-    if (getUnderlyingObject(store->getPointerOperand()) != kernel.getArg(0)) continue;
-    IRBuilder<> builder(store);
-    SmallVector<Value*> arguments{store->getValueOperand()};
-    Instruction* next = store->getNextNode();
-    const bool is_barrier = callee_name(next) == "__warpsan_wait_at_barrier";
-    if (is_barrier || callee_name(next) == "__warpsan_meet_warp") {
-      append_range(arguments, drop_begin(cast<CallInst>(next)->args()));
-      CallInst* meeting =
-          call(builder, is_barrier ? operation::barrier : operation::meet, next->getType(), arguments);
-      meeting->setConvergent();
-      next->replaceAllUsesWith(meeting);
-      next->eraseFromParent();
-    } else {
-      call(builder, operation::note_return, arguments);
-    }
-    store->eraseFromParent();
-  }
 }
 
 bool is_array_of_eight_byte_values(const Value* pointer) {
@@ -72,38 +47,22 @@ void expand(MemIntrinsic& whole) {
   whole.eraseFromParent();
 }
 
-// The last arguments of both kinds of check.
-struct Check {
-  explicit Check(CallInst& each) : instruction(each) {}
-
-  [[nodiscard]] Value* from_end(unsigned n) const {
-    return instruction.getArgOperand(instruction.arg_size() - n);
-  }
-  [[nodiscard]] Value* address() const { return from_end(6); }
-  [[nodiscard]] std::uint64_t size() const { return constant_of(from_end(5)).value_or(0); }
-  [[nodiscard]] std::uint32_t alignment() const { return *constant_of(from_end(4)); }
-  [[nodiscard]] std::uint32_t flags() const { return *constant_of(from_end(2)); }
-  [[nodiscard]] std::uint32_t site() const { return *constant_of(cast<User>(from_end(1))->getOperand(1)); }
-
-  CallInst& instruction;
-};
-
-bool is_write_check(Instruction& instruction) {
-  return is_contained({shared_check, region_check}, callee_name(&instruction)) &&
-         (Check(cast<CallInst>(instruction)).flags() & access::writes) != 0;
-}
-
 // The loads or stores after a check that it is for, with their offsets.
-std::vector<std::pair<Instruction*, std::uint64_t>> find_pieces(const Check& check, bool writes) {
-  const DataLayout& layout = check.instruction.getDataLayout();
-  const auto [base, start] = split_constant_offset(check.address(), layout);
+std::vector<std::pair<Instruction*, std::uint64_t>> find_pieces(const Call<op::Access>& check,
+                                                                std::uint64_t bytes) {
+  const DataLayout& layout = check.instruction->getDataLayout();
+  const bool writes = check.has(access::writes);
+  const auto [base, start] = split_constant_offset(check.address, layout);
   std::vector<std::pair<Instruction*, std::uint64_t>> pieces;
   std::uint64_t stored = 0;
-  for (Instruction* each = check.instruction.getNextNode(); each != nullptr && stored < check.size();
+  for (Instruction* each = check.instruction->getNextNode(); each != nullptr && stored < bytes;
        each = each->getNextNode()) {
     if (!isa<LoadInst, StoreInst>(each)) {
       // A copy reads its source only after the check of its target.
-      const bool belongs_to_copy = !writes && (callee_name(each) == bounds_check || is_write_check(*each));
+      const auto other = match<op::Check>(each);
+      const bool belongs_to_copy = !writes && other &&
+                                   (*other->access.bounds == op::Bounds::local ||
+                                    (other->access.has(access::writes) && isa<Constant>(other->access.size)));
       if (each->mayWriteToMemory() && !belongs_to_copy) break;
       continue;
     }
@@ -111,9 +70,9 @@ std::vector<std::pair<Instruction*, std::uint64_t>> find_pieces(const Check& che
     Type* type = getLoadStoreType(each);
     const std::uint64_t size = layout.getTypeStoreSize(type);
     const std::uint64_t within = offset - start;
-    if (other == base && within < check.size() && isa<StoreInst>(each) == writes) {
-      if (each->isVolatile() != ((check.flags() & access::is_volatile) != 0) || !has_lanes(type) ||
-          type->isIntegerTy(1) || within % size != 0 || check.size() % size != 0)
+    if (other == base && within < bytes && isa<StoreInst>(each) == writes) {
+      if (each->isVolatile() != check.has(access::is_volatile) || !has_lanes(type) || type->isIntegerTy(1) ||
+          within % size != 0 || bytes % size != 0)
         break;
       pieces.emplace_back(each, within);
       stored += writes ? size : 0;
@@ -133,85 +92,74 @@ bool tile(ArrayRef<std::pair<Instruction*, std::uint64_t>> stores, std::uint64_t
   });
 }
 
-}  // namespace
-
-std::optional<std::uint64_t> thread_field_of(const Value& value) {
-  const auto* load = dyn_cast<LoadInst>(&value);
-  if (load == nullptr) return std::nullopt;
-  const auto [base, offset] = split_constant_offset(load->getPointerOperand(), load->getDataLayout());
-  return base == load->getFunction()->getArg(0) ? std::optional<std::uint64_t>(offset) : std::nullopt;
-}
-
-CallInst& bounds_check_of(CallInst& check) {
-  Instruction* earlier = &check;
-  while (callee_name(earlier) != bounds_check) earlier = earlier->getPrevNode();
-  return *cast<CallInst>(earlier);
-}
-
-Operations::Operations(Function& kernel) {
-  attach_sites(kernel);
-  for (MemIntrinsic* each : instructions_of<MemIntrinsic>(kernel)) expand(*each);
-  std::vector<CallInst*> checks = instructions_of<CallInst>(kernel);
-  erase_if(checks,
-           [](const Value* each) { return !is_contained({shared_check, region_check}, callee_name(each)); });
-  for (CallInst* check : checks) fuse(*check);
-}
-
-void Operations::fuse(CallInst& instruction) {
-  const Check check(instruction);
-  const bool is_shared = callee_name(&instruction) == shared_check;
+// Returns whether it could.
+bool fuse(const Call<op::Access>& check, std::uint32_t number) {
+  const bool writes = check.has(access::writes);
   const std::uint32_t by_lanes =
-      access::is_async | (is_shared ? access::is_atomic | access::polls : access::strong);
-  if ((check.flags() & by_lanes) != 0 || check.size() == 0 || check.size() > abi::widest_warp_access) return;
-  FusedAccess fused{.place = abi::Place::region,
-                    .flags = check.flags(),
-                    .size = static_cast<std::uint32_t>(check.size()),
-                    .alignment = check.alignment(),
-                    .site = check.site(),
-                    .number = static_cast<std::uint32_t>(accesses_.size())};
-  auto pieces = find_pieces(check, fused.writes());
-  IRBuilder<> builder(fused.writes() && !pieces.empty() ? pieces.back().first : &instruction);
+      access::is_async |
+      (*check.bounds == op::Bounds::shared ? access::is_atomic | access::polls : access::strong);
+  const std::uint64_t size = constant_of(check.size).value_or(0);
+  if (*check.bounds == op::Bounds::local || check.has(by_lanes) || size == 0 ||
+      size > abi::widest_warp_access)
+    return false;
+  auto pieces = find_pieces(check, size);
+  IRBuilder<> builder(writes && !pieces.empty() ? pieces.back().first : check.instruction);
   sort(pieces, less_second());
-  if (fused.writes() && !tile(pieces, fused.size)) return;
+  if (writes && !tile(pieces, size)) return false;
 
-  SmallVector<Value*> arguments{check.address(), instruction.getArgOperand(1)};
-  if (is_shared) {
-    CallInst& bounds = bounds_check_of(instruction);
-    fused.place = abi::Place::shared;
-    fused.limit = constant_of(bounds.getArgOperand(5)).value_or(abi::WarpAccess::dynamic_size);
-    arguments[1] = bounds.getArgOperand(4);
-    bounds.eraseFromParent();
-  }
-  SmallVector<Type*> results;
+  SmallVector<Constant*> offsets;
+  SmallVector<Value*> stored;
+  SmallVector<Type*> loaded;
   for (const auto& [piece, offset] : pieces) {
-    fused.pieces.push_back({offset, getLoadStoreType(piece)});
-    if (fused.writes())
-      arguments.push_back(piece->getOperand(0));
+    offsets.push_back(builder.getInt64(offset));
+    if (writes)
+      stored.push_back(cast<StoreInst>(piece)->getValueOperand());
     else
-      results.push_back(piece->getType());
+      loaded.push_back(piece->getType());
   }
-
-  const std::string name =
-      ("warpsan.access." + instruction.getFunction()->getName() + "." + Twine(fused.number)).str();
-  CallInst* whole = call(builder, name, StructType::get(builder.getContext(), results), arguments);
-  if (!fused.writes())
+  CallInst* whole = create(builder,
+                           op::FusedAccess{.access = check,
+                                           .number = known(builder, number),
+                                           .offsets = ConstantStruct::getAnon(builder.getContext(), offsets)},
+                           StructType::get(builder.getContext(), loaded), stored);
+  set_site(*whole, *site_of(*check.instruction));
+  if (!writes)
     for (const auto& [index, piece] : enumerate(pieces))
       piece.first->replaceAllUsesWith(builder.CreateExtractValue(whole, index));
   for (const auto& [piece, offset] : pieces) piece->eraseFromParent();
-  instruction.eraseFromParent();
-  accesses_.insert({whole->getCalledFunction(), fused});
+  check.instruction->eraseFromParent();
+  return true;
 }
 
-FusedAccess* Operations::access_of(const Value* value) {
-  const auto* each = dyn_cast<CallInst>(value);
-  auto* const found = accesses_.find(each != nullptr ? each->getCalledFunction() : nullptr);
-  return found != accesses_.end() ? &found->second : nullptr;
-}
+}  // namespace
 
-std::vector<std::uint64_t> Operations::sites() const {
+std::vector<std::uint64_t> fuse_accesses(Function& kernel) {
+  for (MemIntrinsic* each : instructions_of<MemIntrinsic>(kernel)) expand(*each);
   std::vector<std::uint64_t> sites;
-  for (const auto& [function, fused] : accesses_) sites.push_back(fused.site);
+  for (const auto& check : find_all<op::Check>(kernel)) {
+    const std::uint32_t site = *site_of(*check.instruction);
+    // Its operands are read anew, since they may be loads that have been fused by now.
+    if (fuse(*op::access_of(check.instruction), sites.size())) sites.push_back(site);
+  }
   return sites;
+}
+
+Movement Movement::of(const Call<op::FusedAccess>& fused) {
+  const op::Access& access = fused.access;
+  const bool is_shared = *access.bounds == op::Bounds::shared;
+  const auto narrow = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
+  Movement movement{.place = is_shared ? abi::Place::shared : abi::Place::region,
+                    .flags = *access.flags,
+                    .size = narrow(*constant_of(access.size)),
+                    .alignment = narrow(*access.alignment),
+                    .limit = narrow(constant_of(access.limit).value_or(abi::WarpAccess::dynamic_size)),
+                    .site = *site_of(*fused.instruction),
+                    .number = *fused.number};
+  SmallVector<Type*> types(fused.instruction->getType()->subtypes());
+  for (const Value* stored : fused.further_operands()) types.push_back(stored->getType());
+  for (const auto& [n, type] : enumerate(types))
+    movement.pieces.push_back({*constant_of(cast<Constant>(fused.offsets)->getAggregateElement(n)), type});
+  return movement;
 }
 
 }  // namespace warpsan::compiler

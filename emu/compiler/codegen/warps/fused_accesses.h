@@ -1,26 +1,11 @@
-// Rewrites the hooks of an instrumented kernel as the operations that a warp does at once.
+// Joins each op::Check with the load or store that it is for, so that a warp can do both for all lanes at
+// once.
 #pragma once
 
 #include "abi/warp.h"
-#include "compiler/llvm.h"
+#include "compiler/ir/operations.h"
 
 namespace warpsan::compiler {
-
-// Functions that stand for these operations until code is emitted. Each but `lane` takes a site first, and
-// then the arguments of the hook that it replaces.
-namespace operation {
-inline constexpr StringRef barrier = "warpsan.barrier";
-inline constexpr StringRef meet = "warpsan.meet";
-inline constexpr StringRef note_return = "warpsan.return";
-inline constexpr StringRef lane = "warpsan.lane";
-
-enum BarrierOperand : std::uint8_t { barrier_predicate = 3, barrier_op, barrier_alignment };
-enum MeetOperand : std::uint8_t { meet_members = 1, meet_value, meet_b, meet_c, meet_op, meet_taint };
-}  // namespace operation
-
-inline bool is_meeting(const Value& value) {
-  return callee_name(&value) == operation::barrier || callee_name(&value) == operation::meet;
-}
 
 // Whether values of this type can be the elements of a vector.
 inline bool has_lanes(const Type* type) {
@@ -28,20 +13,18 @@ inline bool has_lanes(const Type* type) {
          (type->isIntegerTy() && is_contained({8U, 16U, 32U, 64U}, type->getIntegerBitWidth()));
 }
 
-// The offset in abi::Thread that this loads from, if it does.
-std::optional<std::uint64_t> thread_field_of(const Value& value);
+// Makes an op::FusedAccess of each plain access, and of each volatile one to a shared variable, that has a
+// short and fixed size. Returns their sites, by their numbers.
+std::vector<std::uint64_t> fuse_accesses(Function& kernel);
 
-// The call of __warpsan_inline_bounds that belongs to one of __warpsan_inline_shared.
-CallInst& bounds_check_of(CallInst& shared_check);
-
-// A plain access, or a volatile one to a shared variable, together with its checks. It is a call with the
-// address, the object as in abi::Place, and the pieces that it stores. A load returns its pieces as a struct.
-struct FusedAccess {
+// One load or store of a warp, in plain values.
+struct Movement {
   struct Piece {
     std::uint64_t offset;
     Type* type;
   };
 
+  static Movement of(const Call<op::FusedAccess>& fused);
   [[nodiscard]] bool writes() const { return (flags & abi::access::writes) != 0; }
 
   abi::Place place = abi::Place::unchecked;
@@ -50,21 +33,8 @@ struct FusedAccess {
   std::uint32_t alignment = 1;
   std::uint32_t limit = 0;
   std::uint32_t site = 0;
-  std::uint32_t number = 0;  // Among the kernel's fused accesses.
+  std::uint32_t number = 0;
   SmallVector<Piece, 1> pieces{};
-};
-
-class Operations {
- public:
-  explicit Operations(Function& kernel);
-
-  [[nodiscard]] FusedAccess* access_of(const Value* value);
-  [[nodiscard]] std::vector<std::uint64_t> sites() const;
-
- private:
-  void fuse(CallInst& check);
-
-  MapVector<const Function*, FusedAccess> accesses_;
 };
 
 }  // namespace warpsan::compiler

@@ -4,7 +4,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/codegen/warps/fused_accesses.h"
+#include "compiler/ir/operations.h"
 #include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {
@@ -74,23 +74,28 @@ bool is_only_read(const Value& pointer, const Instruction* except) {
 }  // namespace
 
 void branch_on_private_bounds(Function& kernel) {
-  for (CallInst* check : instructions_of<CallInst>(kernel)) {
-    if (callee_name(check) != "__warpsan_inline_bounds") continue;
-    Value* object = check->getArgOperand(4)->stripPointerCasts();
-    const std::uint64_t size = constant_of(check->getArgOperand(2)).value_or(0);
-    const std::uint64_t limit = constant_of(check->getArgOperand(5)).value_or(0);
-    if (!isa<AllocaInst, GlobalVariable>(object) || size == 0 || size > limit) continue;
-
-    IRBuilder<> builder(check);
-    Value* offset = offset_from(object, check->getArgOperand(1), builder, kernel.getDataLayout());
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-        builder.CreateICmpUGT(offset, builder.getInt64(limit - size)), check->getIterator(), true));
+  for (const auto& check : find_all<op::Check>(kernel)) {
+    const op::Access& access = check.access;
+    Value* object = access.object->stripPointerCasts();
+    const std::uint64_t size = constant_of(access.size).value_or(0);
+    const std::uint64_t limit = constant_of(access.limit).value_or(0);
+    if (*access.bounds != op::Bounds::local || !isa<AllocaInst, GlobalVariable>(object) || size == 0 ||
+        size > limit)
+      continue;
+    IRBuilder<> builder(check.instruction);
+    Value* offset = offset_from(object, access.address, builder, kernel.getDataLayout());
+    builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(builder.CreateICmpUGT(offset, builder.getInt64(limit - size)),
+                                  check.instruction->getIterator(), true));
     // The report needs only the offset, so any address outside the device's memory can stand for the object.
-    SmallVector<Value*> arguments(check->args());
-    arguments[4] = kernel.getArg(1);
-    arguments[1] = builder.CreatePtrAdd(arguments[4], offset);
-    call(builder, "__warpsan_bad_access", arguments);
-    check->eraseFromParent();
+    Value* stand_in = kernel.getArg(1);
+    set_site(*create(builder, op::BadAccess{.address = builder.CreatePtrAdd(stand_in, offset),
+                                            .size = access.size,
+                                            .alignment = access.alignment.value,
+                                            .object = stand_in,
+                                            .limit = access.limit}),
+             *site_of(*check.instruction));
+    check.instruction->eraseFromParent();
   }
 }
 
@@ -116,11 +121,7 @@ void share_locals_among_lanes(Function& kernel) {
     const std::uint64_t size = alignTo(*size_of_object(*local), local->getAlign());
     AllocaInst* all = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), size * abi::warp_size));
     all->setAlignment(std::max(vector_alignment, local->getAlign()));
-    CallInst* lane = call(builder, operation::lane, builder.getInt32Ty(), {});
-    lane->setDoesNotAccessMemory();
-    lane->setDoesNotThrow();
-    lane->addFnAttr(Attribute::WillReturn);
-
+    Value* lane = create(builder, op::Lane{});
     Uses uses;
     const std::optional<std::uint64_t> element = uses.collect(*local) ? common_size(uses) : std::nullopt;
     Value* own = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), element.value_or(size)), all, lane);

@@ -1,13 +1,14 @@
 #include "compiler/codegen/warps/warp_code.h"
 
 #include <llvm/Analysis/CFG.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/analysis/intervals.h"
 #include "compiler/codegen/warps/emitter.h"
 #include "compiler/codegen/warps/locals.h"
-#include "compiler/ir/source_map.h"
 #include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {
@@ -21,24 +22,18 @@ constexpr std::uint64_t spill_bytes_per_instruction = 512;
 
 constexpr const char* too_large = "it is large";
 
-// The hooks that do not make a thread wait.
-constexpr StringRef hooks_for_lanes[] = {"inline_bounds", "inline_shared",       "inline_region",
-                                         "inline_atomic", "inline_apply",        "inline_use",
-                                         "check_access",  "find_region",         "find_space",
-                                         "start_copy",    "commit_copies",       "await_copies",
-                                         "pass_fence",    "take_turn",           "read_special",
-                                         "sleep_for",     "reached_unsupported", "trapped",
-                                         "printf",        "assertion_failed",    "malloc",
-                                         "free"};
-
-bool needs_fibers(const CallInst& each) {
-  StringRef name = callee_name(&each);
-  if (!name.consume_front("__warpsan_")) return name.empty();
-  if (name == "meet_warp") return !constant_of(each.getArgOperand(5));
-  if (name != "wait_at_barrier") return !is_contained(hooks_for_lanes, name);
-  const auto arrive = static_cast<std::uint64_t>(BarrierOp::arrive);
-  return constant_of(each.getArgOperand(1)) != 0 || constant_of(each.getArgOperand(2)) != 0 ||
-         constant_of(each.getArgOperand(4)).value_or(arrive) == arrive || !constant_of(each.getArgOperand(5));
+// Why this call keeps its kernel on threads, or null.
+const char* obstacle_in(const CallInst& each) {
+  if (const auto meeting = match<op::Meeting>(&each))
+    return meeting->operation.op.if_constant() ? nullptr : "its choice of warp operation is not constant";
+  if (const auto barrier = match<op::Barrier>(&each))
+    return barrier->number.if_constant() == 0U && barrier->threads.if_constant() == 0U &&
+                   barrier->op.if_constant().value_or(BarrierOp::arrive) != BarrierOp::arrive &&
+                   barrier->alignment.if_constant()
+               ? nullptr
+               : "it has named barriers";
+  const Rules* rules = rules_of(&each);
+  return rules != nullptr ? rules->needs_threads : nullptr;
 }
 
 // Only separate stacks can tell one thread's local variables from another's.
@@ -76,7 +71,18 @@ void inline_small_callees(Function& kernel) {
     const bool is_small_math = callee.getName().starts_with("__nv_") && callee.size() == 1 &&
                                callee.getInstructionCount() <= most_inlined_math_instructions;
     InlineFunctionInfo info;
-    if (is_small_math || callee.getName() == "__warpsan_inline_use") InlineFunction(*each, info);
+    if (is_small_math) InlineFunction(*each, info);
+  }
+}
+
+// A taint is rare, so the lanes should not take turns to look at theirs.
+void branch_on_taints(Function& kernel) {
+  for (const auto& check : find_all<op::CheckTaint>(kernel)) {
+    IRBuilder<> builder(check.instruction);
+    Instruction* rarely =
+        SplitBlockAndInsertIfThen(builder.CreateIsNotNull(check.taint), check.instruction->getIterator(),
+                                  false, MDBuilder(kernel.getContext()).createUnlikelyBranchWeights());
+    check.instruction->moveBefore(*rarely->getParent(), rarely->getIterator());
   }
 }
 
@@ -136,10 +142,9 @@ bool has_phi_without_lanes(Function& kernel, const Divergence& divergence) {
 
 // Where each thread walks through data for as long as the data say, as along a row of a sparse matrix, most
 // lanes would idle and the rest would miss the cache.
-bool walks_irregular_data(const Nesting& nesting, const Divergence& divergence, Operations& operations) {
+bool walks_irregular_data(const Nesting& nesting, const Divergence& divergence) {
   const auto is_load = [&](const Value* each) {
-    return divergence.varies(each) && !thread_field_of(*each) &&
-           (isa<LoadInst>(each) || operations.access_of(each) != nullptr);
+    return divergence.varies(each) && (isa<LoadInst>(each) || is<op::FusedAccess>(each));
   };
   return any_of(nesting.loops.getLoopsInPreorder(), [&](const Loop* loop) {
     SmallVector<BasicBlock*> exiting;
@@ -157,14 +162,15 @@ bool walks_irregular_data(const Nesting& nesting, const Divergence& divergence, 
   });
 }
 
-WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
+WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& sites) {
   stripDebugInfo(kernel);
   inline_small_callees(kernel);
+  branch_on_taints(kernel);
   remove_hints(kernel);
   branch_on_private_bounds(kernel);
   read_parameters_in_place(kernel);
-  Operations operations(kernel);
-  if (operations.sites().size() > abi::most_warp_sites) return {.obstacle = too_large};
+  const std::vector<std::uint64_t> fused_sites = fuse_accesses(kernel);
+  if (fused_sites.size() > abi::most_warp_sites) return {.obstacle = too_large};
   run_passes(kernel, "dce,sroa,early-cse,simplifycfg,early-cse,adce,lower-switch");
   remove_hints(kernel);
   if (kernel.getInstructionCount() > most_instructions || local_bytes_of(kernel) > most_local_bytes)
@@ -177,62 +183,45 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits) {
   if (ReversePostOrderTraversal<Function*> forward(&kernel);
       containsIrreducibleCFG<BasicBlock*>(forward, nesting.loops))
     return {.obstacle = "it jumps into a loop"};
-  const bool needs_whole_rows = !Divergence(nesting, operations, Divergence::Among::warp).meets_together();
+  const bool needs_whole_rows = !Divergence(nesting, Divergence::Among::warp).meets_together();
   const auto among = needs_whole_rows ? Divergence::Among::row : Divergence::Among::warp;
-  split_inductions(nesting, Divergence(nesting, operations, among));
+  split_inductions(nesting, Divergence(nesting, among));
 
-  if (const Divergence in_block(nesting, operations, Divergence::Among::block);
+  if (const Divergence in_block(nesting, Divergence::Among::block);
       !in_block.apart_at_barrier && !in_block.may_return_before_barrier) {
-    mark_raceless_accesses(kernel, operations, traits);
+    mark_raceless_accesses(kernel, traits);
     // Where a thread returned matters only to a barrier that it misses.
-    for (CallInst* each : instructions_of<CallInst>(kernel))
-      if (callee_name(each) == operation::note_return) each->eraseFromParent();
+    for (const auto& end : find_all<op::Return>(kernel)) end.instruction->eraseFromParent();
   }
-  const Divergence divergence(nesting, operations, among);
+  const Divergence divergence(nesting, among);
   if (!divergence.meets_together())
     return {.obstacle = "its lanes may be apart at a barrier or warp operation"};
   if (has_phi_without_lanes(kernel, divergence))
     return {.obstacle = "it has a variable of a type without vectors"};
-  if (!nesting.leads_to_meeting(&kernel.getEntryBlock()) &&
-      walks_irregular_data(nesting, divergence, operations))
+  if (!nesting.leads_to_meeting(&kernel.getEntryBlock()) && walks_irregular_data(nesting, divergence))
     return {.obstacle = "its threads walk through data of different lengths"};
-  Function* entry = WarpEmitter(kernel, nesting, divergence, operations).run();
+  Function* entry = WarpEmitter(kernel, nesting, divergence, sites).run();
   return {entry, local_bytes_of(*entry) + spill_bytes_per_instruction * kernel.getInstructionCount(),
-          needs_whole_rows, operations.sites()};
+          needs_whole_rows, fused_sites};
 }
 
-WarpCode try_to_compile(Function& kernel, std::uint64_t traits) {
-  const std::vector<CallInst*> calls = instructions_of<CallInst>(kernel);
+}  // namespace
+
+WarpCode compile_for_warps(Function& kernel, std::uint64_t traits, const SiteList& sites) {
   if (kernel.hasOptNone()) return {.obstacle = "it was compiled with -G"};
   if ((traits & abi::trait::spins) != 0) return {.obstacle = "it may spin"};
-  if ((traits & abi::trait::deep_stack) != 0) return {.obstacle = "it has calls that were not inlined"};
+  if ((traits & abi::trait::deep_stack) != 0) return {.obstacle = op::has_calls};
   if (kernel.getInstructionCount() > 3 * most_instructions) return {.obstacle = too_large};
-  if (const auto found = find_if(calls, [](const CallInst* each) { return needs_fibers(*each); });
-      found != calls.end())
-    return {.obstacle = ("it calls " + callee_name(*found)).str()};
+  for (const CallInst* each : instructions_of<CallInst>(kernel))
+    if (const char* obstacle = obstacle_in(*each)) return {.obstacle = obstacle};
   if (any_of(instructions_of<StoreInst>(kernel), publishes_local))
     return {.obstacle = "it stores the address of a local"};
 
   ValueToValueMapTy copies;
   Function* copy = CloneFunction(&kernel, copies);
-  WarpCode code = compile_copy(*copy, traits);
+  WarpCode code = compile_copy(*copy, traits, sites);
   copy->eraseFromParent();
 
-  // The kernel itself now seldom runs, so it should be quick to compile rather than to run.
-  for (CallInst* each : calls)
-    if (code.entry != nullptr &&
-        is_contained({"__warpsan_inline_shared", "__warpsan_inline_region"}, callee_name(each)))
-      each->setIsNoInline();
-  return code;
-}
-
-}  // namespace
-
-WarpCode compile_for_warps(Function& kernel, std::uint64_t traits) {
-  WarpCode code = try_to_compile(kernel, traits);
-  if (code.entry == nullptr && std::getenv("WARPSAN_EXPLAIN_ENGINES") != nullptr)
-    errs() << "warpsan: " << name_of_kernel(kernel.getName().split('.').first)
-           << " runs thread by thread, because " << code.obstacle << '\n';
   return code;
 }
 

@@ -1,7 +1,7 @@
 // Block barriers, warp operations, and the instructions that stop or delay a thread.
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using ptx::pred;
@@ -133,4 +133,4 @@ const Rules& collective_rules() {
   return rules;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

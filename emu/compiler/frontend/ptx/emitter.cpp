@@ -6,9 +6,9 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include "compiler/frontend/ptx/lowering.h"
+#include "compiler/ir/operations.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 constexpr unsigned shared_address_space = 3;
@@ -90,16 +90,16 @@ struct Emitter::State {
     return instruction;
   }
 
-  llvm::CallInst* procedure(const std::string& name, llvm::ArrayRef<llvm::Value*> arguments = {}) {
-    llvm::CallInst* instruction = call("__warpsan_" + name, builder.getVoidTy(), arguments);
+  template <class Op>
+  llvm::CallInst* procedure(const Op& operation) {
+    llvm::CallInst* instruction = create(builder, operation);
     instruction->setConvergent();
     return instruction;
   }
 
-  Value primitive(const std::string& name, ptx::Type result, llvm::ArrayRef<llvm::Value*> arguments = {}) {
-    llvm::CallInst* instruction = call("__warpsan_" + name, ir_type(builder, result), arguments);
-    instruction->setConvergent();
-    return {builder, instruction, result};
+  template <class Op>
+  Value primitive(const Op& operation, ptx::Type result) {
+    return {builder, procedure(operation), result};
   }
 
   llvm::Function& function;
@@ -274,56 +274,72 @@ std::optional<Value> Emitter::atomic(AtomicOp op, const Value& address, const Va
   const auto type = atomic_type(operand.type());
   const bool only_moves = op <= AtomicOp::compare_exchange;
   if (!type || (operand.type().is_float() && !only_moves && op != AtomicOp::add)) return std::nullopt;
-  const Value old = s.primitive("atomic", ptx::u64,
-                                {s.pointer(address), s.bits(operand), s.bits(compare), s.choice(op),
-                                 s.choice(*type), s.choice(ordering.order), s.choice(ordering.scope)});
+  const Value old = s.primitive(op::Atomic{.address = s.pointer(address),
+                                           .operand = s.bits(operand),
+                                           .compare = s.bits(compare),
+                                           .op = s.choice(op),
+                                           .type = s.choice(*type),
+                                           .order = s.choice(ordering.order),
+                                           .scope = s.choice(ordering.scope)},
+                                ptx::u64);
   if (ordering.continues) {
-    llvm::cast<llvm::CallInst>(old.ir())->setMetadata(continues_access,
+    llvm::cast<llvm::CallInst>(old.ir())->setMetadata(op::continues_access,
                                                       llvm::MDNode::get(s.builder.getContext(), {}));
   }
   return old.as(operand.type());
 }
 
 void Emitter::fence(Ordering ordering) {
-  state_->procedure("fence", {state_->choice(ordering.order), state_->choice(ordering.scope)});
+  state_->procedure(
+      op::Fence{.order = state_->choice(ordering.order), .scope = state_->choice(ordering.scope)});
 }
 
 Value Emitter::barrier(BarrierOp op, Alignment alignment, const Value& number, const Value& threads,
                        const Value& predicate) {
   State& s = *state_;
-  return s.primitive("barrier", ptx::u32,
-                     {s.word(number), s.word(threads), s.word(predicate), s.choice(op), s.choice(alignment)});
+  return s.primitive(op::Barrier{.number = s.word(number),
+                                 .threads = s.word(threads),
+                                 .predicate = s.word(predicate),
+                                 .op = s.choice(op),
+                                 .alignment = s.choice(alignment)},
+                     ptx::u32);
 }
 
 Value Emitter::warp(WarpOp op, const Value& mask, const Value& value, const Value& b, const Value& c) {
   State& s = *state_;
-  return s.primitive("warp", ptx::u64, {s.word(mask), s.bits(value), s.word(b), s.word(c), s.choice(op)});
+  return s.primitive(
+      op::WarpOperation{
+          .mask = s.word(mask), .value = s.bits(value), .b = s.word(b), .c = s.word(c), .op = s.choice(op)},
+      ptx::u64);
 }
 
-Value Emitter::active_mask() { return state_->primitive("active_mask", ptx::u32); }
+Value Emitter::active_mask() { return state_->primitive(op::ActiveMask{}, ptx::u32); }
 
 Value Emitter::special(Special which) {
-  return state_->primitive("special", ptx::u64, {state_->choice(which)});
+  return state_->primitive(op::ReadSpecial{state_->choice(which)}, ptx::u64);
 }
 
 Value Emitter::is_in_space(const Value& address, Space space) {
-  return state_->primitive("space_of", ptx::u32, {state_->pointer(address)}) == static_cast<int>(space);
+  return state_->primitive(op::SpaceOf{state_->pointer(address)}, ptx::u32) == static_cast<int>(space);
 }
 
 void Emitter::async_copy(const Value& shared, const Value& global, const Value& size,
                          const Value& source_size) {
   State& s = *state_;
-  s.procedure("async_copy", {s.pointer(shared), s.pointer(global), s.word(size), s.word(source_size)});
+  s.procedure(op::AsyncCopy{.shared = s.pointer(shared),
+                            .global = s.pointer(global),
+                            .size = s.word(size),
+                            .source_size = s.word(source_size)});
 }
 
-void Emitter::async_commit() { state_->procedure("async_commit"); }
-void Emitter::async_wait(const Value& keep) { state_->procedure("async_wait", {state_->word(keep)}); }
-void Emitter::sleep(const Value& nanoseconds) { state_->procedure("sleep", {state_->word(nanoseconds)}); }
-void Emitter::exit() { state_->procedure("exit")->setDoesNotReturn(); }
-void Emitter::trap() { state_->procedure("trap")->setDoesNotReturn(); }
+void Emitter::async_commit() { state_->procedure(op::AsyncCommit{}); }
+void Emitter::async_wait(const Value& keep) { state_->procedure(op::AsyncWait{state_->word(keep)}); }
+void Emitter::sleep(const Value& nanoseconds) { state_->procedure(op::Sleep{state_->word(nanoseconds)}); }
+void Emitter::exit() { state_->procedure(op::Exit{})->setDoesNotReturn(); }
+void Emitter::trap() { state_->procedure(op::Trap{})->setDoesNotReturn(); }
 
 void Emitter::unsupported(const std::string& what) {
-  state_->procedure("unsupported", {state_->builder.CreateGlobalString(what)})->setDoesNotReturn();
+  state_->procedure(op::Unsupported{state_->builder.CreateGlobalString(what)})->setDoesNotReturn();
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -19,7 +19,7 @@ class Function;
 class Instruction;
 }  // namespace llvm
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 struct Variable {
   llvm::AllocaInst* slot;
@@ -100,4 +100,4 @@ class Emitter {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

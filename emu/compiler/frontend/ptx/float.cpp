@@ -4,7 +4,7 @@
 #include "compiler/frontend/ptx/formats.h"
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using ptx::f32;
@@ -178,4 +178,4 @@ const Rules& float_rules() {
   return rules;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

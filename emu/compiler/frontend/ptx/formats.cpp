@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using ptx::f32;
@@ -156,4 +156,4 @@ Value compare(std::string_view relation, const Value& a, const Value& b) {
   throw UnsupportedPtx{};
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

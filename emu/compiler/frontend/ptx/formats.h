@@ -9,7 +9,7 @@
 
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 enum class Rounding : std::uint8_t { nearest_even, nearest_away, zero, down, up };
 
@@ -38,4 +38,4 @@ Value is_subnormal(const Value& operand);
 // `relation` is the modifier of `setp`.
 Value compare(std::string_view relation, const Value& a, const Value& b);
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 constexpr const char* carry_flag = "CC.CF";
@@ -56,4 +56,4 @@ bool PtxLinkage::exports(const std::string& name) const {
   });
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -10,7 +10,7 @@
 
 #include "ptx/syntax.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 class PtxLinkage {
  public:
@@ -35,4 +35,4 @@ class PtxLinkage {
   bool closes_outer_scope_ = false;
 };
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -12,7 +12,7 @@
 #include "compiler/frontend/ptx/translator.h"
 #include "ptx/parser.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 // How many levels of calls may lie between asm statements that share a register.
@@ -166,7 +166,6 @@ Value initial_value(Emitter& emit, const AsmOperand& operand) {
   return operand.is_immediate() && width > 1 ? bits.as(ptx::s64.with_bits(width)).to(ptx::s64) : bits;
 }
 
-// Before sm_70, and in its older versions everywhere, CUB writes `.cg` for what is now `.relaxed.gpu`.
 void strengthen_uncached_accesses(ptx::Body& body) {
   for (ptx::Statement& statement : body) {
     auto* access = std::get_if<ptx::Instruction>(&statement);
@@ -205,7 +204,7 @@ Values translate_statement(llvm::CallBase& statement, const ptx::Body& body, Emi
 
 // Stops at the first error, because later statements may depend on what that one declares.
 std::optional<PtxError> lower_function(llvm::Function& function, const PtxLinkage& own, const Linkages& all,
-                                       const StatementTest& is_in_cccl) {
+                                       const StatementTest& has_relaxed_cg) {
   Emitter emit(function);
   Translator translator(
       emit, [&](const std::string& name) { return own.has_label(name) || is_exported(all, name); });
@@ -216,7 +215,7 @@ std::optional<PtxError> lower_function(llvm::Function& function, const PtxLinkag
     if (translator.registers().open_scopes() == 0) opener = statement;
     try {
       ptx::Body body = ptx::parse(text_of(*statement));
-      if (is_in_cccl(*statement)) strengthen_uncached_accesses(body);
+      if (has_relaxed_cg(*statement)) strengthen_uncached_accesses(body);
       results.push_back(translate_statement(*statement, body, emit, translator));
     } catch (const ptx::Malformed& error) {
       return PtxError{statement, std::string("malformed PTX: ") + error.what()};
@@ -233,17 +232,17 @@ std::optional<PtxError> lower_function(llvm::Function& function, const PtxLinkag
 
 }  // namespace
 
-std::vector<PtxError> lower_inline_ptx(llvm::Module& module, const StatementTest& is_in_cccl) {
+std::vector<PtxError> lower_inline_ptx(llvm::Module& module, const StatementTest& has_relaxed_cg) {
   Linkages linkages = find_linkages(module);
   for (int round = 0; round < max_inlining_rounds && join_fragments(linkages); ++round) {
     linkages = find_linkages(module);
   }
   std::vector<PtxError> errors;
   for (const auto& [function, linkage] : linkages) {
-    if (auto error = lower_function(*function, linkage, linkages, is_in_cccl))
+    if (auto error = lower_function(*function, linkage, linkages, has_relaxed_cg))
       errors.push_back(std::move(*error));
   }
   return errors;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

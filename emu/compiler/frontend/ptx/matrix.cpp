@@ -5,7 +5,7 @@
 #include "compiler/frontend/ptx/formats.h"
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using ptx::Type;
@@ -192,4 +192,4 @@ const Rules& matrix_rules() {
   return rules;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

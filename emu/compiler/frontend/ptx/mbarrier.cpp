@@ -4,7 +4,7 @@
 // borrows from its neighbour. Whoever brings both to zero starts the next phase.
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using ptx::s64;
@@ -118,4 +118,4 @@ void translate_mbarrier(Operation& op) {
   }
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -1,7 +1,7 @@
 // Loads, stores, atomics, fences, address spaces and asynchronous copies.
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using ptx::Type;
@@ -263,4 +263,4 @@ const Rules& memory_rules() {
   return rules;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

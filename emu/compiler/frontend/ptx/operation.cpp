@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using Form = ptx::Operand::Form;
@@ -238,4 +238,4 @@ Value saturate(const Value& value, ptx::Type range) {
   return max(min(value, limit - 1), range.is_signed() ? -limit : Value(0));
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

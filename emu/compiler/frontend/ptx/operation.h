@@ -13,7 +13,7 @@
 
 #include "compiler/frontend/ptx/registers.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 // A name that is not a register, a special register or a variable.
 struct Undeclared : ptx::Malformed {
@@ -115,4 +115,4 @@ void complete_at_mbarrier(Emitter& emit, const Value& address, const Value& byte
 // `value`, limited to the range of the integer type `range`. Its own type must be wider and signed.
 Value saturate(const Value& value, ptx::Type range);
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -4,7 +4,7 @@
 #include <array>
 #include <ranges>
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 constexpr int warp_slots = 64;  // No multiprocessor holds more warps.
@@ -107,4 +107,4 @@ Variable Registers::carry() {
   return *carry_;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -10,7 +10,7 @@
 #include "compiler/frontend/ptx/emitter.h"
 #include "ptx/syntax.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 // Well-formed PTX that warpsan does not model. Without a name of its own, it is the instruction at hand.
 struct UnsupportedPtx {
@@ -59,4 +59,4 @@ class Registers {
   std::optional<Variable> carry_;
 };
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

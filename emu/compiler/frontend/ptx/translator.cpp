@@ -7,7 +7,7 @@
 
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 Rules::mapped_type find_rule(const Operation& op) {
@@ -129,4 +129,4 @@ std::optional<std::string> Translator::apply_rule(const ptx::Instruction& instru
   return std::nullopt;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

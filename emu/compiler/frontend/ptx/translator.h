@@ -10,7 +10,7 @@
 #include "compiler/frontend/ptx/registers.h"
 #include "ptx/syntax.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 class Translator {
  public:
@@ -39,4 +39,4 @@ class Translator {
   bool skipped_directive_ = false;  // It may have declared any name.
 };
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -4,7 +4,7 @@
 
 #include "compiler/llvm_versions.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using Opcode = llvm::Instruction::BinaryOps;
@@ -200,4 +200,4 @@ Value intrinsic(std::string_view name, const Values& arguments) {
           first.type()};
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -17,7 +17,7 @@ class Type;
 class Value;
 }  // namespace llvm
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 
 // A run-time value. f32 and f64 are floats; every other type, half precision included, is held as its bits.
 // An address is a u64.
@@ -90,4 +90,4 @@ Value contractible(const Value& a);
 // LLVM's intrinsic `llvm.<name>`, overloaded on the type of its first argument, which the result has too.
 Value intrinsic(std::string_view name, const Values& arguments);
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx

@@ -2,7 +2,7 @@
 #include "compiler/frontend/ptx/formats.h"
 #include "compiler/frontend/ptx/operation.h"
 
-namespace warpsan::compiler {
+namespace warpsan::compiler::from_ptx {
 namespace {
 
 using ptx::Type;
@@ -141,4 +141,4 @@ const Rules& video_rules() {
   return rules;
 }
 
-}  // namespace warpsan::compiler
+}  // namespace warpsan::compiler::from_ptx
