@@ -36,6 +36,7 @@ struct Region {
   std::uint64_t plain_bytes = 0;   // So many from `begin` can be read without any check.
 };
 
+// The runtime's exec::Block derives from this.
 struct Block {
   std::uint32_t index[3];
   std::uint32_t dim[3];
@@ -75,8 +76,6 @@ struct Block {
   // For each `shared_gap` bytes of the window: if a variable starts there, it is written at least so far.
   std::uint64_t* written_shared_bytes;
   const Region* const* parameter_regions;  // In the order of Kernel::pointers.
-  void* engine;                            // The exec::Block that runs it.
-  void* checks;                            // The runtime's checkers for it.
 };
 
 // What one thread remembers of a loop that may be waiting for another thread.

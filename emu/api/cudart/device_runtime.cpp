@@ -257,8 +257,8 @@ class KernelCall {
     const GridQueues::Children& children = queues().children[actor_.block];
     const std::uint32_t launched = children.launched;
     abi::LoopWatch watch{};
-    while (children.incomplete > 0) block_.engine.pass_loop(watch, 0, number(actor_.site));
-    block_.engine.pass_loop(watch, 1, number(actor_.site));  // The loop has been left.
+    while (children.incomplete > 0) block_.thread_engine.pass_loop(watch, 0, number(actor_.site));
+    block_.thread_engine.pass_loop(watch, 1, number(actor_.site));  // The loop has been left.
     if (launched > 0) block_.order.follow(actor_.thread, completion_of(launched));
     return cudaSuccess;
   }

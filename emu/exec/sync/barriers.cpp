@@ -1,83 +1,80 @@
-// The sixteen barriers of a block. As on a GPU they count warps: a warp arrives once all its live lanes have.
-#include <algorithm>
-#include <utility>
+#include "exec/sync/barriers.h"
 
-#include "exec/block.h"
+#include <utility>
 
 namespace warpsan::exec {
 
-std::uint32_t Block::wait_at_barrier(std::uint32_t barrier_number, std::uint32_t threads, bool predicate,
-                                     BarrierOp op, Alignment alignment) {
-  if (barrier_number >= barrier_count || threads % abi::warp_size != 0 ||
-      (op == BarrierOp::arrive && threads == 0)) {
-    report(Misuse::Kind::invalid_barrier, current_, current_);
-    fail_thread(current_);
-  }
-  const unsigned warp = warp_of(current_);
-  const LaneMask bit = lane_bit(current_);
-  Barrier& barrier = barriers_[barrier_number];
-  Lane& lane = lanes_[number(current_)];
-  lane.barrier = static_cast<std::uint8_t>(barrier_number);
-  lane.aligned = alignment == Alignment::aligned;
-
-  // A warp in lockstep runs one path at a time, and each path's arrival counts for the whole warp.
-  while (lockstep_ && barrier.gathering[warp] != 0) {
-    const ThreadId earlier = thread_at(warp, std::countr_zero(barrier.gathering[warp]));
-    if (same_place(current_, earlier)) break;
-    report(Misuse::Kind::divergent_barrier, earlier, current_);
-    warps_[warp].deferred |= bit;
-    warps_[warp].at_barrier |= bit;
-    check_warp_arrival(barrier_number, warp);
-    park(Activity::at_barrier);
-  }
-
-  if ((barriers_in_use_ >> barrier_number & 1) == 0) {
-    barriers_in_use_ |= 1U << barrier_number;
-    barrier.first = current_;
-  }
-  barrier.expected = std::max(barrier.expected, threads);
-  compare_with_earlier_arrivals(barrier, barrier.expected == 0);
-  ++barrier.voters;
-  barrier.votes += predicate ? 1 : 0;
-  if (op == BarrierOp::arrive) barrier.not_waiting |= LaneMask{1} << warp;
-  barrier.gathering[warp] |= bit;
-  warps_[warp].at_barrier |= bit;
-  check_warp_arrival(barrier_number, warp);
-  park(Activity::at_barrier);
-
-  const std::uint32_t votes = lane.result & 0xffff;
-  if (op == BarrierOp::all) return votes == lane.result >> 16 ? 1 : 0;
-  return op == BarrierOp::any ? std::min(votes, 1U) : votes;
+void Barriers::start() {
+  live_at_last_barrier_ = block_.live();
+  std::fill_n(warps_.begin(), block_.warp_order().size(), Warp{});
+  for_each_lane(std::exchange(in_use_, 0), [&](unsigned number) { barriers_[number] = {}; });
 }
 
-bool Block::same_place(ThreadId a, ThreadId b) const {
-  const abi::Thread& first = threads_[number(a)];
-  const abi::Thread& second = threads_[number(b)];
+void Barriers::arrive(const Arrival& arrival) {
+  const unsigned warp = warp_of(arrival.thread);
+  Barrier& barrier = barriers_[arrival.barrier];
+  if ((in_use_ >> arrival.barrier & 1) == 0) {
+    in_use_ |= 1U << arrival.barrier;
+    barrier.first = arrival.thread;
+  }
+  park(arrival);
+  barrier.expected = std::max(barrier.expected, arrival.thread_count);
+  compare_with_earlier_arrivals(barrier, arrival.thread);
+  barrier.tally.voters += arrival.voters;
+  barrier.tally.votes += arrival.votes;
+  if (arrival.op == BarrierOp::arrive) barrier.not_waiting |= 1U << warp;
+  barrier.gathering[warp] |= arrival.lanes;
+  check_warp_arrival(arrival.barrier, warp);
+}
+
+bool Barriers::defer_to_next_round(const Arrival& arrival) {
+  const unsigned warp = warp_of(arrival.thread);
+  const LaneMask gathered = barriers_[arrival.barrier].gathering[warp];
+  if (gathered == 0) return false;
+  const ThreadId earlier = thread_at(warp, std::countr_zero(gathered));
+  if (same_place(arrival.thread, earlier)) return false;
+  block_.report(Misuse::Kind::divergent_barrier, earlier, arrival.thread);
+  park(arrival);
+  warps_[warp].deferred |= arrival.lanes;
+  check_warp_arrival(arrival.barrier, warp);
+  return true;
+}
+
+inline void Barriers::park(const Arrival& arrival) {
+  warps_[warp_of(arrival.thread)].parked |= lane_bit(arrival.thread);
+  waiters_[number(arrival.thread)] = {static_cast<std::uint8_t>(arrival.barrier),
+                                      arrival.alignment == Alignment::aligned};
+}
+
+inline bool Barriers::same_place(ThreadId a, ThreadId b) const {
+  const abi::Thread& first = block_.threads()[number(a)];
+  const abi::Thread& second = block_.threads()[number(b)];
   return first.site == second.site && first.call_path == second.call_path;
 }
 
-// An aligned barrier is one instruction for the whole block, or for each warp if it has a count.
-void Block::compare_with_earlier_arrivals(Barrier& barrier, bool whole_block) {
-  const LaneMask lanes = barrier.gathering[warp_of(current_)];
+// An aligned barrier, such as __syncthreads(), must be one and the same instruction for the whole block. With
+// a thread count, that holds only within each warp.
+inline void Barriers::compare_with_earlier_arrivals(Barrier& barrier, ThreadId thread) {
+  const bool whole_block = barrier.expected == 0;
+  const LaneMask lanes = barrier.gathering[warp_of(thread)];
   if (barrier.divergent || (!whole_block && lanes == 0)) return;
-  const ThreadId earlier =
-      whole_block ? barrier.first : thread_at(warp_of(current_), std::countr_zero(lanes));
-  if (same_place(current_, earlier) || !(lanes_[number(current_)].aligned || lanes_[number(earlier)].aligned))
+  const ThreadId earlier = whole_block ? barrier.first : thread_at(warp_of(thread), std::countr_zero(lanes));
+  if (same_place(thread, earlier) || !(waiters_[number(thread)].aligned || waiters_[number(earlier)].aligned))
     return;
   barrier.divergent = true;
-  report(Misuse::Kind::divergent_barrier, earlier, current_);
+  block_.report(Misuse::Kind::divergent_barrier, earlier, thread);
 }
 
-void Block::check_warp_arrival(unsigned number, unsigned warp) {
+inline void Barriers::check_warp_arrival(unsigned number, unsigned warp) {
   Barrier& barrier = barriers_[number];
   const LaneMask lanes = barrier.gathering[warp];
-  if (lanes == 0 || (lanes | warps_[warp].deferred) != live_[warp]) return;
+  if (lanes == 0 || (lanes | warps_[warp].deferred) != block_.live()[warp]) return;
   barrier.gathering[warp] = 0;
   ++barrier.arrived_warps;
   if ((barrier.not_waiting >> warp & 1) != 0) {
-    barrier.not_waiting &= ~(LaneMask{1} << warp);
-    observer_->on_barrier_arrival(number, warp, lanes);
-    wake_first(warp, std::exchange(warps_[warp].at_barrier, 0));
+    barrier.not_waiting &= ~(1U << warp);
+    block_.observer().on_barrier_arrival(number, warp, lanes);
+    block_.ready().push_front(warp, std::exchange(warps_[warp].parked, 0));
     warps_[warp].deferred = 0;
   } else {
     barrier.waiting[warp] = lanes;
@@ -85,82 +82,83 @@ void Block::check_warp_arrival(unsigned number, unsigned warp) {
   check_completion(number);
 }
 
-void Block::check_completion(unsigned number) {
+inline void Barriers::check_completion(unsigned number) {
   const Barrier& barrier = barriers_[number];
-  const unsigned expected_warps = barrier.expected != 0 ? barrier.expected / abi::warp_size : live_warps_;
-  if (barrier.arrived_warps > 0 && barrier.arrived_warps >= expected_warps) complete_barrier(number);
+  const unsigned expected_warps =
+      barrier.expected != 0 ? barrier.expected / abi::warp_size : block_.live_warps();
+  if (barrier.arrived_warps > 0 && barrier.arrived_warps >= expected_warps) complete(number);
 }
 
-void Block::complete_barrier(unsigned barrier_number) {
+void Barriers::complete(unsigned barrier_number) {
   Barrier& barrier = barriers_[barrier_number];
   if (barrier.expected == 0) {
-    if (live_ != live_at_last_barrier_) report_exits(barrier.first);
-    observer_->on_block_barrier(live_, SiteId{threads_[number(barrier.first)].site});
+    if (block_.live() != live_at_last_barrier_) report_returns(barrier.first);
+    block_.observer().on_block_barrier(block_.live(), SiteId{block_.threads()[number(barrier.first)].site});
   } else {
-    observer_->on_counted_barrier(barrier_number, barrier.waiting);
+    block_.observer().on_counted_barrier(barrier_number, barrier.waiting);
   }
 
-  const std::uint32_t result = barrier.voters << 16 | barrier.votes;
+  const Tally tally = std::exchange(barrier.tally, {});
   LaneMask still_gathering = 0;
-  for (const unsigned warp : std::span(warp_order_.data(), warp_count_)) {
-    still_gathering |= barrier.gathering[warp];
-    if (barrier.waiting[warp] == 0) continue;
-    const LaneMask lanes = std::exchange(barrier.waiting[warp], 0) | std::exchange(warps_[warp].deferred, 0);
-    warps_[warp].at_barrier &= ~lanes;
-    for (unsigned turn = 0; turn < abi::warp_size; ++turn) {
-      const ThreadId thread = thread_at(warp, turn ^ lane_order_);
-      if ((lanes & lane_bit(thread)) == 0) continue;
-      lanes_[number(thread)].result = result;
-      ready_.push_back(thread);
-    }
+  for (const unsigned number : block_.warp_order()) {
+    still_gathering |= barrier.gathering[number];
+    if (barrier.waiting[number] == 0) continue;
+    Warp& warp = warps_[number];
+    const LaneMask lanes = std::exchange(barrier.waiting[number], 0) | std::exchange(warp.deferred, 0);
+    block_.ready().push_back(number, lanes & warp.parked);
+    warp.parked &= ~lanes;
+    warp.tally = tally;
   }
 
-  barrier.arrived_warps = barrier.voters = barrier.votes = 0;
+  barrier.arrived_warps = 0;
   barrier.divergent = false;
   if (still_gathering != 0) return;
   barrier.expected = 0;
-  barriers_in_use_ &= ~(1U << barrier_number);
+  in_use_ &= ~(1U << barrier_number);
 }
 
-// Names each return that threads took since the last barrier.
-void Block::report_exits(ThreadId waiter) {
+// Names each return statement that threads took since the last barrier of the whole block.
+void Barriers::report_returns(ThreadId waiter) {
   std::uint32_t reported_site = UINT32_MAX;
-  for (unsigned warp = 0; warp < warp_count_; ++warp)
-    for_each_lane(live_at_last_barrier_[warp] & ~live_[warp], [&](unsigned lane) {
+  for (unsigned warp = 0; warp < block_.warp_order().size(); ++warp)
+    for_each_lane(live_at_last_barrier_[warp] & ~block_.live()[warp], [&](unsigned lane) {
       const ThreadId gone = thread_at(warp, lane);
-      const std::uint32_t site = threads_[number(gone)].site;
-      if (std::exchange(reported_site, site) != site) report(Misuse::Kind::barrier_after_exit, waiter, gone);
+      const std::uint32_t site = block_.threads()[number(gone)].site;
+      if (std::exchange(reported_site, site) != site)
+        block_.report(Misuse::Kind::barrier_after_exit, waiter, gone);
     });
-  live_at_last_barrier_ = live_;
+  live_at_last_barrier_ = block_.live();
 }
 
-void Block::recheck_barriers(unsigned warp) {
-  for_each_lane(barriers_in_use_, [&](unsigned number) {
-    if (live_[warp] != 0)
+void Barriers::recheck(unsigned warp) {
+  for_each_lane(in_use_, [&](unsigned number) {
+    if (block_.live()[warp] != 0)
       check_warp_arrival(number, warp);
     else
       check_completion(number);
   });
 }
 
-// With nothing left to run: if threads that need the whole block, or lanes of one warp, wait at barriers of
-// different numbers, lets the first of these barriers go.
-bool Block::release_divergent_barriers() {
-  for (unsigned a = 0; a < thread_count_; ++a) {
-    const Lane& lane = lanes_[a];
-    if (lane.activity != Activity::at_barrier || !lane.aligned) continue;
-    Barrier& barrier = barriers_[lane.barrier];
+bool Barriers::release_divergent() {
+  const auto threads = static_cast<unsigned>(block_.threads().size());
+  const auto waits = [&](unsigned thread) {
+    return (parked(warp_of(ThreadId(thread))) & lane_bit(ThreadId(thread))) != 0;
+  };
+  for (unsigned a = 0; a < threads; ++a) {
+    const Waiter waiter = waiters_[a];
+    if (!waits(a) || !waiter.aligned) continue;
+    Barrier& barrier = barriers_[waiter.barrier];
+    // Who should be with `a`: the whole block, or its own warp if the barrier has a count.
     const unsigned first = barrier.expected == 0 ? 0 : a / abi::warp_size * abi::warp_size;
-    const unsigned end =
-        barrier.expected == 0 ? thread_count_ : std::min(thread_count_, first + abi::warp_size);
+    const unsigned end = barrier.expected == 0 ? threads : std::min(threads, first + abi::warp_size);
     for (unsigned b = first; b < end; ++b) {
-      if (lanes_[b].activity != Activity::at_barrier || lanes_[b].barrier == lane.barrier) continue;
-      report(Misuse::Kind::divergent_barrier, ThreadId(a), ThreadId(b));
-      for (unsigned warp = 0; warp < warp_count_; ++warp)
+      if (!waits(b) || waiters_[b].barrier == waiter.barrier) continue;
+      block_.report(Misuse::Kind::divergent_barrier, ThreadId(a), ThreadId(b));
+      for (const unsigned warp : block_.warp_order())
         barrier.waiting[warp] |= std::exchange(barrier.gathering[warp], 0);
       barrier.not_waiting = 0;
-      barrier.expected = thread_count_;  // The threads that wait elsewhere are not ordered by it.
-      complete_barrier(lane.barrier);
+      barrier.expected = threads;  // The threads that wait elsewhere are not ordered by it.
+      complete(waiter.barrier);
       return true;
     }
   }

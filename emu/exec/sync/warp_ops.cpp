@@ -64,7 +64,6 @@ std::uint32_t common_result(const WarpCalls& calls, LaneMask lanes) {
 
 void exchange(WarpCalls& calls, LaneMask lanes) {
   const WarpOp op = calls[std::countr_zero(lanes)].op;
-  if (op == WarpOp::sync) return;
   if (op <= WarpOp::shuffle_xor) {
     for_each_lane(lanes,
                   [&](unsigned lane) { calls[lane].result = shuffle(calls, lanes, static_cast<int>(lane)); });

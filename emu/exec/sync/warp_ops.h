@@ -48,7 +48,7 @@ inline std::uint32_t result_of_vote(WarpOp op, LaneMask votes, LaneMask lanes) {
   return votes == lanes || (op == WarpOp::uniform && votes == 0) ? 1 : 0;
 }
 
-// Sets the result of each lane in `lanes`, which all call one operation.
+// Sets the result of each lane in `lanes`, which all call one operation other than __syncwarp.
 void exchange(WarpCalls& calls, LaneMask lanes);
 
 }  // namespace warpsan::exec

@@ -1,237 +1,239 @@
-// Runs a block whose kernel has code for whole warps: a fiber for each warp, which waits only at barriers.
+#include "exec/warps/warp_engine.h"
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
-#include "exec/block.h"
+#include "exec/sync/masks.h"
 #include "exec/warps/warp_vectors.h"
 
 namespace warpsan::exec {
-namespace {
 
-// Bit n of the result is bit n ^ order of `lanes`.
-LaneMask in_turns(LaneMask lanes, unsigned order) {
-  constexpr std::array<LaneMask, 5> lower{0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff};
-  for (unsigned bit = 0; bit < lower.size() && lanes != ~LaneMask{0}; ++bit)
-    if ((order >> bit & 1) != 0)
-      lanes = (lanes & lower[bit]) << (1U << bit) | (lanes >> (1U << bit) & lower[bit]);
-  return lanes;
+void WarpEngine::fit_to_threads() {
+  fibers_.resize(warp_count_);
+  indices_.resize(3 * std::size_t{abi::max_block_threads});
+  for (const abi::Thread& thread : threads())
+    for (unsigned axis = 0; axis < 3; ++axis)
+      indices_[axis * abi::max_block_threads + thread.linear] = thread.index[axis];
 }
 
-}  // namespace
-
-void Block::start_warps() {
-  live_at_last_barrier_ = live_;
-  arrivals_ = {};
-  absences_.clear();
-  ready_.clear();
-  for (const unsigned warp : std::span(warp_order_.data(), warp_count_)) {
-    whole_warps_[warp] = {.alive = live_[warp]};
+void WarpEngine::prepare() {
+  barriers_.start();
+  postponed_.clear();
+  for (const unsigned warp : warp_order()) {
+    warps_[warp] = {};
     ready_.push_back(thread_at(warp, 0));
   }
-  warp_.block = &state_;
-  warp_.lane_order = lane_order_;
-  warp_.site_base = static_cast<std::uint32_t>(launch_->kernel->module->site_base);
+  running_warp_.block = &state();
+  running_warp_.lane_order = ready_.lane_order();
+  running_warp_.site_base = static_cast<std::uint32_t>(launch_->kernel->module->site_base);
   stack_bytes_ += launch_->kernel->warp_stack_bytes;
 }
 
-Block::Outcome Block::run_warps() {
+Block::Outcome WarpEngine::run() {
   worker_.adopt_caller();
   interruption_ = Outcome::finished;
-  worker_.switch_to(next_warp());
+  worker_.switch_to(next_fiber());
   return failed_ ? Outcome::failed : interruption_;
 }
 
-void Block::warp_entry(boost::context::detail::transfer_t from) {
-  Fiber::entered(from);
-  Block& block = of(*running);
-  Fiber& fiber = *block.current_warp().fiber;
-  const auto entry = block.launch_->kernel->warp_entry;
-  const std::byte* parameters = block.launch_->parameters.data();
-  for (;;) {
-    entry(&block.warp_, parameters);
-    block.live_[warp_of(block.current_)] = 0;
-    block.current_warp().fiber = nullptr;
-    if (block.ready_.empty() || block.whole_warps_[warp_of(block.ready_[0])].activity != Activity::unstarted)
-      break;
-    block.enter_next_warp().fiber = &fiber;
-  }
-  fiber.leave_for(block.next_warp());
+void WarpEngine::abandon() {
+  for (const unsigned warp : warp_order())
+    if (Fiber* fiber = std::exchange(warps_[warp].fiber, nullptr)) fiber->discard();
 }
 
-Block::WholeWarp& Block::enter_next_warp() {
+// A warp that ends hands its stack straight to the next, if that has not started yet.
+void WarpEngine::fiber_entry(boost::context::detail::transfer_t from) {
+  Fiber::entered(from);
+  auto& engine = static_cast<WarpEngine&>(Block::of(*running));
+  Fiber& fiber = *engine.current_warp().fiber;
+  const auto entry = engine.launch_->kernel->warp_entry;
+  const std::byte* parameters = engine.launch_->parameters.data();
+  for (;;) {
+    entry(&engine.running_warp_, parameters);
+    engine.retire_current();
+    if (engine.ready_.empty() || engine.warps_[warp_of(engine.ready_[0])].activity != Activity::unstarted)
+      break;
+    engine.enter_next_warp().fiber = &fiber;
+  }
+  fiber.leave_for(engine.next_fiber());
+}
+
+WarpEngine::Warp& WarpEngine::enter_next_warp() {
   current_ = ready_.pop_front();
-  WholeWarp& warp = current_warp();
+  Warp& warp = current_warp();
   warp.activity = Activity::running;
-  warp_.first = number(current_);
-  warp_.threads = running = &threads_[warp_.first];
-  warp_.indices = &indices_[warp_.first];
-  warp_.alive = warp.alive;
+  const unsigned first = number(thread_at(warp_of(current_), 0));
+  running_warp_.first = first;
+  running_warp_.threads = running = &threads_[first];
+  running_warp_.indices = &indices_[first];
+  running_warp_.alive = whole_warp(warp_of(current_)) & ~warp.failed;
   return warp;
 }
 
-// With no warp left to run, all have ended or wait at the barrier. Nobody passes one that a failed thread
-// does not reach.
-Fiber& Block::next_warp() {
-  if (ready_.empty() && arrivals_.voters > 0 && !failed_) release_warps();
+void WarpEngine::retire_current() {
+  current_warp().fiber = nullptr;
+  keep_live(warp_of(current_), current_warp().failed);
+  barriers_.note_return(warp_of(current_));
+}
+
+// Makes the first ready warp current. With none, the worker gets its turn back.
+Fiber& WarpEngine::next_fiber() {
   if (ready_.empty()) return worker_;
-  WholeWarp& warp = enter_next_warp();
+  Warp& warp = enter_next_warp();
   if (warp.fiber == nullptr) {
     warp.fiber = &fibers_[warp_of(current_)];
-    warp.fiber->create(Stack::take(stack_bytes_), warp_entry);
+    warp.fiber->create(Stack::take(stack_bytes_), fiber_entry);
   }
   return *warp.fiber;
 }
 
-void Block::park_warp() {
+// Suspends the running warp until it is first in the ready queue.
+void WarpEngine::park() {
   Fiber& own = *current_warp().fiber;
-  if (Fiber& next = next_warp(); &next != &own) own.switch_to(next);
+  if (Fiber& next = next_fiber(); &next != &own) own.switch_to(next);
 }
 
-std::uint32_t Block::wait_as_warp(LaneMask lanes, LaneMask votes, BarrierOp op, Alignment alignment,
-                                  std::uint32_t site) {
-  WholeWarp& warp = current_warp();
-  if ((lanes &= warp.alive) == 0) leave_failed_warp();
-  live_[warp_of(current_)] = lanes;
+void WarpEngine::preempt_block() {
+  interruption_ = Outcome::preempted;
+  ready_.push_front(current_);
+  current_warp().fiber->switch_to(worker_);
+}
+
+void WarpEngine::preempt_fiber() {
+  ready_.push_back(current_);
+  park();
+}
+
+std::uint32_t WarpEngine::wait_at_barrier(LaneMask lanes, LaneMask votes, BarrierOp op, Alignment alignment,
+                                          std::uint32_t site) {
+  const unsigned warp_number = warp_of(current_);
+  Warp& warp = current_warp();
+  if ((lanes &= running_warp_.alive) == 0) leave_failed_warp();
+  keep_live(warp_number, lanes | warp.failed);
   warp.activity = Activity::at_barrier;
   warp.site = site;
-  if (!absences_.empty()) report_absences();
-  const auto first_lane = [&] {
-    return thread_at(warp_of(current_), std::countr_zero(in_turns(lanes, lane_order_)) ^ lane_order_);
-  };
-  if (arrivals_.voters == 0) {
-    arrivals_ = {.first = first_lane(), .site = site, .aligned = alignment == Alignment::aligned};
-  } else if (site != arrivals_.site && (arrivals_.aligned || alignment == Alignment::aligned) &&
-             !std::exchange(arrivals_.divergent, true)) {
-    report(Misuse::Kind::divergent_barrier, arrivals_.first, first_lane());
+  if (!postponed_.empty()) report_postponed();
+
+  // The lane that would arrive first on the other engine speaks for the warp, so both name the same thread.
+  const ThreadId first = ready_.first_of(warp_number, lanes);
+  threads_[number(first)].site = site;
+  const auto count = [](LaneMask mask) { return static_cast<unsigned>(std::popcount(mask)); };
+  barriers_.arrive({first, lanes, count(lanes), op == BarrierOp::sync ? 0 : count(votes), op, alignment});
+  park();
+  return barriers_.result(warp_number, op);
+}
+
+// One warp operation of the running warp, as sync/masks.h sees it.
+struct WarpEngine::Calls {
+  [[nodiscard]] WarpOp op(unsigned /*lane*/) const { return operation; }
+  [[nodiscard]] LaneMask mask(unsigned lane) const { return engine.running_warp_.members[lane]; }
+  void synchronize(LaneMask lanes) const {
+    engine.observer().on_warp_barrier(warp_of(engine.current_), lanes);
   }
-  arrivals_.voters += op == BarrierOp::sync ? 1 : std::popcount(lanes);
-  if (op != BarrierOp::sync) arrivals_.votes += std::popcount(votes);
-  park_warp();
+  void exchange(LaneMask lanes) const { exec::exchange(engine.running_warp_, lanes, operation, site); }
+  void clear_taint(unsigned lane) const { engine.running_warp_.taint[lane] = 0; }
 
-  if (op == BarrierOp::all) return last_arrivals_.votes == last_arrivals_.voters ? 1 : 0;
-  return op == BarrierOp::any ? std::min(last_arrivals_.votes, 1U) : last_arrivals_.votes;
-}
-
-void Block::release_warps() {
-  if (live_ != live_at_last_barrier_) report_exits(arrivals_.first);
-  observer_->on_block_barrier(live_, SiteId{arrivals_.site});
-  last_arrivals_ = std::exchange(arrivals_, {});
-  for (const unsigned warp : std::span(warp_order_.data(), warp_count_))
-    if (live_[warp] != 0) ready_.push_back(thread_at(warp, 0));
-}
-
-void Block::meet_as_warp(LaneMask lanes, WarpOp op, std::uint32_t site, bool others_wait) {
-  WholeWarp& warp = current_warp();
-  if (warp.alive != whole_warp(warp_of(current_))) leave_failed_warp();
-  warp.site = site;
-  const LaneMask live = others_wait ? warp.alive : lanes;
-  if (live != lanes || !name_each_other(warp_, lanes)) return meet_in_groups(lanes, live, op, site);
-  if (op == WarpOp::sync)
-    observer_->on_warp_barrier(warp_of(current_), lanes);
-  else
-    exchange(warp_, lanes, op, site);
-}
-
-// The lanes have several masks, or some that are `live` are not here.
-void Block::meet_in_groups(LaneMask lanes, LaneMask live, WarpOp op, std::uint32_t site) {
-  const unsigned number = warp_of(current_);
-  const auto misuse = [&, present = lanes, live](Misuse::Kind kind, unsigned lane, unsigned other) {
-    const BadMeeting found{kind, thread_at(number, lane),     thread_at(number, other), site, present,
-                           live, std::to_array(warp_.members)};
-    if ((present >> other & 1) != 0) return report_meeting(found);
-    const auto known = std::ranges::find_if(
-        absences_, [&](const BadMeeting& each) { return each.site == site && each.thread == found.thread; });
-    if (known != absences_.end())
+  void report(Misuse::Kind kind, unsigned lane, unsigned other) const {
+    const unsigned warp = warp_of(engine.current_);
+    const MaskMisuse found{kind,
+                           thread_at(warp, lane),
+                           thread_at(warp, other),
+                           site,
+                           present,
+                           live,
+                           std::to_array(engine.running_warp_.members)};
+    if ((present >> other & 1) != 0) return engine.report_now(found);
+    const auto known = std::ranges::find_if(engine.postponed_, [&](const MaskMisuse& each) {
+      return each.site == site && each.thread == found.thread;
+    });
+    if (known != engine.postponed_.end())
       ++known->times;
     else
-      absences_.push_back(found);
-  };
-  for_each_lane(lanes, [&](unsigned lane) {
-    if ((warp_.members[lane] >> lane & 1) != 0) return;
-    misuse(Misuse::Kind::caller_not_in_mask, lane, lane);
-    warp_.taint[lane] = 0;
-    lanes &= ~(LaneMask{1} << lane);
-    live &= ~(LaneMask{1} << lane);
+      engine.postponed_.push_back(found);
+  }
+
+  WarpEngine& engine;
+  WarpOp operation;
+  std::uint32_t site;
+  LaneMask present;
+  LaneMask live;
+};
+
+void WarpEngine::meet(LaneMask lanes, WarpOp op, std::uint32_t site, bool others_wait) {
+  if (current_warp().failed != 0) leave_failed_warp();
+  current_warp().site = site;
+  const Calls calls{*this, op, site, lanes, others_wait ? running_warp_.alive : lanes};
+  if (calls.live != lanes || !name_each_other(running_warp_, lanes)) return meet_in_groups(calls);
+  complete_group(calls, std::countr_zero(lanes), {.present = lanes, .absent = 0});
+}
+
+// The lanes have several masks, or some that are live are not here.
+void WarpEngine::meet_in_groups(Calls calls) {
+  LaneMask left_out = 0;
+  for_each_lane(calls.present, [&](unsigned lane) {
+    if (check_own_mask(calls, lane)) return;
+    calls.clear_taint(lane);
+    left_out |= LaneMask{1} << lane;
   });
 
-  for (LaneMask left = lanes; left != 0;) {
-    const unsigned lane = std::countr_zero(left);
-    const LaneMask needed = warp_.members[lane] & live;
-    LaneMask group = 0;
-    for_each_lane(needed & lanes, [&](unsigned other) {
-      group |= LaneMask{(warp_.members[other] & live) == needed} << other;
-    });
-    if (group != needed) misuse(Misuse::Kind::lane_never_arrives, lane, std::countr_zero(needed & ~group));
-    if (op == WarpOp::sync)
-      observer_->on_warp_barrier(number, group);
-    else
-      exchange(warp_, group, op, site);
-    // One cause, one finding: what it takes from the absent lanes is not reported again.
-    if (group != needed) for_each_lane(group, [&](unsigned each) { warp_.taint[each] = 0; });
-    left &= ~group;
+  const LaneMask arrived = calls.present & ~left_out;
+  for (LaneMask rest = arrived; rest != 0;) {
+    const unsigned lane = std::countr_zero(rest);
+    const LaneGroup group = group_of(calls, lane, arrived, calls.live & ~left_out);
+    complete_group(calls, lane, group);
+    rest &= ~group.present;
   }
 }
 
-void Block::report_meeting(const BadMeeting& meeting) {
-  reported_ = &meeting;
-  for (std::uint64_t n = 0; n < meeting.times; ++n) report(meeting.kind, meeting.thread, meeting.other);
-  reported_ = nullptr;
+void WarpEngine::report_now(const MaskMisuse& misuse) {
+  being_reported_ = &misuse;
+  for (std::uint64_t n = 0; n < misuse.times; ++n) report(misuse.kind, misuse.thread, misuse.other);
+  being_reported_ = nullptr;
 }
 
 // The running warp has come to a barrier, so it is now known where its absent lanes wait.
-void Block::report_absences() {
-  std::erase_if(absences_, [&](const BadMeeting& meeting) {
-    if (warp_of(meeting.thread) != warp_of(current_)) return false;
-    if (!failed_) report_meeting(meeting);
+void WarpEngine::report_postponed() {
+  std::erase_if(postponed_, [&](const MaskMisuse& misuse) {
+    if (warp_of(misuse.thread) != warp_of(current_)) return false;
+    if (!failed_) report_now(misuse);
     return true;
   });
 }
 
-void Block::take_turns(LaneMask lanes, abi::LaneLoop loop, void* frame) {
-  const LaneMask turns = in_turns(lanes & warp_.alive, lane_order_);
+// A lane that fails jumps back to here. The frame says whose turns are left, so the loop goes on with those.
+void WarpEngine::take_turns(LaneMask lanes, abi::LaneLoop loop, void* frame) {
+  const LaneMask turns = ready_.turns_of(lanes & running_warp_.alive);
   std::memcpy(frame, &turns, sizeof turns);
   std::jmp_buf after_failure;
   current_warp().after_failure = &after_failure;
   _setjmp(after_failure);
-  loop(&warp_, frame);
+  loop(&running_warp_, frame);
 }
 
-void Block::fail_lane(ThreadId thread) {
-  WholeWarp& warp = current_warp();
-  warp_.alive = warp.alive &= ~lane_bit(thread);
-  if (warp.alive == 0) leave_failed_warp();
-  _longjmp(*warp.after_failure, 1);
+void WarpEngine::drop_failed_thread(ThreadId thread) {
+  current_warp().failed |= lane_bit(thread);
+  running_warp_.alive &= ~lane_bit(thread);
+  if (running_warp_.alive == 0) leave_failed_warp();
+  _longjmp(*current_warp().after_failure, 1);
 }
 
-void Block::leave_failed_warp() {
+void WarpEngine::leave_failed_warp() {
   current_warp().activity = Activity::failed;
-  std::exchange(current_warp().fiber, nullptr)->leave_for(next_warp());
+  std::exchange(current_warp().fiber, nullptr)->leave_for(next_fiber());
 }
 
-void Block::offer_turn_of_warp() {
-  if (preemption_.block != 0 && random_.below(preemption_.block) == 0) {
-    interruption_ = Outcome::preempted;
-    ready_.push_front(current_);
-    current_warp().fiber->switch_to(worker_);
+ThreadStatus WarpEngine::status(ThreadId thread) const {
+  if (const MaskMisuse* then = being_reported_; then != nullptr && warp_of(thread) == warp_of(then->thread)) {
+    if ((then->present & lane_bit(thread)) != 0)
+      return {id(), thread, Activity::at_warp_op, SiteId{then->site}, then->masks[lane_of(thread)]};
+    if ((then->live & lane_bit(thread)) == 0) return {id(), thread, Activity::exited, {}, 0};
   }
-  if (preemption_.thread != 0 && random_.below(preemption_.thread) == 0) {
-    ready_.push_back(current_);
-    park_warp();
-  }
-}
-
-ThreadStatus Block::status_in_warp(ThreadId thread) const {
-  if (reported_ != nullptr && warp_of(thread) == warp_of(reported_->thread)) {
-    if ((reported_->present & lane_bit(thread)) != 0)
-      return {id_, thread, Activity::at_warp_op, SiteId{reported_->site}, reported_->masks[lane_of(thread)]};
-    if ((reported_->live & lane_bit(thread)) == 0) return {id_, thread, Activity::exited, {}, 0};
-  }
-  const WholeWarp& warp = whole_warps_[warp_of(thread)];
-  ThreadStatus status{id_, thread, warp.activity, SiteId{warp.site}, 0};
-  if ((warp.alive & lane_bit(thread)) == 0) {
+  const Warp& warp = warps_[warp_of(thread)];
+  ThreadStatus status{id(), thread, warp.activity, SiteId{warp.site}, 0};
+  if ((warp.failed & lane_bit(thread)) != 0) {
     status.activity = Activity::failed;
-  } else if ((live_[warp_of(thread)] & lane_bit(thread)) == 0) {
+  } else if ((live()[warp_of(thread)] & lane_bit(thread)) == 0) {
     status.activity = Activity::exited;
     status.site = SiteId{threads_[number(thread)].site};
   }

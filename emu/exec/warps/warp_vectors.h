@@ -1,4 +1,4 @@
-// Warp operations on the arrays of an abi::Warp. They give what exec/warp_ops gives.
+// Warp operations on the arrays of an abi::Warp. They give what sync/warp_ops.h gives.
 #pragma once
 
 #include "abi/warp.h"

@@ -153,7 +153,8 @@ void stop_in_launch(const check::LaunchReport& report, const Finding& finding, c
                     const check::EarlierAccess* earlier) {
   if (!announce(finding)) return;
   const auto block = std::ranges::find_if(tables().blocks, [&](const auto& known) {
-    return &known.first->launch.load()->config == &report.launch() && known.first->engine.id() == actor.block;
+    return &known.first->launch.load()->config == &report.launch() &&
+           known.first->engine->id() == actor.block;
   });
   if (block == tables().blocks.end()) return stop_at(finding, {}, "");
 
@@ -176,7 +177,7 @@ void stop_in_launch(const check::LaunchReport& report, const Finding& finding, c
 // Blocks that run one after another are gone by the time that their launch reports a deadlock.
 void stop_at_deadlock(BlockRun& block, const Launch::State& launch) {
   Standstill standstill;
-  exec::add_places(block.engine, standstill);
+  exec::add_places(*block.engine, standstill);
   if (standstill.threads.empty()) return;
   check::LaunchReport report(launch.config, site_table(), arena(), launch.shared_layout);
   watch(report);
@@ -250,7 +251,7 @@ void __warpsan_debug_access(abi::Thread* thread, const void* address, std::uint6
   const BlockRun& block = BlockRun::of(thread);
   AccessName here;
   here.set_place(block, address);
-  if (sought->launch != block.launch.load()->id || sought->block != number(block.engine.id()) ||
+  if (sought->launch != block.launch.load()->id || sought->block != number(block.engine->id()) ||
       sought->tick > block.order.tick_of(id_of(*thread)) || sought->writes != (flags & abi::access::writes) ||
       sought->allocation != here.allocation || sought->offset - here.offset >= size)
     return;

@@ -138,7 +138,7 @@ class InGlobalMemory {
 
   [[nodiscard, gnu::always_inline]] bool passes_race_check(const LaneRun& run, bool writes) const {
     const abi::Block& block = *warp_.block;
-    BlockRun& owner = *static_cast<BlockRun*>(block.checks);
+    BlockRun& owner = BlockRun::of(exec::Block::of(*warp_.block));
     if (!region_.has_quick_checks) {
       owner.worker->footprint->add(SiteId{warp_.site_base + access_.site}, run.address, run.bytes());
       if (!region_.may_race) return true;

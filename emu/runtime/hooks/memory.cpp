@@ -81,7 +81,7 @@ void __warpsan_check_access(abi::Thread* thread, const abi::Region* region, void
   if (region == nullptr || region->begin == 0) region = region_by_address(block, address);
   if (region != nullptr) {
     object = *region;
-  } else if (block.engine.on_own_stack(address, size)) {
+  } else if (block.engine->on_own_stack(address, size)) {
     object = {address_of(address), size, nullptr, nullptr, nullptr, false, false};
   } else if (const abi::Literal* literal = find_literal(address_of(address))) {
     object = {address_of(literal->address), literal->size, nullptr, nullptr, nullptr, false, true};
@@ -201,7 +201,7 @@ void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep) {
 Space __warpsan_find_space(abi::Thread* thread, const void* address) {
   BlockRun& block = BlockRun::of(thread);
   if (block.shared.contains(address)) return Space::shared;
-  if (block.engine.on_own_stack(address, 0)) return Space::local;
+  if (block.engine->on_own_stack(address, 0)) return Space::local;
   const Allocation* allocation = arena().find(address_of(address));
   return allocation != nullptr && allocation->kind == MemoryKind::constant ? Space::constant : Space::global;
 }

@@ -44,9 +44,9 @@ void __warpsan_note_operand(abi::Thread* thread, std::uint64_t operand, std::uin
 std::uint32_t __warpsan_gather_lanes(abi::Thread* thread, std::uint32_t position, std::uint32_t after_spin) {
   // A lane that only waits goes alone, so that the engine still sees it spin and can prove a deadlock.
   if (thread->stuck_in != nullptr) return lane_bit(id_of(*thread));
-  exec::Block& block = exec::Block::of(*thread);
-  block.let_spinners_catch_up();
-  return block.converge(position, after_spin != 0);
+  exec::ThreadEngine& engine = exec::ThreadEngine::of(*thread);
+  engine.let_spinners_catch_up();
+  return engine.converge(position, after_spin != 0);
 }
 
 void __warpsan_count_access(abi::Thread* thread, std::uint32_t lanes, std::uint32_t width,

@@ -30,12 +30,12 @@ abi::Thread* __warpsan_current_thread() { return exec::Block::current_thread(); 
 
 std::uint32_t __warpsan_wait_at_barrier(abi::Thread* thread, std::uint32_t number, std::uint32_t threads,
                                         std::uint32_t predicate, BarrierOp op, Alignment alignment) {
-  return exec::Block::of(*thread).wait_at_barrier(number, threads, predicate != 0, op, alignment);
+  return exec::ThreadEngine::of(*thread).wait_at_barrier(number, threads, predicate != 0, op, alignment);
 }
 
 abi::WarpResult __warpsan_meet_warp(abi::Thread* thread, std::uint32_t mask, std::uint64_t value,
                                     std::uint32_t b, std::uint32_t c, WarpOp op, std::uint32_t taint) {
-  return exec::Block::of(*thread).meet_warp({op, mask, value, b, c, taint, thread->site, {}});
+  return exec::ThreadEngine::of(*thread).meet_warp({op, mask, value, b, c, taint, thread->site, {}});
 }
 
 void __warpsan_used_absent_value(abi::Thread* thread, std::uint32_t taint, std::uint32_t site) {
@@ -44,7 +44,7 @@ void __warpsan_used_absent_value(abi::Thread* thread, std::uint32_t taint, std::
 }
 
 std::uint32_t __warpsan_converge(abi::Thread* thread, std::uint32_t position, std::uint32_t after_spin) {
-  return exec::Block::of(*thread).converge(position, after_spin != 0);
+  return exec::ThreadEngine::of(*thread).converge(position, after_spin != 0);
 }
 
 void __warpsan_pass_fence(abi::Thread* thread, Order order, Scope scope, std::uint32_t site) {
@@ -66,14 +66,14 @@ void __warpsan_take_turn(abi::Thread* thread, const void* address, std::uint32_t
       allocations.insert(allocation->serial);
   }
   if (!block.shared.contains(address))
-    block.launch.load()->grid->take_turn(block.worker->number, block.engine);
+    block.launch.load()->grid->take_turn(block.worker->number, *block.engine);
 }
 
 void __warpsan_changed_memory(abi::Thread* thread) { exec::Block::of(*thread).note_change(); }
 
 void __warpsan_pass_loop(abi::Thread* thread, abi::LoopWatch* watch, std::uint64_t state,
                          std::uint32_t site) {
-  exec::Block::of(*thread).pass_loop(*watch, state, site);
+  exec::ThreadEngine::of(*thread).pass_loop(*watch, state, site);
 }
 
 std::uint64_t __warpsan_read_special(abi::Thread* thread, Special which) {
@@ -91,7 +91,7 @@ std::uint64_t __warpsan_read_special(abi::Thread* thread, Special which) {
     case Special::grid_workspace:
       return launch.grid_workspace != nullptr ? launch.grid_workspace->address() : 0;
     default:  // The clocks: the virtual GPU runs at 1 GHz. Compiled code reads the others itself.
-      return block.engine.read_clock();
+      return block.engine->read_clock();
   }
 }
 
@@ -101,7 +101,7 @@ void __warpsan_sleep_for(abi::Thread* thread, std::uint32_t nanoseconds) {
 
 void __warpsan_exit_thread(abi::Thread* thread, std::uint32_t site) {
   thread->site = site;
-  exec::Block::of(*thread).exit_thread();
+  exec::ThreadEngine::of(*thread).exit_thread();
 }
 
 void __warpsan_trapped(abi::Thread* thread, std::uint32_t site) {

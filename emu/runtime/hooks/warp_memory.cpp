@@ -110,7 +110,7 @@ class Transfer {
     }
     if (left == 0) return;
     Request request{0, &access_, base_, object};
-    exec::Block::of(*warp_.threads).take_turns(left, transfer_one_by_one, &request);
+    exec::WarpEngine::of(warp_).take_turns(left, transfer_one_by_one, &request);
   }
 
  private:

@@ -19,37 +19,28 @@ EventRecorder::~EventRecorder() {
   report_.journal->close(id_);
 }
 
-void EventRecorder::on_block_barrier(const BlockMask& live, SiteId site) {
-  draw_divergences();
-  block_.on_block_barrier(live, site);
-  journal_.note_block_barrier(live, site, block_.engine.shared_state().tick - 1);
+void EventRecorder::after_block_barrier(const BlockMask& live, SiteId site) {
+  journal_.note_block_barrier(live, site, block_.engine->state().tick - 1);
 }
 
-void EventRecorder::on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) {
+void EventRecorder::on_barrier_arrival(unsigned warp, LaneMask lanes) {
   note_meeting(Event::arrival, warp, lanes);
-  block_.on_barrier_arrival(barrier, warp, lanes);
 }
 
-void EventRecorder::on_counted_barrier(unsigned barrier, const BlockMask& waiting) {
+void EventRecorder::on_counted_barrier(const BlockMask& waiting) {
   draw_divergences();
   for (unsigned warp = 0; warp < abi::max_block_warps; ++warp)
     note_meeting(Event::counted_barrier, warp, waiting[warp]);
-  block_.on_counted_barrier(barrier, waiting);
 }
 
 void EventRecorder::on_warp_barrier(unsigned warp, LaneMask lanes) {
   note_meeting(Event::warp_barrier, warp, lanes);
-  block_.on_warp_barrier(warp, lanes);
 }
 
-void EventRecorder::on_lockstep(unsigned warp, LaneMask lanes) { block_.on_lockstep(warp, lanes); }
-
-void EventRecorder::on_misuse(const Misuse& misuse) {
-  block_.on_misuse(misuse);
+void EventRecorder::after_misuse(const Misuse& misuse) {
   const auto same_cause = [&](const Misuse& known) {
     return known.thread.site == misuse.thread.site && known.other.site == misuse.other.site;
   };
-  if (misuse.kind == Misuse::Kind::invalid_barrier) return;
   if (misuse.kind != Misuse::Kind::divergent_barrier) return draw(misuse);
   if (std::ranges::none_of(divergences_, same_cause)) divergences_.push_back(misuse);
 }
@@ -74,7 +65,7 @@ bool EventRecorder::kernel_observes() const {
 void EventRecorder::note_meeting(Event kind, unsigned warp, LaneMask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
     const ThreadId thread = thread_at(warp, lane);
-    const SiteId site = block_.engine.status(thread).site;
+    const SiteId site = block_.engine->status(thread).site;
     journal_.note(thread, {kind, site, block_.order.tick_of(thread), true, lanes});
   });
 }
@@ -83,8 +74,8 @@ void EventRecorder::draw(const Misuse& misuse) {
   report_.illustrate(id_, misuse.thread.site, misuse.other.site, [&] {
     if (misuse.kind == Misuse::Kind::caller_not_in_mask) return check::draw_mask(report_, misuse.thread);
     std::vector<ThreadStatus> threads;
-    for (const abi::Thread& thread : block_.engine.threads()) {
-      ThreadStatus& status = threads.emplace_back(block_.engine.status(id_of(thread)));
+    for (const abi::Thread& thread : block_.engine->threads()) {
+      ThreadStatus& status = threads.emplace_back(block_.engine->status(id_of(thread)));
       // The last to arrive completes the barrier before it is parked there.
       if (status.activity == Activity::running && &thread == exec::Block::current_thread())
         status.activity = Activity::at_barrier;

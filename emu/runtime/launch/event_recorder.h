@@ -1,4 +1,5 @@
-// Stands between a block's engine and its checkers in a run that draws, and keeps what the pictures need.
+// In a run whose report has pictures: notes a block's barriers, fences and atomics for the timeline of a
+// race, and draws where its threads are when a barrier or a mask is misused.
 #pragma once
 
 #include <vector>
@@ -13,33 +14,34 @@ namespace warpsan {
 struct BlockRun;
 
 // One for each start of a block.
-class EventRecorder final : public BlockObserver {
+class EventRecorder {
  public:
   EventRecorder(BlockRun& block, BlockId id, check::LaunchReport& report);
-  ~EventRecorder() override;
+  ~EventRecorder();
 
-  void on_block_barrier(const BlockMask& live, SiteId site) override;
-  void on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) override;
-  void on_counted_barrier(unsigned barrier, const BlockMask& waiting) override;
-  void on_warp_barrier(unsigned warp, LaneMask lanes) override;
-  void on_lockstep(unsigned warp, LaneMask lanes) override;
-  void on_misuse(const Misuse& misuse) override;
-
-  // Each is called before the checkers hear of it.
+  // Each is called before the checkers hear of the event,
+  void on_barrier_arrival(unsigned warp, LaneMask lanes);
+  void on_counted_barrier(const BlockMask& waiting);
+  void on_warp_barrier(unsigned warp, LaneMask lanes);
   void on_fence(ThreadId thread, Order order, SiteId site);
   void on_access(ThreadId thread, SiteId site);
+  // and these afterwards.
+  void after_block_barrier(const BlockMask& live, SiteId site);
+  void after_misuse(const Misuse& misuse);
+
+  // A divergent barrier is reported when the first stray thread comes, but drawn now that all have.
+  void draw_divergences();
 
  private:
   [[nodiscard]] bool kernel_observes() const;
   void note_meeting(check::SyncEvent::Kind kind, unsigned warp, LaneMask lanes);
   void draw(const Misuse& misuse);
-  void draw_divergences();
 
   BlockRun& block_;
   BlockId id_;
   check::LaunchReport& report_;
   check::BlockJournal& journal_;
-  std::vector<Misuse> divergences_;  // Reported at the first stray thread, but drawn when all have come.
+  std::vector<Misuse> divergences_;  // Not drawn yet.
 };
 
 }  // namespace warpsan

@@ -113,7 +113,7 @@ std::vector<std::string> interrupt_launches() {
     lines.push_back(progress_of(*launch));
     Standstill places;
     for (BlockRun* block : all_blocks())
-      if (block->launch == launch) exec::add_places(block->engine, places);
+      if (block->launch == launch) exec::add_places(*block->engine, places);
     for (const ThreadStatus& status : places.threads) {
       const abi::SourceLocation& where = status.activity == Activity::running
                                              ? launch->config.kernel->where

@@ -85,16 +85,39 @@ const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& 
 
 }  // namespace
 
+void BlockRun::on_block_barrier(const BlockMask& live, SiteId site) {
+  if (recorder != nullptr) recorder->draw_divergences();
+  order.on_block_barrier(live, site);
+  if (recorder != nullptr) recorder->after_block_barrier(live, site);
+}
+
+void BlockRun::on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) {
+  if (recorder != nullptr) recorder->on_barrier_arrival(warp, lanes);
+  order.on_barrier_arrival(barrier, warp, lanes);
+}
+
+void BlockRun::on_counted_barrier(unsigned barrier, const BlockMask& waiting) {
+  if (recorder != nullptr) recorder->on_counted_barrier(waiting);
+  order.on_counted_barrier(barrier, waiting);
+}
+
+void BlockRun::on_warp_barrier(unsigned warp, LaneMask lanes) {
+  if (recorder != nullptr) recorder->on_warp_barrier(warp, lanes);
+  order.on_warp_barrier(warp, lanes);
+}
+
 void BlockRun::on_misuse(const Misuse& misuse) {
   check::report_misuse(launch.load()->report, misuse);
   if (misuse.kind == Misuse::Kind::invalid_barrier)
     launch.load()->note_fault(position, Fault::illegal_instruction);
+  else if (recorder != nullptr)
+    recorder->after_misuse(misuse);
 }
 
 void BlockRun::fail(const abi::Thread* thread, Fault fault) {
   launch.load()->note_fault(position, fault);
   debugger::thread_fails(*thread);
-  engine.fail_thread(id_of(*thread));
+  engine->fail_thread(id_of(*thread));
 }
 
 Launch::State::State(LaunchConfig launch, bool keep_footprint)
@@ -158,23 +181,21 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   BlockRun& run = take_block(worker);
   run.worker = workers[worker].get();
   run.position = position;
-  BlockObserver* observer = &run;
-  if (report.journal != nullptr)
-    observer = (run.recorder = std::make_unique<EventRecorder>(run, block, report)).get();
-  run.engine.start(config, block, schedule.seed, preemption, by_warps, *observer);
-  abi::Block& state = run.engine.shared_state();
-  state.checks = &run;
+  if (report.journal != nullptr) run.recorder = std::make_unique<EventRecorder>(run, block, report);
+  run.engine = by_warps ? static_cast<exec::Block*>(&run.warp_engine) : &run.thread_engine;
+  run.engine->start(config, block, schedule.seed, preemption);
+  abi::Block& state = run.engine->state();
   state.parameter_regions = parameter_regions.data();
   run.shared.open(shared_layout, state);
-  run.order.start(block, state, run.engine.threads());
+  run.order.start(block, state, run.engine->threads());
   detector.prepare(state, block);
   state.expanded_line = lines.expanded();
   run.launch.store(this, std::memory_order_release);
-  return run.engine;
+  return *run.engine;
 }
 
 void Launch::State::end_block(unsigned worker, exec::Block& block) {
-  BlockRun& run = *static_cast<BlockRun*>(block.shared_state().checks);
+  BlockRun& run = BlockRun::of(block);
   debugger::block_ends(run);
   if (run.order.out_of_ticks())
     report.add(Kind::unsupported, {block.id(), {}, {}}, {}, [&](Finding& finding) {

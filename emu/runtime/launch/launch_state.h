@@ -20,6 +20,8 @@
 #include "check/shadow/race_detector.h"
 #include "check/streams/footprint.h"
 #include "exec/grid/grid.h"
+#include "exec/threads/thread_engine.h"
+#include "exec/warps/warp_engine.h"
 #include "memory/shared_memory.h"
 #include "runtime/launch/block_counter.h"
 #include "runtime/launch/event_recorder.h"
@@ -63,23 +65,20 @@ struct AsyncCopies {
   std::uint32_t committed_groups = 0;
 };
 
-// One running block, with its memory and its checkers.
+// One running block: its engine, its shared memory, and the checkers that hear what the engine does.
 struct BlockRun final : BlockObserver {
-  static BlockRun& of(const abi::Thread* thread) { return *static_cast<BlockRun*>(thread->block->checks); }
+  static BlockRun& of(const exec::Block& block) { return static_cast<BlockRun&>(block.observer()); }
+  static BlockRun& of(const abi::Thread* thread) { return of(exec::Block::of(*thread)); }
 
-  void on_block_barrier(const BlockMask& live, SiteId site) override { order.on_block_barrier(live, site); }
-  void on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) override {
-    order.on_barrier_arrival(barrier, warp, lanes);
-  }
-  void on_counted_barrier(unsigned barrier, const BlockMask& waiting) override {
-    order.on_counted_barrier(barrier, waiting);
-  }
-  void on_warp_barrier(unsigned warp, LaneMask lanes) override { order.on_warp_barrier(warp, lanes); }
+  void on_block_barrier(const BlockMask& live, SiteId site) override;
+  void on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) override;
+  void on_counted_barrier(unsigned barrier, const BlockMask& waiting) override;
+  void on_warp_barrier(unsigned warp, LaneMask lanes) override;
   void on_lockstep(unsigned warp, LaneMask lanes) override { order.on_lockstep(warp, lanes); }
   void on_misuse(const Misuse& misuse) override;
 
   [[nodiscard]] check::Actor actor(const abi::Thread* thread, std::uint32_t site) const {
-    return {engine.id(), id_of(*thread), SiteId{site}};
+    return {engine->id(), id_of(*thread), SiteId{site}};
   }
   // Ends the running thread, and with it the launch.
   [[noreturn]] void fail(const abi::Thread* thread, Fault fault);
@@ -91,7 +90,9 @@ struct BlockRun final : BlockObserver {
   SharedMemory shared;
   check::HistoryPool shared_histories;
   std::map<ThreadId, AsyncCopies> copies;
-  exec::Block engine;
+  exec::Block* engine = nullptr;  // One of the next two.
+  exec::ThreadEngine thread_engine{*this};
+  exec::WarpEngine warp_engine{*this};
   std::unique_ptr<EventRecorder> recorder;  // Only in a run that draws.
   std::unique_ptr<BlockCounter> counter;    // Only once it has counted for a profile.
 };
