@@ -1,10 +1,15 @@
-// Lists of accesses whose verdict is known must get it from both engines, at any number of jobs.
+// Lists of accesses whose verdict is known must get it from both engines, at any number of jobs, with
+// findings on lines that do race. Where only one pair of lines does, the findings must also be of one kind
+// and severity. Where several do, the order of the threads decides which are seen, since a write hides the
+// accesses before it.
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include <set>
 #include "abi/module.h"
 #include "command/workspace.h"
+#include "findings.h"
 #include "model/random.h"
 #include "oracle/oracle.h"
 #include "rounds.h"
@@ -22,7 +27,31 @@ struct Run {
 };
 using Runs = std::vector<Run>;
 
-struct Steps : Workspace {
+bool conflict(const Runs& runs, std::size_t earlier, std::size_t later) {
+  const Run& a = runs[earlier];
+  const Run& b = runs[later];
+  const bool same_block = a.block == b.block;
+  if (a.action > add || b.action > add || a.shared != b.shared || (a.shared != 0 && !same_block) ||
+      (a.action == b.action && (a.action == load || (a.action == add && a.size == b.size))))
+    return false;
+  for (unsigned i = 0; i < a.count; ++i)
+    for (unsigned j = 0; j < b.count; ++j) {
+      const unsigned from_a = a.offset + i * a.stride;
+      const unsigned from_b = b.offset + j * b.stride;
+      if (from_a >= from_b + b.size || from_b >= from_a + a.size) continue;
+      const auto orders = [&](const Run& between) {
+        const unsigned warp = between.first / 32;
+        return between.block == a.block &&
+               (between.action == block_barrier ||
+                (between.action == warp_barrier && (a.first + i) / 32 == warp && (b.first + j) / 32 == warp));
+      };
+      if (!same_block || (a.first + i != b.first + j && std::none_of(&a, &b, orders))) return true;
+    }
+  return false;
+}
+
+class Steps : Workspace {
+ public:
   Steps() {
     REQUIRE(shell("warpsan cc \"$SOURCE/tests/unit/engines/steps.cu\" -o steps").status == 0);
     REQUIRE(shell("nm steps | grep -c '[.]warp$'").out == "2\n");
@@ -35,17 +64,54 @@ struct Steps : Workspace {
           fmt::format("{} {} {} {} {} {} {} {}\n", action, block, first, count, shared, offset, size, stride);
     write("steps.txt", text);
     CAPTURE(text, seed);
-    const std::string status = races ? "66 " : "0 ";
-    REQUIRE(
-        shell(fmt::format("for options in '--engine fibers' '--jobs 1' '--jobs 3'; do "
-                          "WARPSAN_OPTIONS=\"--strict --seed {} $options\" ./steps; printf '%s ' $?; done",
-                          seed))
-            .out == status + status + status);
+    const std::set<Lines> racing = racing_lines(runs);
+    REQUIRE(racing.empty() != races);
+    const std::set<std::string> reference = findings("--engine fibers", seed, racing);
+    for (const std::string_view options : {"--jobs 1", "--jobs 3"}) {
+      const std::set<std::string> seen = findings(options, seed, racing);
+      if (racing.size() == 1) CHECK(seen == reference);
+    }
     ++(races ? racy : clean);
   }
 
   int racy = 0;
   int clean = 0;
+
+ private:
+  // The line of steps.cu that makes the run's accesses.
+  [[nodiscard]] std::uint32_t line_of(const Run& run) const {
+    const std::string mark = run.action == add    ? fmt::format("<- add {}", run.size)
+                             : run.action == load ? "<- load"
+                                                  : "<- store";
+    const std::string before = source_.substr(0, source_.find(mark));
+    return 1 + static_cast<std::uint32_t>(std::ranges::count(before, '\n'));
+  }
+
+  [[nodiscard]] std::set<Lines> racing_lines(const Runs& runs) const {
+    std::set<Lines> pairs;
+    for (std::size_t later = 0; later < runs.size(); ++later)
+      for (std::size_t earlier = 0; earlier <= later; ++earlier)
+        if (conflict(runs, earlier, later)) pairs.insert(Lines{line_of(runs[earlier]), line_of(runs[later])});
+    return pairs;
+  }
+
+  std::set<std::string> findings(std::string_view options, int seed, const std::set<Lines>& racing) const {
+    CAPTURE(options);
+    const Reply reply =
+        shell(fmt::format("WARPSAN_OPTIONS='--json found.json --seed {} {}' ./steps", seed, options));
+    const Report found = report();
+    REQUIRE(reply.status == found.exit_status(0));
+    REQUIRE(found.entries().empty() == racing.empty());
+    std::set<std::string> all;
+    for (const Entry& entry : found.entries()) {
+      CAPTURE(entry.finding.message);
+      CHECK(racing.contains(lines_of(entry.finding)));
+      all.insert(kind_severity_and_lines(found, entry));
+    }
+    return all;
+  }
+
+  const std::string source_ = read_file(SOURCE_DIR "/tests/unit/engines/steps.cu").value();
 };
 
 // The oracle's programs are single executions. These steps of theirs have one verdict under every schedule.
@@ -75,29 +141,6 @@ TEST_CASE_METHOD(Steps, "both engines give the oracle's verdicts") {
     expect(runs, !find_races(program, true).any.empty(), seed);
   }
   CHECK(std::min(racy, clean) > programs_in_a_round / 5);
-}
-
-bool conflict(const Runs& runs, std::size_t earlier, std::size_t later) {
-  const Run& a = runs[earlier];
-  const Run& b = runs[later];
-  const bool same_block = a.block == b.block;
-  if (a.action > add || b.action > add || a.shared != b.shared || (a.shared != 0 && !same_block) ||
-      (a.action == b.action && (a.action == load || (a.action == add && a.size == b.size))))
-    return false;
-  for (unsigned i = 0; i < a.count; ++i)
-    for (unsigned j = 0; j < b.count; ++j) {
-      const unsigned from_a = a.offset + i * a.stride;
-      const unsigned from_b = b.offset + j * b.stride;
-      if (from_a >= from_b + b.size || from_b >= from_a + a.size) continue;
-      const auto orders = [&](const Run& between) {
-        const unsigned warp = between.first / 32;
-        return between.block == a.block &&
-               (between.action == block_barrier ||
-                (between.action == warp_barrier && (a.first + i) / 32 == warp && (b.first + j) / 32 == warp));
-      };
-      if (!same_block || (a.first + i != b.first + j && std::none_of(&a, &b, orders))) return true;
-    }
-  return false;
 }
 
 bool races_with_last(const Runs& runs) {

@@ -1,10 +1,12 @@
-// Random kernels must compute the same, and get the same kinds of findings, on both engines.
+// Random kernels must compute the same, and get findings of the same kinds, severities and lines, on both
+// engines.
 #include <fmt/format.h>
 
 #include <map>
 #include <set>
 
 #include "command/workspace.h"
+#include "findings.h"
 #include "model/random.h"
 #include "rounds.h"
 
@@ -148,14 +150,15 @@ class KernelWriter {
                                 {"sum += __shfl_xor_sync({0}, @, #);", "sum += __ballot_sync({0}, $ & 1);",
                                  "s[t] = $; __syncwarp({0}); sum += s[t ^ #]; __syncwarp({0});"})),
                             mask) +
-                "} __syncthreads();");
+                "}\n__syncthreads();");
   }
 
-  // Now and then a barrier is missing.
+  // Now and then a barrier is missing. Each access has a line of its own, by which findings are told apart.
   std::string exchange() {
     const auto barrier = [&] {
-      return random_.below(8) == 0 ? ""
-                                   : fill(one_of({"__syncthreads();", "sum += __syncthreads_count($ & 1);"}));
+      return random_.below(8) == 0
+                 ? "\n"
+                 : fill(one_of({"\n__syncthreads();\n", "\nsum += __syncthreads_count($ & 1);\n"}));
     };
     if (random_.below(4) == 0) {
       std::string text = fill(one_of({"v[t] = $;", "v[t] = $;", "h[t] = $;"}));
@@ -196,7 +199,7 @@ TEST_CASE_METHOD(Workspace, "generated kernels give the same results and finding
     REQUIRE(shell("warpsan cc kernels.cu -o kernels").status == 0);
     CHECK(std::stoi(shell("nm kernels | grep -c '[.]warp$'").out) > kernels_in_a_round / 3);
 
-    // For each kernel its kinds of findings, and unless it has errors, what it computed.
+    // For each kernel its findings, and unless it has errors, what it computed.
     const auto outcome = [&](std::string_view options) {
       const Reply reply = shell(fmt::format("WARPSAN_OPTIONS='--json found.json {}' ./kernels", options));
       std::map<std::string, std::set<std::string>> kernels;
@@ -204,9 +207,8 @@ TEST_CASE_METHOD(Workspace, "generated kernels give the same results and finding
       const Report found = report();
       for (const Entry& entry : found.entries()) {
         const Finding& finding = entry.finding;
-        const Kind kind = finding.kind == Kind::same_value_race ? Kind::data_race : finding.kind;
-        kernels[finding.kernel].emplace(name_of(kind));
-        if (kind != Kind::barrier_after_exit) faulty.insert(finding.kernel);
+        kernels[finding.kernel].insert(kind_severity_and_lines(found, entry));
+        if (finding.kind != Kind::barrier_after_exit) faulty.insert(finding.kernel);
       }
       const Words lines = split_at(reply.out, '\n');
       CHECK(lines.size() >= 4 * std::size_t{kernels_in_a_round});

@@ -15,9 +15,9 @@ __device__ void touch(unsigned action, unsigned char* place, unsigned& sum) {
   T value;
   memset(&value, threadIdx.x + 1, sizeof value);
   if (action == store)
-    *reinterpret_cast<T*>(place) = value;
+    *reinterpret_cast<T*>(place) = value;  // <- store
   else
-    value = *reinterpret_cast<T*>(place);
+    value = *reinterpret_cast<T*>(place);  // <- load
   sum += *reinterpret_cast<unsigned char*>(&value);
 }
 
@@ -26,9 +26,9 @@ __device__ void access(const Step& step, unsigned char* memory, unsigned& sum) {
   if (index >= step.count) return;
   unsigned char* place = memory + step.offset + index * step.stride;
   if (step.action == add && step.size == 8)
-    atomicAdd(reinterpret_cast<unsigned long long*>(place), 1);
+    atomicAdd(reinterpret_cast<unsigned long long*>(place), 1);  // <- add 8
   else if (step.action == add)
-    atomicAdd(reinterpret_cast<unsigned*>(place), 1);
+    atomicAdd(reinterpret_cast<unsigned*>(place), 1);  // <- add 4
   else if (step.size == 1)
     touch<char>(step.action, place, sum);
   else if (step.size == 2)
