@@ -31,7 +31,10 @@ class ReadyQueue {
   void push_front(ThreadId thread) { ring_[--front_ % ring_.size()] = thread; }
   ThreadId pop_front() { return ring_[front_++ % ring_.size()]; }
 
-  void push_back(unsigned warp, LaneMask lanes) { back_ = write_from(back_, warp, lanes); }
+  void push_back(unsigned warp, LaneMask lanes) {
+    if (lanes != 0 && (lanes & (lanes - 1)) == 0) return push_back(thread_at(warp, std::countr_zero(lanes)));
+    back_ = write_from(back_, warp, lanes);
+  }
   void push_front(unsigned warp, LaneMask lanes) { write_from(front_ -= std::popcount(lanes), warp, lanes); }
 
   [[nodiscard]] unsigned lane_order() const { return lane_order_; }

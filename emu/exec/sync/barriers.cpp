@@ -10,23 +10,6 @@ void Barriers::start() {
   for_each_lane(std::exchange(in_use_, 0), [&](unsigned number) { barriers_[number] = {}; });
 }
 
-void Barriers::arrive(const Arrival& arrival) {
-  const unsigned warp = warp_of(arrival.thread);
-  Barrier& barrier = barriers_[arrival.barrier];
-  if ((in_use_ >> arrival.barrier & 1) == 0) {
-    in_use_ |= 1U << arrival.barrier;
-    barrier.first = arrival.thread;
-  }
-  park(arrival);
-  barrier.expected = std::max(barrier.expected, arrival.thread_count);
-  compare_with_earlier_arrivals(barrier, arrival.thread);
-  barrier.tally.voters += arrival.voters;
-  barrier.tally.votes += arrival.votes;
-  if (arrival.op == BarrierOp::arrive) barrier.not_waiting |= 1U << warp;
-  barrier.gathering[warp] |= arrival.lanes;
-  check_warp_arrival(arrival.barrier, warp);
-}
-
 bool Barriers::defer_to_next_round(const Arrival& arrival) {
   const unsigned warp = warp_of(arrival.thread);
   const LaneMask gathered = barriers_[arrival.barrier].gathering[warp];
@@ -40,53 +23,12 @@ bool Barriers::defer_to_next_round(const Arrival& arrival) {
   return true;
 }
 
-inline void Barriers::park(const Arrival& arrival) {
-  warps_[warp_of(arrival.thread)].parked |= lane_bit(arrival.thread);
-  waiters_[number(arrival.thread)] = {static_cast<std::uint8_t>(arrival.barrier),
-                                      arrival.alignment == Alignment::aligned};
-}
-
-inline bool Barriers::same_place(ThreadId a, ThreadId b) const {
-  const abi::Thread& first = block_.threads()[number(a)];
-  const abi::Thread& second = block_.threads()[number(b)];
-  return first.site == second.site && first.call_path == second.call_path;
-}
-
-// An aligned barrier, such as __syncthreads(), must be one and the same instruction for the whole block. With
-// a thread count, that holds only within each warp.
-inline void Barriers::compare_with_earlier_arrivals(Barrier& barrier, ThreadId thread) {
-  const bool whole_block = barrier.expected == 0;
-  const LaneMask lanes = barrier.gathering[warp_of(thread)];
-  if (barrier.divergent || (!whole_block && lanes == 0)) return;
-  const ThreadId earlier = whole_block ? barrier.first : thread_at(warp_of(thread), std::countr_zero(lanes));
-  if (same_place(thread, earlier) || !(waiters_[number(thread)].aligned || waiters_[number(earlier)].aligned))
-    return;
-  barrier.divergent = true;
-  block_.report(Misuse::Kind::divergent_barrier, earlier, thread);
-}
-
-inline void Barriers::check_warp_arrival(unsigned number, unsigned warp) {
-  Barrier& barrier = barriers_[number];
-  const LaneMask lanes = barrier.gathering[warp];
-  if (lanes == 0 || (lanes | warps_[warp].deferred) != block_.live()[warp]) return;
-  barrier.gathering[warp] = 0;
-  ++barrier.arrived_warps;
-  if ((barrier.not_waiting >> warp & 1) != 0) {
-    barrier.not_waiting &= ~(1U << warp);
-    block_.observer().on_barrier_arrival(number, warp, lanes);
-    block_.ready().push_front(warp, std::exchange(warps_[warp].parked, 0));
-    warps_[warp].deferred = 0;
-  } else {
-    barrier.waiting[warp] = lanes;
-  }
-  check_completion(number);
-}
-
-inline void Barriers::check_completion(unsigned number) {
-  const Barrier& barrier = barriers_[number];
-  const unsigned expected_warps =
-      barrier.expected != 0 ? barrier.expected / abi::warp_size : block_.live_warps();
-  if (barrier.arrived_warps > 0 && barrier.arrived_warps >= expected_warps) complete(number);
+// The warp has arrived with bar.arrive, which does not wait.
+void Barriers::let_go_on(unsigned number, unsigned warp, LaneMask lanes) {
+  barriers_[number].not_waiting &= ~(1U << warp);
+  block_.observer().on_barrier_arrival(number, warp, lanes);
+  block_.ready().push_front(warp, std::exchange(warps_[warp].parked, 0));
+  warps_[warp].deferred = 0;
 }
 
 void Barriers::complete(unsigned barrier_number) {

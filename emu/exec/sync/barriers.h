@@ -16,6 +16,8 @@
 #include <array>
 #include <cstdint>
 
+#include <bit>
+#include <utility>
 #include "abi/primitives.h"
 #include "exec/block.h"
 
@@ -25,7 +27,7 @@ namespace warpsan::exec {
 struct Arrival {
   ThreadId thread;  // One of the lanes. Its abi::Thread says where they are, and it is the one to be queued.
   LaneMask lanes;
-  unsigned voters;  // How many lanes those are,
+  unsigned voters;  // If the barrier is also a vote: how many lanes those are,
   unsigned votes;   // and for how many the predicate holds.
   BarrierOp op;
   Alignment alignment;
@@ -102,6 +104,7 @@ class Barriers {
   [[nodiscard]] bool same_place(ThreadId a, ThreadId b) const;
   void compare_with_earlier_arrivals(Barrier& barrier, ThreadId thread);
   void check_warp_arrival(unsigned number, unsigned warp);
+  void let_go_on(unsigned number, unsigned warp, LaneMask lanes);
   void check_completion(unsigned number);
   void complete(unsigned number);
   void report_returns(ThreadId waiter);
@@ -114,5 +117,69 @@ class Barriers {
   std::array<Barrier, count> barriers_{};
   std::array<Waiter, abi::max_block_threads> waiters_{};
 };
+
+// The way of an arrival is inline. The warp engine passes constants, and most of it then folds away.
+[[gnu::always_inline]] inline void Barriers::arrive(const Arrival& arrival) {
+  const unsigned warp = warp_of(arrival.thread);
+  Barrier& barrier = barriers_[arrival.barrier];
+  if ((in_use_ >> arrival.barrier & 1) == 0) {
+    in_use_ |= 1U << arrival.barrier;
+    barrier.first = arrival.thread;
+  }
+  park(arrival);
+  barrier.expected = std::max(barrier.expected, arrival.thread_count);
+  compare_with_earlier_arrivals(barrier, arrival.thread);
+  barrier.tally.voters += arrival.voters;
+  barrier.tally.votes += arrival.votes;
+  if (arrival.op == BarrierOp::arrive) barrier.not_waiting |= 1U << warp;
+  barrier.gathering[warp] |= arrival.lanes;
+  check_warp_arrival(arrival.barrier, warp);
+}
+
+inline void Barriers::park(const Arrival& arrival) {
+  warps_[warp_of(arrival.thread)].parked |= lane_bit(arrival.thread);
+  waiters_[number(arrival.thread)] = {static_cast<std::uint8_t>(arrival.barrier),
+                                      arrival.alignment == Alignment::aligned};
+}
+
+inline bool Barriers::same_place(ThreadId a, ThreadId b) const {
+  const abi::Thread& first = block_.threads()[number(a)];
+  const abi::Thread& second = block_.threads()[number(b)];
+  return first.site == second.site && first.call_path == second.call_path;
+}
+
+// An aligned barrier, such as __syncthreads(), must be one and the same instruction for the whole block. With
+// a thread count, that holds only within each warp.
+[[gnu::always_inline]] inline void Barriers::compare_with_earlier_arrivals(Barrier& barrier,
+                                                                           ThreadId thread) {
+  const bool whole_block = barrier.expected == 0;
+  const LaneMask lanes = barrier.gathering[warp_of(thread)];
+  if (barrier.divergent || (!whole_block && lanes == 0)) return;
+  const ThreadId earlier = whole_block ? barrier.first : thread_at(warp_of(thread), std::countr_zero(lanes));
+  if (same_place(thread, earlier) || !(waiters_[number(thread)].aligned || waiters_[number(earlier)].aligned))
+    return;
+  barrier.divergent = true;
+  block_.report(Misuse::Kind::divergent_barrier, earlier, thread);
+}
+
+[[gnu::always_inline]] inline void Barriers::check_warp_arrival(unsigned number, unsigned warp) {
+  Barrier& barrier = barriers_[number];
+  const LaneMask lanes = barrier.gathering[warp];
+  if (lanes == 0 || (lanes | warps_[warp].deferred) != block_.live()[warp]) return;
+  barrier.gathering[warp] = 0;
+  ++barrier.arrived_warps;
+  if ((barrier.not_waiting >> warp & 1) != 0)
+    let_go_on(number, warp, lanes);
+  else
+    barrier.waiting[warp] = lanes;
+  check_completion(number);
+}
+
+[[gnu::always_inline]] inline void Barriers::check_completion(unsigned number) {
+  const Barrier& barrier = barriers_[number];
+  const unsigned expected_warps =
+      barrier.expected != 0 ? barrier.expected / abi::warp_size : block_.live_warps();
+  if (barrier.arrived_warps > 0 && barrier.arrived_warps >= expected_warps) complete(number);
+}
 
 }  // namespace warpsan::exec

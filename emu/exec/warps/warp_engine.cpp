@@ -118,8 +118,12 @@ std::uint32_t WarpEngine::wait_at_barrier(LaneMask lanes, LaneMask votes, Barrie
   // The lane that would arrive first on the other engine speaks for the warp, so both name the same thread.
   const ThreadId first = ready_.first_of(warp_number, lanes);
   threads_[number(first)].site = site;
-  const auto count = [](LaneMask mask) { return static_cast<unsigned>(std::popcount(mask)); };
-  barriers_.arrive({first, lanes, count(lanes), op == BarrierOp::sync ? 0 : count(votes), op, alignment});
+  Arrival arrival{first, lanes, 1, 0, op, alignment};
+  if (op != BarrierOp::sync) {
+    arrival.voters = std::popcount(lanes);
+    arrival.votes = std::popcount(votes);
+  }
+  barriers_.arrive(arrival);
   park();
   return barriers_.result(warp_number, op);
 }
