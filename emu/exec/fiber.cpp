@@ -37,8 +37,9 @@ class Pools {
   }
 
  private:
-  struct Loan {
-    ~Loan() {
+  // Makes the pool idle when its thread ends.
+  struct PoolReturner {
+    ~PoolReturner() {
       const std::scoped_lock lock(shared().mutex_);
       shared().idle_.push_back(std::exchange(pool, nullptr));
     }
@@ -50,7 +51,7 @@ class Pools {
   }
 
   static void borrow() {
-    static thread_local const Loan loan;
+    static thread_local const PoolReturner returner;
     const std::scoped_lock lock(shared().mutex_);
     std::vector<Pool*>& idle = shared().idle_;
     if (idle.empty()) idle.push_back(new Pool);

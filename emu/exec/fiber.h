@@ -1,7 +1,7 @@
 // Stacks for GPU threads, and the switch between them.
 //
 // Stacks have no guard pages, since a large grid would run out of memory mappings. Compiled code compares its
-// frame with Stack::limit instead.
+// frame with abi::Thread::stack_limit instead.
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
@@ -20,7 +20,7 @@
 namespace warpsan::exec {
 
 struct Stack {
-  // Kept free below `limit`, for the runtime functions that a kernel calls.
+  // Kept free below that limit, for the runtime functions that a kernel calls.
   static constexpr std::size_t reserve = std::size_t{WARPSAN_ADDRESS_SANITIZER ? 192 : 48} << 10;
 
   std::byte* bottom = nullptr;
@@ -31,7 +31,7 @@ struct Stack {
   void give_back() const;
 };
 
-// A line of execution that is not running: a GPU thread, or the worker's own while it runs one.
+// Code that can be suspended and resumed: a GPU thread, a warp, or the worker itself while it runs those.
 class Fiber {
  public:
   using Entry = void (*)(boost::context::detail::transfer_t);

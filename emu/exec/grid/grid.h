@@ -1,8 +1,8 @@
-// Runs all the blocks of one launch.
+// Runs all the blocks of one launch, on workers: threads of the CPU.
 //
 // Invariant: the seed alone decides what a race-free program computes. Blocks that cannot observe one another
-// run on all workers; their atomics either commute or wait for the blocks before them. Blocks that
-// communicate are interleaved on one worker.
+// run on all workers (parallel_grid.h); their atomics either commute or wait for the blocks before them.
+// Blocks that communicate take turns on one worker (interleaved_grid.h).
 #pragma once
 
 #include <cstdint>
@@ -37,8 +37,8 @@ class Grid {
     finished,
     failed,
     paused,     // Its blocks poll, and something else may deserve a turn.
-    stalled,    // See `standstill`. A write from outside the launch may yet help.
-    deadlocked  // See `standstill`.
+    stalled,    // All its threads wait, but a write from outside the launch may yet help.
+    deadlocked  // Threads wait, and nothing can help.
   };
 
   static std::unique_ptr<Grid> create(const LaunchConfig& launch, const Schedule& schedule,
@@ -49,6 +49,7 @@ class Grid {
   // Called by a running block before an atomic or volatile access whose place in the schedule matters.
   virtual void take_turn(unsigned worker, Block& block) = 0;
 
+  // Where the threads of a stalled or deadlocked launch wait.
   [[nodiscard]] virtual Standstill standstill() const = 0;
   // Where the launch stood still until its blocks were started in index order, if that happened.
   [[nodiscard]] virtual std::optional<Standstill> needed_index_order() const { return std::nullopt; }

@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned sweeps_per_turn = 64;
 // Loops that count their attempts never prove that they wait. After this many sweeps they are taken to.
 constexpr unsigned sweeps_that_suggest_waiting = 8;
-constexpr std::size_t starts_between_reliefs = 8;
+constexpr std::size_t starts_between_polls = 8;
 
 bool can_outgrow_gpu(const LaunchConfig& launch) {
   return (launch.kernel->traits & abi::trait::spins) != 0 && launch.grid.volume() > launch.resident_blocks;
@@ -46,7 +46,9 @@ InterleavedGrid::Policy InterleavedGrid::policy_for(const Schedule& schedule) {
       return {.width = 2, .preemption = {.thread = 64, .block = 64}};
     case 2:  // Closely interleaved.
       return {.width = 8, .preemption = {.thread = 3, .block = 2}};
-    case 3:  // PCT: the order of starts is the priorities, and at a few points the running block's drops.
+      // The earliest block to start always runs, but is demoted at a few random points. That is probabilistic
+    // concurrency testing (PCT), which finds bugs that need only a few switches at the right places.
+    case 3:
       return {.width = 1, .preemption = {.thread = 16, .block = 4U << schedule.seed / 4 % 8}, .demotions = 3};
     default:  // The first blocks to reach an atomic are starved.
       return {.width = 1,
@@ -59,7 +61,7 @@ Grid::Outcome InterleavedGrid::run() {
   sweeps_this_turn_ = 0;
   changed_this_turn_ = false;
   for (;;) {
-    if (started_ >= next_relief_ && !relieve_waiting()) return Outcome::failed;
+    if (started_ >= next_poll_ && !poll_waiting_blocks()) return Outcome::failed;
     while (active_.size() < policy_.width && start_next_block()) {
     }
     if (active_.empty() && !demoted_.empty()) {
@@ -94,9 +96,10 @@ bool InterleavedGrid::start_next_block() {
 }
 
 std::optional<BlockId> InterleavedGrid::next_in_index_order() {
-  for (; started_ahead_.erase(BlockId{cursor_}) != 0; ++cursor_) resident_ahead_.erase(BlockId{cursor_});
+  for (; started_ahead_.erase(BlockId{next_index_}) != 0; ++next_index_)
+    resident_ahead_.erase(BlockId{next_index_});
   if (resident_ - resident_ahead_.size() >= capacity_) return std::nullopt;
-  return BlockId{cursor_++};
+  return BlockId{next_index_++};
 }
 
 // Gives the block one turn and files it by the outcome. Returns false if it failed.
@@ -116,13 +119,13 @@ bool InterleavedGrid::run_one(Block& block) {
   return outcome != Block::Outcome::failed;
 }
 
-// Gives every waiting block a turn. Blocks mostly wait for those with a lower index or an earlier ticket, so
-// rounds go by turns in index order and in the order of the starts.
+// Gives every waiting block a turn. Blocks mostly wait for those with a lower index or those that started
+// earlier, so rounds go by turns in index order and in the order of the starts.
 InterleavedGrid::Round InterleavedGrid::give_turns() {
-  by_index_ = !by_index_;
+  round_by_index_ = !round_by_index_;
   std::vector<std::pair<std::uint64_t, Block*>> turns;
   for (Block* block : std::exchange(waiting_, {}))
-    turns.emplace_back(by_index_ ? number(block->id()) : positions_[block], block);
+    turns.emplace_back(round_by_index_ ? number(block->id()) : positions_[block], block);
   std::ranges::sort(turns);
   std::vector<Block*> others = std::exchange(active_, {});
   Round round;
@@ -139,33 +142,34 @@ InterleavedGrid::Round InterleavedGrid::give_turns() {
 
 // Lets blocks end whose wait is over, before a chain of thousands forms behind them. Returns false on a
 // failure.
-bool InterleavedGrid::relieve_waiting() {
+bool InterleavedGrid::poll_waiting_blocks() {
   for (std::size_t before = SIZE_MAX; !waiting_.empty() && waiting_.size() < before;) {
     before = waiting_.size();
     if (give_turns().failed) return false;
   }
-  next_relief_ = started_ + std::max(starts_between_reliefs, waiting_.size());
+  next_poll_ = started_ + std::max(starts_between_polls, waiting_.size());
   return true;
 }
 
+// Returns what `run` should, or nothing if the launch can go on.
 std::optional<Grid::Outcome> InterleavedGrid::sweep() {
   const auto [worked, failed] = give_turns();
   if (failed) return Outcome::failed;
 
   changed_this_turn_ |= changed_;
   sweeps_without_change_ = std::exchange(changed_, false) ? 0 : sweeps_without_change_ + 1;
-  const bool proven = !worked;
-  if ((proven || sweeps_without_change_ >= sweeps_that_suggest_waiting) && started_ < blocks_ &&
+  const bool all_idle = !worked;
+  if ((all_idle || sweeps_without_change_ >= sweeps_that_suggest_waiting) && started_ < blocks_ &&
       !in_index_order_) {
-    if (proven) before_index_order_ = standstill();
+    if (all_idle) before_index_order_ = standstill();
     in_index_order_ = true;
     for (std::uint64_t position = 0; position < started_; ++position) started_ahead_.insert(order_[position]);
     for (const Block* block : waiting_) resident_ahead_.insert(block->id());
     for (const Block* block : demoted_) resident_ahead_.insert(block->id());
     return std::nullopt;
   }
-  if (proven) {
-    before_index_order_.reset();  // So the order was not what it lacked.
+  if (all_idle) {
+    before_index_order_.reset();  // Index order has not helped, so the order was not the cause.
     // What it wrote on the way may let another launch go on, which may answer.
     return changed_this_turn_ ? Outcome::paused : Outcome::stalled;
   }

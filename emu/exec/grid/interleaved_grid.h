@@ -1,8 +1,13 @@
 // Runs blocks that can observe one another, taking turns on one worker in an order drawn from the seed.
 //
-// Invariant: no more blocks are resident than the modelled GPU holds, until they all wait. Then blocks start
-// in index order, and only those below the next to start count as resident, as on a GPU that had used that
-// order from the beginning. If that does not help either, the launch has stalled.
+// A block is resident from its start to its end, and is in one of three lists. Active blocks take turns.
+// Waiting blocks spin on memory. Demoted blocks could run, but the seed holds them back until no active one
+// is left. When only waiting blocks remain, each gets a turn: a sweep.
+//
+// Invariant: no more blocks are resident than the modelled GPU holds, until they all wait. That happens if
+// block 7 spins on a flag of block 6, and the seed has filled the GPU before starting block 6. Then blocks
+// start in index order, and only those below the next to start count as resident, as on a GPU that had used
+// that order from the beginning. If that does not help either, the launch has stalled.
 #pragma once
 
 #include <deque>
@@ -30,9 +35,9 @@ class InterleavedGrid final : public Grid {
  private:
   // How a seed interleaves blocks.
   struct Policy {
-    unsigned width = 1;  // Blocks that take turns with each other.
+    unsigned width = 1;  // How many are active at once.
     Preemption preemption;
-    unsigned demotions = 0;  // Preempted blocks that then wait until no other can run.
+    unsigned demotions = 0;  // How many preempted blocks are still to be demoted.
   };
 
   struct Round {
@@ -45,7 +50,7 @@ class InterleavedGrid final : public Grid {
   std::optional<BlockId> next_in_index_order();
   bool run_one(Block& block);
   Round give_turns();
-  bool relieve_waiting();
+  bool poll_waiting_blocks();
   std::optional<Outcome> sweep();
   void end(Block& block);
 
@@ -65,17 +70,18 @@ class InterleavedGrid final : public Grid {
   std::deque<Block*> demoted_;
   std::vector<Block*> waiting_;
   unsigned sweeps_without_change_ = 0;
-  std::uint64_t next_relief_ = 0;  // In blocks started.
-  std::unordered_map<const Block*, std::uint64_t> positions_;
-  bool by_index_ = false;
+  std::uint64_t next_poll_ = 0;  // When so many blocks have started, the waiting ones get turns again.
+  std::unordered_map<const Block*, std::uint64_t> positions_;  // In the order of the starts.
+  bool round_by_index_ = false;
   unsigned sweeps_this_turn_ = 0;
-  bool changed_ = false;
+  bool changed_ = false;  // Memory, since the last sweep.
   bool changed_this_turn_ = false;
 
+  // Once blocks start in index order.
   bool in_index_order_ = false;
-  std::uint64_t cursor_ = 0;
-  std::unordered_set<BlockId> started_ahead_;  // Of the cursor.
-  std::unordered_set<BlockId> resident_ahead_;
+  std::uint64_t next_index_ = 0;
+  std::unordered_set<BlockId> started_ahead_;   // Of `next_index_`, while the seed chose the order.
+  std::unordered_set<BlockId> resident_ahead_;  // Those of them that have not ended.
   std::optional<Standstill> before_index_order_;
 };
 

@@ -48,7 +48,7 @@ struct HandOver {
 
 // Calls `work` with each number below `count`, in parallel.
 template <class Work>
-void share(unsigned jobs, unsigned count, const Work& work) {
+void in_parallel(unsigned jobs, unsigned count, const Work& work) {
   static HandOver start;
   static HandOver end;
   const auto task = [&](unsigned worker) {
@@ -80,7 +80,7 @@ Grid::Outcome ParallelGrid::run() {
   if (count == 1)
     work(0);
   else
-    share(jobs_, count, [&](unsigned worker) { work(worker); });
+    in_parallel(jobs_, count, [&](unsigned worker) { work(worker); });
   if (failed_) return Outcome::failed;
   return standstill_.waiting_blocks > 0 ? Outcome::deadlocked : Outcome::finished;
 }

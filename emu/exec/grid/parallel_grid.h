@@ -1,7 +1,9 @@
 // Runs blocks that cannot observe one another: each worker takes the next few, and runs each to its end.
 //
-// Invariant: workers claim positions in rising order, so the worker with the lowest one never waits for a
-// turn.
+// A position is a block's place in the order of starts. Before an atomic whose order matters, such as a
+// floating-point sum, a block waits until all blocks at lower positions have ended.
+//
+// Invariant: workers claim positions in rising order, so the worker with the lowest one never waits.
 #pragma once
 
 #include <atomic>
@@ -23,9 +25,9 @@ class ParallelGrid final : public Grid {
 
  private:
   struct alignas(64) Worker {
-    std::atomic<std::uint64_t> position =
-        UINT64_MAX;  // No block that it has yet to finish comes before this.
-    bool has_turn = false;
+    // No block that it has yet to finish comes before this.
+    std::atomic<std::uint64_t> position = UINT64_MAX;
+    bool has_turn = false;  // All blocks before its own have ended.
   };
 
   void work(unsigned worker);
@@ -33,8 +35,8 @@ class ParallelGrid final : public Grid {
 
   BlockSource& source_;
   std::uint64_t blocks_;
-  std::uint64_t run_length_;
-  std::uint64_t claim_length_;
+  std::uint64_t run_length_;    // See BlockOrder.
+  std::uint64_t claim_length_;  // How many positions a worker takes at once.
   unsigned jobs_;
   BlockOrder order_;
   std::vector<Worker> workers_;

@@ -10,14 +10,14 @@
 
 namespace warpsan::exec {
 
-// One lane's part in a warp operation. The operands are those of __warpsan_warp.
+// One lane's part in a warp operation. The operands are those of __warpsan_meet_warp.
 struct WarpCall {
   WarpOp op;
   LaneMask mask;
   std::uint64_t value;
-  std::uint32_t b;
-  std::uint32_t c;
-  std::uint32_t taint;
+  std::uint32_t b;      // As in PTX: the lane or distance of a shuffle,
+  std::uint32_t c;      // and its width and last lane.
+  std::uint32_t taint;  // See abi::WarpResult.
   std::uint32_t site;
   abi::WarpResult result;
 };

@@ -168,7 +168,7 @@ void WarpEngine::meet(LaneMask lanes, WarpOp op, std::uint32_t site, bool others
   if (current_warp().failed != 0) leave_failed_warp();
   current_warp().site = site;
   const Calls calls{*this, op, site, lanes, others_wait ? running_warp_.alive : lanes};
-  if (calls.live != lanes || !name_each_other(running_warp_, lanes)) return meet_in_groups(calls);
+  if (calls.live != lanes || !all_in_every_mask(running_warp_, lanes)) return meet_in_groups(calls);
   complete_group(calls, std::countr_zero(lanes), {.present = lanes, .absent = 0});
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 using Lanes = std::array<std::uint32_t, abi::warp_size>;
 
-WARPSAN_WIDEST_VECTORS LaneMask lanes_that_lack(const abi::Warp& warp, LaneMask lanes) {
+WARPSAN_WIDEST_VECTORS LaneMask lanes_whose_mask_omits_one(const abi::Warp& warp, LaneMask lanes) {
   LaneMask lacking = 0;
   for (unsigned lane = 0; lane < abi::warp_size; ++lane)
     lacking |= LaneMask{(~warp.members[lane] & lanes) != 0} << lane;
@@ -63,8 +63,8 @@ WARPSAN_WIDEST_VECTORS bool vote_all(abi::Warp& warp, LaneMask lanes, WarpOp op)
 
 }  // namespace
 
-bool name_each_other(const abi::Warp& warp, LaneMask lanes) {
-  return (lanes_that_lack(warp, lanes) & lanes) == 0;
+bool all_in_every_mask(const abi::Warp& warp, LaneMask lanes) {
+  return (lanes_whose_mask_omits_one(warp, lanes) & lanes) == 0;
 }
 
 void exchange(abi::Warp& warp, LaneMask lanes, WarpOp op, std::uint32_t site) {

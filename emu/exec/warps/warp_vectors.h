@@ -7,7 +7,7 @@
 namespace warpsan::exec {
 
 // Whether the mask of each of these lanes has all of them.
-bool name_each_other(const abi::Warp& warp, LaneMask lanes);
+bool all_in_every_mask(const abi::Warp& warp, LaneMask lanes);
 
 // Sets the result of each lane in `lanes`, and leaves the others' operands as they are.
 void exchange(abi::Warp& warp, LaneMask lanes, WarpOp op, std::uint32_t site);
