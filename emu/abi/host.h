@@ -11,7 +11,7 @@ extern "C" {
 extern thread_local const warpsan::abi::SourceLocation* __warpsan_call_site;
 
 // Host code calls __warpsan_host_access before it touches an address with `address - begin < size`.
-// Range 0 is the device arena. Range 1 spans all memory given to cudaHostRegister or lent to MPI.
+// Range 0 is the device arena. Range 1 spans all memory given to cudaHostRegister or in use by MPI.
 struct WarpsanAddressRange {
   std::uintptr_t begin;
   std::uintptr_t size;

@@ -180,3 +180,6 @@ struct Module {
 
 // Each object file calls this before any of the program's constructors.
 extern "C" void __warpsan_register(warpsan::abi::Module* module);
+// And this, with the same argument, after the last of its library's destructors. If the library is being
+// unloaded, queued work finishes first. Findings can still name the module's lines and kernels afterwards.
+extern "C" void __warpsan_unregister(warpsan::abi::Module* module);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "abi/module.h"
+#include "model/pool_annotations.h"
 
 namespace warpsan {
 
@@ -24,10 +25,6 @@ struct Dim3 {
   }
 };
 
-struct QueuedLaunch;
-
-struct Pieces;
-
 struct LaunchConfig {
   const abi::Kernel* kernel = nullptr;
   Dim3 grid{};
@@ -41,10 +38,9 @@ struct LaunchConfig {
   std::uint32_t resident_blocks = 1;              // How many the whole modelled GPU holds at once.
   std::size_t stack_limit = 1024;                 // cudaLimitStackSize.
   std::size_t heap_limit = std::size_t{8} << 20;  // cudaLimitMallocHeapSize.
-  std::shared_ptr<const Pieces> pieces{};         // Of the program's own pools, if it has any.
+  std::shared_ptr<const PoolAnnotations> pool_annotations{};  // Null if the program has made none.
   // A launch from device code has the serial of the host's launch that led to it, and a number from 1.
   std::uint64_t child_number = 0;
-  QueuedLaunch* member = nullptr;  // For the device runtime.
 };
 
 // A run of bytes of global memory that one site accessed.

@@ -17,8 +17,8 @@ std::atomic<const NotedModule*> modules = nullptr;
 
 }  // namespace
 
-void add_site_notes(const abi::Module& module, abi::Table<const abi::SiteNote> notes) {
-  auto* fresh = new NotedModule{module.sites.first, notes, modules.load()};
+void add_site_notes(const abi::Site* sites, abi::Table<const abi::SiteNote> notes) {
+  auto* fresh = new NotedModule{sites, notes, modules.load()};
   while (!modules.compare_exchange_weak(fresh->next, fresh)) continue;
 }
 

@@ -10,7 +10,8 @@ struct NotedSite {
   const abi::SiteNote* note = nullptr;
 };
 
-void add_site_notes(const abi::Module& module, abi::Table<const abi::SiteNote> notes);
+// The notes are in the order of the sites. Both must stay valid for the rest of the run.
+void add_site_notes(const abi::Site* sites, abi::Table<const abi::SiteNote> notes);
 
 // Both are null unless `where` is the member of a site.
 NotedSite noted_site(const abi::SourceLocation* where);

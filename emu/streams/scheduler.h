@@ -1,4 +1,28 @@
-// Runs queued work lazily, in an order drawn from the seed, on the host thread that waits or polls for it.
+// Decides when the work in streams runs. It runs as late as possible, on the host thread that waits or polls
+// for it, in an order drawn from the seed.
+//
+// Order is kept in vector clocks (model/stream_order.h). submit() gives each operation the clock of all that
+// must precede it: the work before it in its stream, the events that the stream waits for, and what the host
+// has waited for. It then joins the end of a timeline, which is a queue of operations that each follow the
+// one before. The head of a timeline is ready once everything in its clock has finished. wait() picks one of
+// the ready heads and steps it, again and again, until its target has finished. Seed 0 picks the oldest,
+// reverse_order_seed the newest, and any other at random. A kernel that spins gives up its turn so that
+// others can run. If all ready work is stalled and no host thread could change that, it is a deadlock.
+//
+// An operation that may overlap another, or the host, records the bytes that it touches: its footprint. The
+// StreamObserver compares the footprints of operations whose clocks do not order them, so a race is found in
+// whichever order they ran.
+//
+//   fill<<<1, 32, 0, a>>>(x);   // Timeline 1, after the host.
+//   sum<<<1, 32, 0, b>>>(x);    // Timeline 2, after the host only, since nothing orders b after a.
+//   cudaDeviceSynchronize();    // Both run here, in the seed's order. Their footprints overlap: a stream
+//   race.
+//
+// With an event from a to b, the clock of `sum` covers `fill`. It joins timeline 1, and neither needs a
+// footprint.
+//
+// A host that waits in a way that warpsan cannot see, such as in unchecked code, never calls wait(). A
+// background thread runs the work that such a host has left alone for a while.
 //
 // Invariant: an operation starts only when everything that its clock covers has finished, and it keeps a
 // footprint unless it is ordered with every other operation and with the host.

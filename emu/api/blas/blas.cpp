@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/cudart/graph.h"
-#include "api/cudart/memory.h"
-#include "api/cudart/transfer.h"
-#include "runtime/context/modules.h"
+#include "runtime/context/context.h"
+#include "runtime/context/graphs/capture.h"
 #include "runtime/session/session.h"
 
 namespace warpsan::api::blas {
@@ -19,10 +17,11 @@ struct Fault {
   cudaError_t error;
 };
 
-Handles<cublasHandle_t, Handle>& handles() {
-  static auto* const table = new Handles<cublasHandle_t, Handle>("cuBLAS handle");
-  return *table;
-}
+struct LibraryState {
+  Handles<cublasHandle_t, Handle> handles{"cuBLAS handle"};
+};
+
+Handles<cublasHandle_t, Handle>& handles() { return context().state_of<LibraryState>().handles; }
 
 // Loaded only by programs that use cuBLAS; null if there is none.
 void* system_library() {
@@ -204,7 +203,7 @@ void Handle::run_now(Routine routine) const {
   const auto own = stream_of(stream);
   require_not_capturing(*own);
   queue(std::move(routine));
-  state().scheduler.wait(own->queue.end().clock);
+  context().scheduler.wait(own->queue.end().clock);
 }
 
 Handle& handle_of(cublasHandle_t handle) { return *handles()[handle]; }
@@ -245,8 +244,8 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 
 // It waits for the device, as NVIDIA's does.
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
-  return status_of(
-      library_call([&] { state().scheduler.wait(device_at(handles().remove(handle)->device).queues.all); }));
+  return status_of(library_call(
+      [&] { context().scheduler.wait(device_at(handles().remove(handle)->device).queues.all); }));
 }
 
 cublasStatus_t cublasGetVersion(cublasHandle_t, int* version) {

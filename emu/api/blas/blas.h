@@ -10,10 +10,13 @@
 #include <functional>
 #include <type_traits>
 
-#include "api/cudart/state.h"
 #include "include/warpsan/cublas_functions.h"
+#include "runtime/context/call.h"
+#include "streams/work.h"
 
 namespace warpsan::api::blas {
+
+using namespace runtime;
 
 // The elements of a column-major matrix that a routine touches. A vector is one row.
 struct Shape {

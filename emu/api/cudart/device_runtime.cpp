@@ -1,16 +1,16 @@
 // The CUDA runtime as kernels call it. See RuntimeCall in abi/primitives.h.
-#include <atomic>
 #include <cstring>
 
 #include "abi/hooks.h"
-#include "api/cudart/launch.h"
-#include "api/cudart/transfer.h"
-#include "runtime/context/modules.h"
+#include "runtime/context/context.h"
+#include "runtime/context/kernels.h"
 #include "runtime/launch/child_launches.h"
 #include "runtime/launch/launch_state.h"
 
 namespace warpsan::api {
 namespace {
+
+using namespace runtime;
 
 // The handles of streams that exist without being created.
 enum BuiltInStream : std::uint8_t { of_block, legacy, of_thread, tail, fire_and_forget };
@@ -18,11 +18,7 @@ enum BuiltInStream : std::uint8_t { of_block, legacy, of_thread, tail, fire_and_
 // Sets an address that no memory has.
 constexpr std::uint64_t unreachable_bit = std::uint64_t{1} << 62;
 
-// Unlike any that the host has, or another grid.
-std::uintptr_t new_handle() {
-  static std::atomic<std::uintptr_t> last = std::uintptr_t{0xde} << 48;
-  return ++last;
-}
+std::uintptr_t new_grid_handle() { return ++context().last_grid_handle; }
 
 class KernelCall {
  public:
@@ -30,7 +26,7 @@ class KernelCall {
       : thread_(thread),
         block_(BlockRun::of(&thread)),
         report_(block_.launch.load()->report),
-        grid_(*block_.launch.load()->config.member),
+        grid_(block_.launch.load()->queued),
         actor_(block_.actor(&thread, site)),
         arguments_(arguments),
         result_(result) {
@@ -99,7 +95,7 @@ class KernelCall {
   }
 
   cudaError_t give_text(const char* text) const {
-    add_literal(text);
+    modules().add_literal(text);
     *result<const char*>() = text;
     return cudaSuccess;
   }
@@ -108,7 +104,7 @@ class KernelCall {
     switch (which) {
       case RuntimeCall::create_stream:
         require_flags(arguments_[0], cudaStreamNonBlocking);
-        *result<std::uintptr_t>() = new_handle();
+        *result<std::uintptr_t>() = new_grid_handle();
         queues().streams[{*result<std::uintptr_t>(), {}, {}}].id = *result<std::uintptr_t>();
         return;
       case RuntimeCall::destroy_stream:
@@ -120,7 +116,7 @@ class KernelCall {
       case RuntimeCall::create_event:
         require(arguments_[0] == cudaEventDisableTiming,
                 "a kernel's events need the flag cudaEventDisableTiming");
-        queues().events.try_emplace(*result<std::uintptr_t>() = new_handle());
+        queues().events.try_emplace(*result<std::uintptr_t>() = new_grid_handle());
         return;
       case RuntimeCall::destroy_event:
         event_at(0);
@@ -158,7 +154,7 @@ class KernelCall {
     require(handle <= fire_and_forget || queues().streams.contains(key), cudaErrorInvalidResourceHandle,
             "the stream is not one that this grid has created and not yet destroyed");
     GridQueues::Stream& stream = queues().streams[key];
-    if (stream.id == 0 || handle == fire_and_forget) stream = {new_handle()};
+    if (stream.id == 0 || handle == fire_and_forget) stream = {new_grid_handle()};
     return stream;
   }
 
@@ -176,7 +172,7 @@ class KernelCall {
   }
 
   void launch() {
-    const abi::Kernel* kernel = find_kernel(argument<const void*>(1));
+    const abi::Kernel* kernel = modules().find_kernel(argument<const void*>(1));
     require(kernel != nullptr && kernel->entry == argument<decltype(kernel->entry)>(1),
             cudaErrorInvalidDeviceFunction,
             "the function is not a kernel whose address device code has taken");

@@ -1,9 +1,9 @@
-// Choosing, configuring and resetting devices, and peer access. All devices are alike, and all are peers.
-#include "api/cudart/graph.h"
-#include "api/cudart/memory.h"
-#include "runtime/context/modules.h"
+// Choosing, configuring and resetting devices, and peer access.
+#include "runtime/context/context.h"
 
-namespace warpsan::api {
+using namespace warpsan;
+using namespace warpsan::runtime;
+
 namespace {
 
 constexpr std::size_t largest_stack = 512 << 10;
@@ -20,28 +20,10 @@ void set_flags(Device& device, unsigned flags) {
   device.settings.flags = flags;
 }
 
-bool are_peers(int device, int peer) { return &device_at(device) != &device_at(peer); }
-
-void reset_device() {
-  const int ordinal = current_device();
-  state().scheduler.wait(state().scheduler.all_submitted());
-  report_leaks(ordinal);
-  release_all(ordinal);
-  state().streams.remove_if([&](const StreamState& stream) { return stream.queue.name().device == ordinal; });
-  state().events.remove_if([&](const Event& event) { return event.device == ordinal; });
-  for (Device& other : state().devices) other.settings.peers.erase(ordinal);
-  device().settings = {};
-  reset_variables();
-  state().scheduler.clear_sticky_error();
-}
-
 }  // namespace
-}  // namespace warpsan::api
-
-using namespace warpsan::api;
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return call([&] { deref(count) = static_cast<int>(state().devices.size()); });
+  return call([&] { deref(count) = static_cast<int>(context().devices.size()); });
 }
 
 cudaError_t cudaGetDevice(int* device) {
@@ -118,10 +100,7 @@ cudaError_t cudaCtxResetPersistingL2Cache() {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return device_call([] {
-    require_no_capture_on_device();
-    state().scheduler.wait(device().queues.all);
-  });
+  return device_call([] { synchronize_device(); });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -144,20 +123,11 @@ cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, i
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  return device_call([&] {
-    require_flags(flags, 0);
-    require(are_peers(current_device(), peer), cudaErrorInvalidDevice, "a device is not its own peer");
-    require(device().settings.peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled,
-            "device {} has access to device {} already", current_device(), peer);
-  });
+  return device_call([&] { enable_peer_access(peer, flags); });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  return device_call([&] {
-    device_at(peer);
-    require(device().settings.peers.erase(peer) == 1, cudaErrorPeerAccessNotEnabled,
-            "device {} has no access to device {}", current_device(), peer);
-  });
+  return device_call([&] { disable_peer_access(peer); });
 }
 
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }

@@ -1,19 +1,15 @@
 // The structure of graphs: their nodes and edges.
-#include "api/cudart/graph.h"
-
 #include <algorithm>
 #include <fstream>
-#include <iomanip>
-#include <utility>
 
-#include "runtime/context/modules.h"
+#include "runtime/context/graphs/graph.h"
 
-namespace warpsan::api {
+using namespace warpsan;
+using namespace warpsan::runtime;
+
 namespace {
 
 using NodeList = std::vector<cudaGraphNode_t>;
-
-bool contains(const NodeList& list, cudaGraphNode_t node) { return std::ranges::count(list, node) > 0; }
 
 void list_nodes(const NodeList& all, cudaGraphNode_t* list, std::size_t* count,
                 cudaGraphEdgeData* edges = nullptr) {
@@ -30,116 +26,9 @@ NodeList nodes_where(cudaGraph_t graph, Predicate holds) {
   return list;
 }
 
-cudaGraph_t clone_graph(cudaGraph_t source, cudaGraph_t parent) {
-  const NodeList originals = graphs()[source]->nodes;
-  require(!graphs()[source]->is_unique(), cudaErrorNotSupported,
-          "a graph with memory nodes or conditional nodes cannot be cloned, or be a child");
-  const cudaGraph_t clone = create_graph(parent);
-  std::map<cudaGraphNode_t, cudaGraphNode_t> twins;
-  for (const cudaGraphNode_t node : originals) twins[node] = add_node(clone, {}, nodes()[node]->action);
-  for (const auto& [original, twin] : twins) {
-    NodeState& node = *nodes()[twin];
-    node.original = original;
-    node.hints = nodes()[original]->hints;
-    for (const cudaGraphNode_t before : nodes()[original]->after) node.after.push_back(twins[before]);
-  }
-  return clone;
-}
-
-NodeAction with_own_child(NodeAction action, cudaGraph_t owner) {
-  if (action.type() == cudaGraphNodeTypeGraph)
-    action.parameters.graph.graph = clone_graph(action.parameters.graph.graph, owner);
-  return action;
-}
-
-void destroy_bodies(const NodeAction& action) { std::ranges::for_each(action.bodies(), destroy_graph); }
-
-void require_no_memory_nodes(cudaGraph_t graph) {
-  require(!graphs()[graph]->has_memory_nodes(), cudaErrorNotSupported,
-          "nothing can be removed from a graph with memory nodes");
-}
-
-const char* label_of(const NodeAction& action) {
-  static constexpr std::array names{
-      "library routine", "memcpy", "memset", "host",       "graph", "empty", "event wait",
-      "event record",    "",       "",       "allocation", "free",  "",      "conditional"};
-  const bool is_kernel = action.type() == cudaGraphNodeTypeKernel && action.parameters.kernel.func != nullptr;
-  return is_kernel ? find_kernel(action.parameters.kernel.func)->name : names[action.type()];
-}
-
-void write_dot(std::ostream& out, cudaGraph_t graph) {
-  for (const cudaGraphNode_t handle : graphs()[graph]->nodes) {
-    const NodeState& node = *nodes()[handle];
-    out << "n" << handle << " [label=" << std::quoted(label_of(node.action)) << "];\n";
-    for (const cudaGraphNode_t before : node.after) out << "n" << before << " -> n" << handle << ";\n";
-    for (const cudaGraph_t body : node.action.bodies()) {
-      out << "subgraph cluster_" << body << " {\n";
-      write_dot(out, body);
-      out << "}\n";
-    }
-  }
-}
+bool contains(const NodeList& list, cudaGraphNode_t node) { return std::ranges::count(list, node) > 0; }
 
 }  // namespace
-
-bool GraphState::has(cudaGraphNodeType type) const {
-  return std::ranges::any_of(nodes,
-                             [&](cudaGraphNode_t node) { return api::nodes()[node]->action.type() == type; });
-}
-
-Handles<cudaGraph_t, GraphState>& graphs() {
-  static auto* const table = new Handles<cudaGraph_t, GraphState>("graph", cudaErrorInvalidValue);
-  return *table;
-}
-
-Handles<cudaGraphNode_t, NodeState>& nodes() {
-  static auto* const table = new Handles<cudaGraphNode_t, NodeState>("node", cudaErrorInvalidValue);
-  return *table;
-}
-
-cudaGraph_t create_graph(cudaGraph_t parent) {
-  return graphs().add(std::make_shared<GraphState>(GraphState{parent}));
-}
-
-void destroy_graph(cudaGraph_t handle) {
-  const auto graph = graphs().remove(handle);
-  for (const cudaGraphNode_t node : graph->nodes) destroy_bodies(nodes().remove(node)->action);
-}
-
-std::span<const cudaGraphNode_t> node_list(const cudaGraphNode_t* list, std::size_t count,
-                                           const cudaGraphEdgeData* edges) {
-  require(list || count == 0, "the list of nodes is null");
-  for (const cudaGraphEdgeData& edge : std::span(edges, edges ? count : 0)) {
-    if (edge.from_port != 0 || edge.type != 0)
-      unsupported("an edge that does not wait for its node to finish");
-  }
-  return {list, count};
-}
-
-NodeState& node_in(cudaGraph_t graph, cudaGraphNode_t handle) {
-  NodeState& node = *nodes()[handle];
-  require(node.owner == graph, "a node belongs to another graph");
-  return node;
-}
-
-cudaGraphNode_t add_node(cudaGraph_t graph, std::span<const cudaGraphNode_t> after, NodeAction action) {
-  GraphState& owner = *graphs()[graph];
-  for (const cudaGraphNode_t before : after) node_in(graph, before);
-  require(std::set(after.begin(), after.end()).size() == after.size(), "a dependency is listed twice");
-  const auto node = std::make_shared<NodeState>(
-      NodeState{graph, with_own_child(std::move(action), graph), {after.begin(), after.end()}});
-  return owner.nodes.emplace_back(nodes().add(node));
-}
-
-void replace_action(cudaGraphNode_t handle, NodeAction action) {
-  NodeState& node = *nodes()[handle];
-  destroy_bodies(std::exchange(node.action, with_own_child(std::move(action), node.owner)));
-}
-
-}  // namespace warpsan::api
-
-using namespace warpsan;
-using namespace warpsan::api;
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
   return call([&] {
@@ -174,13 +63,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 }
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
-  return call([&] {
-    require_no_memory_nodes(nodes()[node]->owner);
-    NodeList& others = graphs()[nodes()[node]->owner]->nodes;
-    std::erase(others, node);
-    for (const cudaGraphNode_t other : others) std::erase(nodes()[other]->after, node);
-    destroy_bodies(nodes().remove(node)->action);
-  });
+  return call([&] { destroy_node(node); });
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,

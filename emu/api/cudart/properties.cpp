@@ -3,10 +3,12 @@
 #include <cstdio>
 #include <utility>
 
-#include "api/cudart/state.h"
-#include "runtime/context/modules.h"
+#include "runtime/context/devices.h"
+#include "runtime/modules/modules.h"
 
-namespace warpsan::api {
+using namespace warpsan;
+using namespace warpsan::runtime;
+
 namespace {
 
 void set(int* array, std::initializer_list<std::uint32_t> values) { std::ranges::copy(values, array); }
@@ -50,7 +52,7 @@ cudaDeviceProp properties_of(int device) {
   cudaDeviceProp p{};
   std::snprintf(p.name, sizeof p.name, "%s (warpsan)", card.name);
   std::snprintf(p.uuid.bytes, sizeof p.uuid.bytes, "warpsan-%d", device);
-  const auto arch = static_cast<int>(std::max(card.arch, compiled_arch()));
+  const auto arch = static_cast<int>(std::max(card.arch, modules().compiled_arch()));
   p.major = arch / 10;
   p.minor = arch % 10;
   p.pciBusID = pci_bus_of(device);
@@ -164,14 +166,6 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
 }
 
 }  // namespace
-
-std::size_t device_memory_bytes() {
-  return std::min(arena().total_bytes(), static_cast<std::size_t>(gpu().memory_gib) << 30);
-}
-
-}  // namespace warpsan::api
-
-using namespace warpsan::api;
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   return call([&] { deref(properties) = properties_of(device); });

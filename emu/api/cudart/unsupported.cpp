@@ -1,9 +1,9 @@
 // The functions that cuda_runtime_api.h declares and warpsan does not model.
-#include "api/cudart/call.h"
+#include "runtime/context/call.h"
 
-#define WARPSAN_UNSUPPORTED(name, ...)                              \
-  cudaError_t name(__VA_ARGS__) {                                   \
-    return warpsan::api::call([] { warpsan::api::unsupported(); }); \
+#define WARPSAN_UNSUPPORTED(name, ...)                                      \
+  cudaError_t name(__VA_ARGS__) {                                           \
+    return warpsan::runtime::call([] { warpsan::runtime::unsupported(); }); \
   }
 
 // clang-format off

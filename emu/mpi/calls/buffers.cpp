@@ -39,7 +39,8 @@ int pack(const Call& call, const void* from, int count, Handle type, char* to, i
          const int* position) {
   const Buffer source(call, from, count, type);
   if (source.bytes() > room - *position) call.reject("the data does not fit in the rest of the buffer");
-  const auto loan = lend(call, {source}, {Buffer(call, to + *position, source.bytes(), abi().packed)});
+  const auto in_use =
+      start_using(call, {source}, {Buffer(call, to + *position, source.bytes(), abi().packed)});
   return call.forward();
 }
 
@@ -47,13 +48,13 @@ int unpack(const Call& call, const char* from, int size, const int* position, vo
            Handle type) {
   const Buffer target(call, to, count, type);
   const Aint bytes = std::min<Aint>(target.bytes(), size - *position);
-  const auto loan = lend(call, {Buffer(call, from + *position, bytes, abi().packed)}, {target});
+  const auto in_use = start_using(call, {Buffer(call, from + *position, bytes, abi().packed)}, {target});
   return call.forward();
 }
 
 int reduce_local(const Call& call, const void* from, void* to, int count, Handle type) {
   const Buffer target(call, to, count, type);
-  const auto loan = lend(call, {Buffer(call, from, count, type), target}, {target});
+  const auto in_use = start_using(call, {Buffer(call, from, count, type), target}, {target});
   return call.forward();
 }
 
@@ -77,8 +78,8 @@ Buffer Buffer::after_bytes(Aint offset) const {
   return moved;
 }
 
-std::unique_ptr<api::Loan> lend(const Call& call, const std::vector<Buffer>& read,
-                                const std::vector<Buffer>& written, api::Loan::Terms terms) {
+std::unique_ptr<BuffersInUse> start_using(const Call& call, const std::vector<Buffer>& read,
+                                          const std::vector<Buffer>& written, BuffersInUse::Use use) {
   std::vector<Touch> touches;
   for (const std::vector<Buffer>* buffers : {&read, &written}) {
     const std::uint32_t flags = buffers == &read ? abi::access::reads : abi::access::writes;
@@ -89,7 +90,7 @@ std::unique_ptr<api::Loan> lend(const Call& call, const std::vector<Buffer>& rea
                                 reinterpret_cast<const void*>(buffer.address + layout.blocks[0].offset));
         continue;
       }
-      if (buffers == &read && is_untyped(layout.signature)) terms.shortest_hole = longest_padding;
+      if (buffers == &read && is_untyped(layout.signature)) use.shortest_hole = longest_padding;
       std::vector<Block> blocks;
       layout.place(blocks, 0, buffer.count);
       for (const Block& block : blocks)
@@ -97,12 +98,12 @@ std::unique_ptr<api::Loan> lend(const Call& call, const std::vector<Buffer>& rea
             {buffer.address + block.offset, static_cast<std::size_t>(block.size), flags, call.where});
     }
   }
-  return std::make_unique<api::Loan>(Actor{Actor::Type::message, call.name, call.where}, std::move(touches),
-                                     terms);
+  return std::make_unique<BuffersInUse>(Actor{Actor::Type::message, call.name, call.where},
+                                        std::move(touches), use);
 }
 
 void require_ordinary_memory(const Call& call, const void* address) {
-  if (api::is_device_visible(address)) call.report_unsupported("this use of memory that kernels can address");
+  if (is_device_visible(address)) call.report_unsupported("this use of memory that kernels can address");
 }
 
 WARPSAN_MPI(Type_free, free_type)

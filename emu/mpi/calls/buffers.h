@@ -37,8 +37,8 @@ struct Buffer {
 inline bool is_in_place(const void* address) { return reinterpret_cast<Word>(address) == abi().in_place; }
 
 // Checks the buffers, and counts them as in use while the result lives.
-std::unique_ptr<api::Loan> lend(const Call& call, const std::vector<Buffer>& read,
-                                const std::vector<Buffer>& written, api::Loan::Terms terms = {});
+std::unique_ptr<BuffersInUse> start_using(const Call& call, const std::vector<Buffer>& read,
+                                          const std::vector<Buffer>& written, BuffersInUse::Use use = {});
 
 // Reports the call if it uses memory that kernels can address.
 void require_ordinary_memory(const Call& call, const void* address);

@@ -33,11 +33,12 @@ thread_local Gaps gaps;
 void acquire() {
   lock.lock();
   holds_lock = true;
-  api::ignore_host_accesses(true);  // The library applies the program's reductions to device memory in place.
+  runtime::ignore_host_accesses(
+      true);  // The library applies the program's reductions to device memory in place.
 }
 
 void release() {
-  api::ignore_host_accesses(false);
+  runtime::ignore_host_accesses(false);
   holds_lock = false;
   lock.unlock();
 }
@@ -87,7 +88,7 @@ void Call::give_up(const std::string& what) const {
                   fmt::format("warpsan does not model {}{}{}", what, what.empty() ? "" : " in ", name)};
   finding.why = "from here on, no rank's messages are checked for deadlocks, types or order";
   findings().report(std::move(finding.at(where, "call")));
-  api::assume_unseen_writes();
+  assume_unseen_writes();
   if (has_rank()) rank().make_all_trust_library();
   throw LeaveToLibrary();
 }
@@ -95,7 +96,7 @@ void Call::give_up(const std::string& what) const {
 void Call::report_unsupported(const std::string& what) const {
   Finding finding{Kind::unsupported, fmt::format("warpsan does not model {} in {}", what, name)};
   findings().report(std::move(finding.at(where, "call")));
-  api::assume_unseen_writes();
+  assume_unseen_writes();
 }
 
 Unlocked::Unlocked() { release(); }

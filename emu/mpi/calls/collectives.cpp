@@ -267,7 +267,7 @@ int start(Call call, std::size_t parameters, void* function, Operation& operatio
 
 // Libraries spin in a blocking call, so the nonblocking one does the work, once all members agree on it.
 int run(const Call& call, Exchange exchange, std::size_t parameters, void* nonblocking_form) {
-  const auto loan = lend(call, exchange.read, exchange.written);
+  const auto in_use = start_using(call, exchange.read, exchange.written);
   const Op operation = rank().arrive(call, exchange.communicator, std::move(exchange.shares));
   Wait wait{call, {operation}};
   rank().await(wait);
@@ -276,9 +276,9 @@ int run(const Call& call, Exchange exchange, std::size_t parameters, void* nonbl
 }
 
 int begin(const Call& call, Exchange exchange, std::size_t parameters) {
-  auto loan = lend(call, exchange.read, exchange.written, {.outlasts_call = true});
+  auto in_use = start_using(call, exchange.read, exchange.written, {.outlasts_call = true});
   const Op operation = rank().arrive(call, exchange.communicator, std::move(exchange.shares));
-  operation->loan = std::move(loan);
+  operation->in_use = std::move(in_use);
   start(call, parameters, call.library_function, *operation);
   return give_request(call.argument<Handles>(parameters), operation);
 }

@@ -10,7 +10,7 @@ namespace {
 struct Object {
   Comm members;
   std::optional<Handle> ledgers{};  // For a shared window, warpsan's own beside it.
-  std::unique_ptr<api::SharedWindow> watch{};
+  std::unique_ptr<SharedWindow> watch{};
 };
 
 // Windows and files, by handle. MPICH's file handles are pointers, but their lower halves differ too.
@@ -88,8 +88,8 @@ int make_window(const Call& call) {
   return make_object<parent, result>(call);
 }
 
-std::vector<api::SharedWindow::Segment> segments_of(Handle window, const Communicator& members) {
-  std::vector<api::SharedWindow::Segment> segments(members.size());
+std::vector<SharedWindow::Segment> segments_of(Handle window, const Communicator& members) {
+  std::vector<SharedWindow::Segment> segments(members.size());
   int unit = 0;
   for (int member = 0; member < members.size(); ++member)
     real<"Win_shared_query">(window, member, &segments[member].size, &unit, &segments[member].first);
@@ -102,13 +102,13 @@ int make_shared_window(const Call& call, Aint, int, Handle, Handle parent, void*
   void* own_ledger = nullptr;
   {
     const Unlocked unlocked;
-    real<"Win_allocate_shared">(api::SharedWindow::ledger_bytes, 1, abi().info_null, parent, &own_ledger,
+    real<"Win_allocate_shared">(SharedWindow::ledger_bytes, 1, abi().info_null, parent, &own_ledger,
                                 &window.ledgers.emplace());
   }
   const Communicator& members = *window.members;
-  window.watch = std::make_unique<api::SharedWindow>(call.where, segments_of(result[0], members),
-                                                     segments_of(*window.ledgers, members), members.members,
-                                                     members.own);
+  window.watch =
+      std::make_unique<SharedWindow>(call.where, segments_of(result[0], members),
+                                     segments_of(*window.ledgers, members), members.members, members.own);
   rank().meet(call, window.members);  // Until every ledger is set up.
   return success;
 }
@@ -147,7 +147,7 @@ int transfer(const Call& call, Handle file) {
   const bool reads = use == File::read || use == File::read_together;
   const std::vector buffer{Buffer(call, call.argument<const void*>(first), call.argument<int>(first + 1),
                                   call.argument<Handle>(first + 2))};
-  const auto loan = reads ? lend(call, {}, buffer) : lend(call, buffer, {});
+  const auto in_use = reads ? start_using(call, {}, buffer) : start_using(call, buffer, {});
   if (use == File::read || use == File::write) return alone(call);
   return meet_and_forward(call, object_of(call, file).members);
 }

@@ -9,7 +9,7 @@ namespace warpsan::mpi {
 namespace {
 
 using Type = Operation::Type;
-using Terms = api::Loan::Terms;
+using Use = BuffersInUse::Use;
 
 // No common library buffers a longer message unasked.
 constexpr Aint longest_buffered_message = 64 << 10;
@@ -48,14 +48,14 @@ int count_of(const Buffer& buffer) { return static_cast<int>(buffer.count); }
 // Bytes for buffered sends, as MPI_Buffer_attach has given them.
 int attached_bytes = 0;
 
-Op start_send(const Call& call, Mode mode, const Buffer& data, const End& to, Terms terms,
+Op start_send(const Call& call, Mode mode, const Buffer& data, const End& to, Use use,
               bool frees_buffer = false) {
   const Op send = to.make(Type::send, call);
   if (to.is_nobody()) return send;
   if (mode == Mode::buffered && data.bytes() > attached_bytes)
     call.reject(
         fmt::format("the message has {} bytes, and the attached buffer {}", data.bytes(), attached_bytes));
-  send->loan = lend(call, {data}, {}, terms);
+  send->in_use = start_using(call, {data}, {}, use);
   const Handle communicator = to.communicator->handle;
   const bool may_buffer =
       mode == Mode::buffered || (mode == Mode::standard && data.bytes() <= longest_buffered_message);
@@ -74,7 +74,7 @@ Op start_send(const Call& call, Mode mode, const Buffer& data, const End& to, Te
     send->error = real<"Issend">(data.address, count_of(data), data.type->handle, to.peer, to.tag,
                                  communicator, &send->request);
   }
-  if (frees_buffer) send->loan.reset();
+  if (frees_buffer) send->in_use.reset();
   if (send->error == success)
     rank().announce(send, data.signature());
   else
@@ -90,20 +90,20 @@ void check_message(const Operation& matched, const Buffer& room, const Site& rec
 }
 
 // What a short message leaves of the buffer is as it was.
-void lend_for_receive(const Call& call, Operation& receive, const Buffer& room, Terms terms) {
-  terms.may_stop_short = true;
-  receive.loan = lend(call, {}, {room}, terms);
+void start_receiving_into(const Call& call, Operation& receive, const Buffer& room, Use use) {
+  use.may_stop_short = true;
+  receive.in_use = start_using(call, {}, {room}, use);
   receive.on_finish = [](Operation& done) {
     Aint bytes = 0;
     if (done.status) real<"Get_elements_x">(&*done.status, abi().byte, &bytes);
-    if (done.loan) done.loan->stop_after(bytes);
+    if (done.in_use) done.in_use->stop_after(bytes);
   };
 }
 
-Op start_receive(const Call& call, const Buffer& room, const End& from, Terms terms) {
+Op start_receive(const Call& call, const Buffer& room, const End& from, Use use) {
   const Op receive = from.make(Type::receive, call);
   if (from.is_nobody()) return receive;
-  lend_for_receive(call, *receive, room, terms);
+  start_receiving_into(call, *receive, room, use);
   rank().expect(receive, false, [room](Operation& settled) {
     check_message(settled, room, settled.site);
     settled.error = real<"Irecv">(room.address, count_of(room), room.type->handle, settled.peer, settled.tag,
@@ -112,7 +112,7 @@ Op start_receive(const Call& call, const Buffer& room, const End& from, Terms te
   return receive;
 }
 
-constexpr Terms until_wait{.outlasts_call = true};
+constexpr Use until_wait{.outlasts_call = true};
 
 template <Mode mode>
 int send(const Call& call, const void* data, int count, Handle type, int to, int tag, Handle communicator) {
@@ -219,13 +219,13 @@ int probe(const Call& call, int from, int tag, Handle communicator, int* flag, H
   return error;
 }
 
-Op receive_taken(const Call& call, const Buffer& room, Handles message, Terms terms) {
+Op receive_taken(const Call& call, const Buffer& room, Handles message, Use use) {
   const auto taken = taken_messages().extract(message[0].key());
   const Op receive = rank().make(Type::receive, call, nullptr, abi().proc_null);
   receive->is_settled = true;
   if (taken) {
     check_message(*taken.mapped(), room, call);
-    lend_for_receive(call, *receive, room, terms);
+    start_receiving_into(call, *receive, room, use);
   }
   receive->error =
       real<"Imrecv">(room.address, count_of(room), room.type->handle, message, &receive->request);

@@ -171,7 +171,7 @@ Op Rank::arrive(const Site& site, const Comm& communicator, Shares shares) {
 void Rank::meet(const Site& site, const Comm& communicator) { complete(site, arrive(site, communicator)); }
 
 void Rank::detach(Op operation) {
-  operation->loan.reset();
+  operation->in_use.reset();
   detached_.push_back(std::move(operation));
 }
 

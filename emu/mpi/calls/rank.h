@@ -76,7 +76,7 @@ struct Operation {
   std::optional<Status> status{};
   int error = success;
 
-  std::unique_ptr<api::Loan> loan{};
+  std::unique_ptr<BuffersInUse> in_use{};
   std::function<void(Operation&)> on_finish{};
 };
 using Op = std::shared_ptr<Operation>;

@@ -140,7 +140,7 @@ int Rank::finish(const Op& operation) {
       if (progress()) backoff.reset();
   }
   if (operation->on_finish) std::exchange(operation->on_finish, nullptr)(*operation);
-  operation->loan.reset();
+  operation->in_use.reset();
   operation->is_known_complete = true;
   return operation->error;
 }
@@ -170,7 +170,7 @@ void Rank::pause(Backoff& backoff) {
 unsigned Rank::other_active_threads() const {
   std::vector<pid_t> known = library_threads_;
   for (const Wait* wait : waits_) known.push_back(wait->thread);
-  return count_active_host_threads(known) + (api::has_queued_host_functions() ? 1 : 0);
+  return count_active_host_threads(known) + (has_queued_host_functions() ? 1 : 0);
 }
 
 // Whether there is a standstill that the arbiter has not heard of.

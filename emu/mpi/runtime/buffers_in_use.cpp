@@ -3,33 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "abi/poison.h"
-#include "api/cudart/state.h"
-#include "check/describe/stream_report.h"
-#include "runtime/context/modules.h"
+#include "runtime/context/context.h"
 #include "runtime/session/session.h"
 
-namespace warpsan::api {
+namespace warpsan::mpi {
 namespace {
 
+using runtime::context;
+
 constexpr std::uintptr_t null_page_size = 4096;
-
-// The loans of ordinary host memory that outlast their calls. Any lock may be held when this one is taken.
-struct Watched {
-  std::mutex mutex;
-  std::vector<const Loan*> loans;
-  std::atomic<bool> is_empty = true;
-};
-
-Watched& watched() {
-  static auto* const all = new Watched;
-  return *all;
-}
 
 bool writes(const Touch& touch) { return (touch.flags & abi::access::writes) != 0; }
 
@@ -91,8 +78,9 @@ void report_uninitialized(const Actor& actor, const Allocation& allocation, std:
 
 }  // namespace
 
-Loan::Loan(const Actor& actor, std::vector<Touch> touches, Terms terms) : actor_(actor) {
-  Scheduler& scheduler = state().scheduler;
+BuffersInUse::BuffersInUse(const Actor& actor, std::vector<Touch> touches, Use use)
+    : actor_(actor), pageable_{actor} {
+  Scheduler& scheduler = context().scheduler;
   std::unique_lock lock(scheduler.mutex(), std::defer_lock);
   std::vector<Touch> visible;
   for (Touch& touch : touches) {
@@ -110,34 +98,35 @@ Loan::Loan(const Actor& actor, std::vector<Touch> touches, Terms terms) : actor_
       std::fflush(nullptr);
       std::_Exit(EXIT_FAILURE);
     }
-    (allocation != nullptr ? visible : pageable_).push_back(touch);
+    (allocation != nullptr ? visible : pageable_.touches).push_back(touch);
     if (allocation != nullptr && (allocations_.empty() || allocations_.back().first != allocation))
       allocations_.emplace_back(allocation, allocation->serial);
   }
 
   if (!visible.empty()) {
-    check_contents(visible, terms);
+    check_contents(visible, use);
     Position position;
-    scheduler.submit(instant_work(actor,
-                                  [visible = std::move(visible)](Step& step) {
-                                    if (step.keep_footprint) step.touches = visible;
-                                  }),
+    scheduler.submit(runtime::instant_work(actor,
+                                           [visible = std::move(visible)](Step& step) {
+                                             if (step.keep_footprint) step.touches = visible;
+                                           }),
                      position);
     end_ = position.clock;
   }
   if (lock) lock.unlock();
-  for (const Touch& touch : pageable_) check_pageable(actor, touch);
-  if (terms.outlasts_call && !pageable_.empty() && options().enabled(Kind::stream_race)) {
-    std::ranges::sort(pageable_, {}, &Touch::address);
-    watch_pageable();
+  for (const Touch& touch : pageable_.touches) context().watched_host_memory.check(actor, touch);
+  if (use.outlasts_call && !pageable_.touches.empty() && options().enabled(Kind::stream_race)) {
+    std::ranges::sort(pageable_.touches, {}, &Touch::address);
+    context().watched_host_memory.add(pageable_);
+    is_watched_ = true;
   }
 }
 
-Loan::~Loan() {
-  if (is_watched_) watch_pageable();
+BuffersInUse::~BuffersInUse() {
+  if (is_watched_) context().watched_host_memory.remove(pageable_);
   if (allocations_.empty()) return;
-  const std::lock_guard lock(state().scheduler.mutex());
-  state().scheduler.wait(end_);
+  const std::lock_guard lock(context().scheduler.mutex());
+  context().scheduler.wait(end_);
   for (const auto& [allocation, serial] : allocations_) {
     if (!allocation->freed || allocation->serial != serial) continue;
     Finding finding{Kind::use_after_free, fmt::format("{} is freed while {} may still use it",
@@ -149,7 +138,7 @@ Loan::~Loan() {
 }
 
 // What is read comes first in `touches`, so a buffer that is used in place is checked before it is marked.
-void Loan::check_contents(const std::vector<Touch>& touches, const Terms& terms) {
+void BuffersInUse::check_contents(const std::vector<Touch>& touches, const Use& use) {
   bool has_reported = false;
   std::size_t position = 0;
   for (const Touch& touch : touches) {
@@ -157,13 +146,13 @@ void Loan::check_contents(const std::vector<Touch>& touches, const Terms& terms)
     const std::size_t start = touch.address - allocation.address();
     if (!writes(touch)) {
       for_each_hole(allocation, touch, [&](std::size_t offset, std::size_t size) {
-        if (size >= std::min(terms.shortest_hole, touch.size) && !std::exchange(has_reported, true))
+        if (size >= std::min(use.shortest_hole, touch.size) && !std::exchange(has_reported, true))
           report_uninitialized(actor_, allocation, offset, size);
       });
       continue;
     }
     allocation.prepare_to_read();
-    if (terms.may_stop_short)
+    if (use.may_stop_short)
       for_each_hole(allocation, touch, [&](std::size_t offset, std::size_t size) {
         holes_.push_back({&allocation, offset, size, position + offset - start});
       });
@@ -172,8 +161,8 @@ void Loan::check_contents(const std::vector<Touch>& touches, const Terms& terms)
   }
 }
 
-void Loan::stop_after(std::size_t bytes) {
-  if (!pageable_.empty()) return;  // The positions do not count those bytes.
+void BuffersInUse::stop_after(std::size_t bytes) {
+  if (!pageable_.touches.empty()) return;  // The positions do not count those bytes.
   for (const Hole& hole : holes_) {
     Allocation& allocation = *hole.allocation;
     if (allocation.freed || bytes >= hole.position + hole.size) continue;
@@ -185,41 +174,6 @@ void Loan::stop_after(std::size_t bytes) {
   }
 }
 
-// Starts to watch, or stops.
-void Loan::watch_pageable() {
-  const std::lock_guard lock(watched().mutex);
-  std::vector<const Loan*>& loans = watched().loans;
-  is_watched_ = !is_watched_;
-  if (is_watched_)
-    loans.push_back(this);
-  else
-    std::erase(loans, this);
-  watched().is_empty = loans.empty();
-  std::uintptr_t begin = UINTPTR_MAX, end = 0;
-  for (const Loan* loan : loans) {
-    begin = std::min(begin, loan->pageable_.front().address);
-    end = std::max(end, end_of(loan->pageable_.back()));
-  }
-  watch_lent(begin, end);
-}
-
-void Loan::check_pageable(const Actor& actor, const Touch& touch) {
-  if (watched().is_empty.load(std::memory_order_relaxed)) return;
-  // A loop over the buffer would otherwise word the same finding for each element.
-  static thread_local std::pair<const abi::SourceLocation*, const abi::SourceLocation*> reported;
-  const std::lock_guard lock(watched().mutex);
-  for (const Loan* loan : watched().loans) {
-    auto lent = std::ranges::upper_bound(loan->pageable_, touch.address, {}, end_of);
-    for (; lent != loan->pageable_.end() && lent->address < end_of(touch); ++lent) {
-      if (!writes(*lent) && !writes(touch)) continue;
-      const std::pair sites(lent->where, touch.where);
-      if (std::exchange(reported, sites) != sites || touch.where == nullptr)
-        findings().report(describe_stream_race({loan->actor_, *lent}, {actor, touch}, arena()));
-      break;
-    }
-  }
-}
-
 bool is_device_visible(const void* address) {
   return arena().find(reinterpret_cast<std::uintptr_t>(address)) != nullptr;
 }
@@ -227,8 +181,8 @@ bool is_device_visible(const void* address) {
 void assume_unseen_writes() { arena().stop_poisoning(); }
 
 bool has_queued_host_functions() {
-  const std::lock_guard lock(state().scheduler.mutex());
-  return state().scheduler.has_host_functions();
+  const std::lock_guard lock(context().scheduler.mutex());
+  return context().scheduler.has_host_functions();
 }
 
-}  // namespace warpsan::api
+}  // namespace warpsan::mpi

@@ -15,6 +15,7 @@
 #include <string>
 
 #include "abi/host.h"
+#include "runtime/modules/library.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
@@ -24,9 +25,6 @@ namespace {
 constexpr const char* saved_preload = "WARPSAN_SAVED_PRELOAD";
 
 bool is_loaded(const char* symbol) { return dlsym(RTLD_DEFAULT, symbol) != nullptr; }
-
-// Under dlopen(), the process is in the middle of its work.
-bool is_starting_up() { return dlsym(dlopen(nullptr, RTLD_LAZY), "__warpsan_watched") != nullptr; }
 
 void restart_with_preload(char** arguments) {
   Dl_info runtime{};
@@ -48,7 +46,7 @@ void restart_with_preload(char** arguments) {
 }
 
 [[gnu::constructor(101)]] void interpose_mpi(int, char** arguments) {
-  if (is_loaded("PMPI_Init") && std::getenv(saved_preload) == nullptr && is_starting_up())
+  if (is_loaded("PMPI_Init") && std::getenv(saved_preload) == nullptr && is_loaded_with_program())
     restart_with_preload(arguments);
   if (const char* preload = std::getenv(saved_preload)) {
     *preload != '\0' ? setenv("LD_PRELOAD", preload, 1) : unsetenv("LD_PRELOAD");

@@ -18,7 +18,7 @@
 
 WarpsanAddressRange __warpsan_windows;
 
-namespace warpsan::api {
+namespace warpsan::mpi {
 namespace {
 
 constexpr std::size_t word_size = sizeof(std::uintptr_t);
@@ -196,9 +196,9 @@ SharedWindow::~SharedWindow() {
   publish_range();
 }
 
-}  // namespace warpsan::api
+}  // namespace warpsan::mpi
 
-using namespace warpsan::api;
+using namespace warpsan::mpi;
 
 void __warpsan_pointers_stored(const void* address, std::uint64_t size,
                                const warpsan::abi::SourceLocation* where) {

@@ -11,7 +11,7 @@
 
 #include "abi/module.h"
 
-namespace warpsan::api {
+namespace warpsan::mpi {
 
 // Watched for as long as it lives.
 struct SharedWindow {
@@ -36,4 +36,4 @@ struct SharedWindow {
   int own;
 };
 
-}  // namespace warpsan::api
+}  // namespace warpsan::mpi

@@ -11,9 +11,9 @@
 #include "abi/debug_hooks.h"
 #include "check/describe/waiting_report.h"
 #include "report/text.h"
-#include "runtime/context/modules.h"
 #include "runtime/debugger/tables.h"
 #include "runtime/launch/launch_state.h"
+#include "runtime/modules/modules.h"
 #include "runtime/session/session.h"
 
 extern "C" {

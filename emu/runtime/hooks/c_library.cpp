@@ -7,10 +7,10 @@
 
 #include "abi/hooks.h"
 #include "memory/pages.h"
-#include "runtime/context/modules.h"
 #include "runtime/debugger/debugger.h"
 #include "runtime/launch/child_launches.h"
 #include "runtime/launch/launch_state.h"
+#include "runtime/modules/modules.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
@@ -159,7 +159,7 @@ void __warpsan_free(abi::Thread* thread, void* pointer, std::uint32_t site) {
       allocation != nullptr && allocation->kind == MemoryKind::heap && allocation->data == pointer;
   if (from_malloc && !allocation->freed) {
     heap_bytes -= allocation->size;
-    block.launch.load()->config.member->tree->forget(*allocation);
+    block.launch.load()->queued.tree->forget(*allocation);
     arena().release(*allocation, report.where(SiteId{site}));
     return;
   }

@@ -4,10 +4,10 @@
 #include "abi/hooks.h"
 #include "abi/poison.h"
 #include "check/describe/memory_report.h"
-#include "runtime/context/modules.h"
 #include "runtime/launch/child_launches.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/launch/pool_annotations.h"
+#include "runtime/modules/modules.h"
 
 namespace warpsan {
 namespace {
@@ -48,7 +48,7 @@ void add_to_footprint(const abi::Thread& thread, std::uintptr_t address, std::ui
   BlockRun& block = BlockRun::of(&thread);
   block.worker->footprint->add(site, address, size);
   const Launch::State& launch = launch_of(block);
-  if (const QueuedLaunch& grid = *launch.config.member; grid.watcher != nullptr)
+  if (const QueuedLaunch& grid = launch.queued; grid.watcher != nullptr)
     grid.watcher->accessed(grid, block.order, id_of(thread),
                            {address, size, launch.report.site(site).flags, launch.report.where(site)});
 }
@@ -76,14 +76,15 @@ void __warpsan_check_access(abi::Thread* thread, const abi::Region* region, void
   if (size == 0) return;
   BlockRun& block = BlockRun::of(thread);
   const std::uint32_t flags = launch_of(block).report.site(SiteId{site}).flags;
-  if (launch_of(block).config.pieces != nullptr) region = check_piece(thread, region, address, size, site);
+  if (launch_of(block).config.pool_annotations != nullptr)
+    region = check_pool_annotation(thread, region, address, size, site);
   abi::Region object{};
   if (region == nullptr || region->begin == 0) region = region_by_address(block, address);
   if (region != nullptr) {
     object = *region;
   } else if (block.engine->on_own_stack(address, size)) {
     object = {address_of(address), size, nullptr, nullptr, nullptr, false, false};
-  } else if (const abi::Literal* literal = find_literal(address_of(address))) {
+  } else if (const abi::Literal* literal = modules().find_literal(address_of(address))) {
     object = {address_of(literal->address), literal->size, nullptr, nullptr, nullptr, false, true};
   } else {
     refuse(thread, {block.actor(thread, site), address_of(address), size, alignment, nullptr});

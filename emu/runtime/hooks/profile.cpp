@@ -1,8 +1,8 @@
 // The hooks that count for --profile. See abi/profile_hooks.h.
 #include "abi/hooks.h"
 #include "abi/profile_hooks.h"
-#include "runtime/context/modules.h"
 #include "runtime/launch/launch_state.h"
+#include "runtime/modules/modules.h"
 
 namespace warpsan {
 namespace {

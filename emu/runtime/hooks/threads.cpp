@@ -3,8 +3,8 @@
 
 #include "abi/hooks.h"
 #include "check/describe/waiting_report.h"
-#include "runtime/context/modules.h"
 #include "runtime/launch/launch_state.h"
+#include "runtime/modules/modules.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
@@ -123,7 +123,7 @@ void __warpsan_stack_overflowed(abi::Thread* thread, std::uint32_t site) {
 }
 
 void __warpsan_check_call(abi::Thread* thread, const void* function, std::uint32_t site) {
-  if (is_device_function(function)) return;
+  if (modules().is_device_function(function)) return;
   fail(thread, site, Kind::invalid_pointer, Fault::invalid_program_counter,
        function == nullptr ? "call through a null pointer"
                            : "call through a pointer that does not point to a device function",

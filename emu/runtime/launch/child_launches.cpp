@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/context/modules.h"
+#include "runtime/modules/modules.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
@@ -18,7 +18,7 @@ constexpr std::uint64_t random_stream = 0x66616d696c79;
 
 // A call into another file may do anything, but not in a program that never uses the device runtime.
 bool can_launch(const abi::Kernel& kernel) {
-  return (kernel.traits & abi::trait::launches) != 0 && uses_device_runtime();
+  return (kernel.traits & abi::trait::launches) != 0 && modules().uses_device_runtime();
 }
 
 LaunchTree::LaunchTree(LaunchConfig config, int device, bool keep_footprint)
@@ -39,7 +39,7 @@ void LaunchTree::queue(QueuedLaunch& parent, QueuedLaunch child, GridQueues::Str
   member.tree = this;
   member.number = member.config.child_number = members_.size() - 1;
   member.config.serial = members_.front().config.serial;
-  member.config.pieces = members_.front().config.pieces;
+  member.config.pool_annotations = members_.front().config.pool_annotations;
   member.set_parent(parent);
   member.stream = stream.id;
   for (const auto& [id, number] : stream.ends) {
@@ -101,8 +101,7 @@ Launch::Status LaunchTree::step(QueuedLaunch& member) {
 
   if (member.launch == nullptr) {
     if (checker_ && can_launch(*member.config.kernel)) member.watcher = &*checker_;
-    member.config.member = &member;
-    member.launch = std::make_unique<Launch>(std::move(member.config), keeps_footprint);
+    member.launch = std::make_unique<Launch>(std::move(member.config), member, keeps_footprint);
   }
   const Launch::Status status = member.launch->resume();
   record(member, member.launch->take_footprint());

@@ -7,23 +7,14 @@
 #include <utility>
 
 #include "check/describe/waiting_report.h"
-#include "runtime/launch/launch_blocks.h"
+#include "runtime/launch/launch_resources.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
 namespace {
 
-// The launches that exist, for the threads that watch over the run.
-struct InFlight {
-  std::mutex mutex;
-  std::map<Launch::State*, std::chrono::steady_clock::time_point> started;
-};
-
-InFlight& in_flight() {
-  static auto* const instance = new InFlight;
-  return *instance;
-}
+LaunchResources::InFlight& in_flight() { return launch_resources().in_flight; }
 
 std::string progress_of(Launch::State& launch) {
   const std::scoped_lock lock(launch.mutex);
@@ -40,8 +31,8 @@ void deliver(Launch::State& launch) {
 
 }  // namespace
 
-Launch::Launch(LaunchConfig config, bool keep_footprint)
-    : state_(std::make_unique<State>(std::move(config), keep_footprint)) {
+Launch::Launch(LaunchConfig config, QueuedLaunch& queued, bool keep_footprint)
+    : state_(std::make_unique<State>(std::move(config), queued, keep_footprint)) {
   const std::scoped_lock lock(in_flight().mutex);
   in_flight().started.emplace(state_.get(), std::chrono::steady_clock::now());
 }
@@ -112,7 +103,7 @@ std::vector<std::string> interrupt_launches() {
     deliver(*launch);
     lines.push_back(progress_of(*launch));
     Standstill places;
-    for (BlockRun* block : all_blocks())
+    for (BlockRun* block : launch_resources().blocks.all())
       if (block->launch == launch) exec::add_places(*block->engine, places);
     for (const ThreadStatus& status : places.threads) {
       const abi::SourceLocation& where = status.activity == Activity::running

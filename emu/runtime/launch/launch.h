@@ -10,6 +10,8 @@
 
 namespace warpsan {
 
+struct QueuedLaunch;
+
 class Launch {
  public:
   enum class Status : std::uint8_t {
@@ -19,8 +21,9 @@ class Launch {
     stalled,  // Every thread waits, and only a write from outside the launch can change that.
   };
 
-  // `keep_footprint` costs time; it is for launches that may overlap other work.
-  Launch(LaunchConfig config, bool keep_footprint);
+  // `queued` is its place among the child launches of its LaunchTree, or the root. `keep_footprint` costs
+  // time; it is for launches that may overlap other work.
+  Launch(LaunchConfig config, QueuedLaunch& queued, bool keep_footprint);
   ~Launch();
 
   // Runs until one of the statuses holds, then reports its findings and prints its printf output.

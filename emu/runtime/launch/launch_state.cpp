@@ -8,12 +8,11 @@
 #include <utility>
 
 #include "check/describe/waiting_report.h"
-#include "runtime/context/modules.h"
 #include "runtime/debugger/debugger.h"
 #include "runtime/launch/child_launches.h"
-#include "runtime/launch/kernel_filter.h"
-#include "runtime/launch/launch_blocks.h"
+#include "runtime/launch/launch_resources.h"
 #include "runtime/launch/pool_annotations.h"
+#include "runtime/modules/modules.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
@@ -23,18 +22,12 @@ constexpr std::size_t grid_workspace_bytes = 64;
 constexpr std::size_t most_traced_blocks = 65536;
 constexpr abi::Region no_region{};
 
-check::Epochs& all_epochs() {
-  static auto* const epochs = new check::Epochs([] { arena().clear_cells(); });
-  return *epochs;
-}
-
 unsigned job_count() {
-  static const unsigned jobs = [] {
-    cpu_set_t allowed;
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    return options().jobs != 0 ? options().jobs : static_cast<unsigned>(CPU_COUNT(&allowed));
-  }();
-  return jobs;
+  std::optional<unsigned>& jobs = launch_resources().jobs;
+  if (jobs) return *jobs;
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return jobs.emplace(options().jobs != 0 ? options().jobs : static_cast<unsigned>(CPU_COUNT(&allowed)));
 }
 
 bool has(const LaunchConfig& launch, std::uint64_t traits) { return (launch.kernel->traits & traits) != 0; }
@@ -43,7 +36,8 @@ exec::Schedule schedule_for(const LaunchConfig& launch) {
   const Options& chosen = options();
   const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
-  if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1 || debugger::attached())
+  if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1 || debugger::attached() ||
+      modules().is_unloading())
     schedule.jobs = 1;
   if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
     schedule.seed = 0;
@@ -54,16 +48,17 @@ exec::Schedule schedule_for(const LaunchConfig& launch) {
 
 SharedLayout layout_for(const LaunchConfig& launch) {
   std::vector<const abi::SharedVariable*> common;
-  if (has(launch, abi::trait::deep_stack | abi::trait::common_shared)) common = common_shared_variables();
+  if (has(launch, abi::trait::deep_stack | abi::trait::common_shared))
+    common = modules().common_shared_variables();
   return {*launch.kernel, launch.dynamic_shared_bytes, common};
 }
 
 // The races between a grid and its child launches are found thread by thread.
-bool runs_by_warps(const LaunchConfig& launch) {
+bool runs_by_warps(const LaunchConfig& launch, const QueuedLaunch& queued) {
   return launch.kernel->warp_entry != nullptr && !options().fibers_only && !debugger::attached() &&
-         launch.pieces == nullptr &&
+         launch.pool_annotations == nullptr &&
          (launch.kernel->needs_whole_rows == 0 || launch.block.x % abi::warp_size == 0) &&
-         (launch.member == nullptr || launch.member->watcher == nullptr);
+         queued.watcher == nullptr;
 }
 
 bool ticks_advance(const LaunchConfig& launch) {
@@ -74,7 +69,7 @@ bool ticks_advance(const LaunchConfig& launch) {
 bool checks_races(const LaunchConfig& launch) {
   return (options().enabled(Kind::data_race) || options().enabled(Kind::same_value_race) ||
           options().enabled(Kind::volatile_race)) &&
-         is_chosen_for_checks(*launch.kernel);
+         launch_resources().kernel_filter.is_chosen_for_checks(*launch.kernel);
 }
 
 const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& parameter) {
@@ -120,24 +115,22 @@ void BlockRun::fail(const abi::Thread* thread, Fault fault) {
   engine->fail_thread(id_of(*thread));
 }
 
-Launch::State::State(LaunchConfig launch, bool keep_footprint)
+Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footprint)
     : config(std::move(launch)),
-      id([] {
-        static std::atomic<std::uint64_t> launches = 0;
-        return ++launches;
-      }()),
+      queued(queued),
+      id(++launch_resources().last_id),
       keep_footprint(keep_footprint),
-      by_warps(runs_by_warps(config)),
+      by_warps(runs_by_warps(config, queued)),
       schedule(schedule_for(config)),
       shared_layout(layout_for(config)),
-      epochs(all_epochs().reserve(config.grid.volume(), ticks_advance(config))),
+      epochs(launch_resources().epochs.reserve(config.grid.volume(), ticks_advance(config))),
       report(config, site_table(), arena(), shared_layout),
       detector(site_table(), config.kernel->traits, epochs, schedule.jobs > 1, race_report),
       lines(*config.kernel, epochs),
       workers(schedule.jobs),
       grid(exec::Grid::create(config, schedule, *this)) {
-  reserve_block_pools(schedule.jobs);
-  is_chosen_for_checks(*config.kernel);
+  launch_resources().blocks.reserve(schedule.jobs);
+  launch_resources().kernel_filter.is_chosen_for_checks(*config.kernel);
   debugger::watch(report);
   if (options().draws()) report.journal = std::make_unique<check::Journal>();
   if (options().profile) profile = std::make_unique<check::LaunchProfile>();
@@ -162,7 +155,7 @@ Launch::State::State(LaunchConfig launch, bool keep_footprint)
 
 Launch::State::~State() {
   grid.reset();
-  all_epochs().release(epochs);
+  launch_resources().epochs.release(epochs);
   if (grid_workspace != nullptr) arena().release(*grid_workspace, config.site);
 }
 
@@ -178,7 +171,7 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   if (has(config, abi::trait::communicates) && !options().trace_file.empty() && position < most_traced_blocks)
     started_blocks.push_back(block);
 
-  BlockRun& run = take_block(worker);
+  BlockRun& run = launch_resources().blocks.take(worker);
   run.worker = workers[worker].get();
   run.position = position;
   if (report.journal != nullptr) run.recorder = std::make_unique<EventRecorder>(run, block, report);
@@ -211,13 +204,12 @@ void Launch::State::end_block(unsigned worker, exec::Block& block) {
   run.worker->ended_blocks.store(run.worker->ended_blocks.load(std::memory_order_relaxed) + 1,
                                  std::memory_order_relaxed);
   run.launch.store(nullptr, std::memory_order_release);
-  give_back_block(worker, run);
+  launch_resources().blocks.give_back(worker, run);
 }
 
 const abi::Region& Launch::State::region_at(const void* pointer) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  if (const Piece* piece = config.pieces != nullptr ? config.pieces->find(address) : nullptr)
-    return piece->region;
+  if (const PoolAnnotation* annotation = find_pool_annotation(config, address)) return annotation->region;
   Allocation* allocation = arena().find(address);
   return allocation != nullptr && allocation->contains(address, 0) ? region_of(*allocation) : no_region;
 }

@@ -98,7 +98,7 @@ struct BlockRun final : BlockObserver {
 };
 
 struct Launch::State final : exec::BlockSource {
-  State(LaunchConfig launch, bool keep_footprint);
+  State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footprint);
   ~State() override;
 
   exec::Block& start_block(unsigned worker, BlockId id, std::uint64_t position,
@@ -118,6 +118,7 @@ struct Launch::State final : exec::BlockSource {
   void print_output();
 
   const LaunchConfig config;
+  QueuedLaunch& queued;
   const std::uint64_t id;  // Unlike the serial, it differs between launches of one graph.
   const bool keep_footprint;
   const bool by_warps;

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
-#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "model/random.h"
+#include "runtime/launch/launch_resources.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/session/session.h"
 
@@ -55,13 +55,16 @@ json atomics_of(const Launch::State& launch) {
 }
 
 void write_line(const json& line) {
-  static constinit std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  static auto* const file = new std::ofstream(options().trace_file);
-  *file << line.dump(-1, ' ', false, json::error_handler_t::replace) << '\n' << std::flush;
+  launch_resources().trace.write_line(line.dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
 }  // namespace
+
+void TraceFile::write_line(const std::string& line) {
+  const std::lock_guard lock(mutex_);
+  if (file_ == nullptr) file_ = std::make_unique<std::ofstream>(options().trace_file);
+  *file_ << line << '\n' << std::flush;
+}
 
 void trace_launch(const Launch::State& launch) {
   std::vector<Allocation*> written = launch.touched;

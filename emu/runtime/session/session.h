@@ -25,6 +25,9 @@ Report take_held_findings();
 // Lets findings that were held back count after all.
 void count_findings(const Report& found, bool prints);
 
+// For a program that cannot be run at all: prints the reason and ends the process, with no report.
+[[noreturn]] void refuse_to_run(const std::string& reason);
+
 // Adds a line to the summary.
 void note(std::string text);
 

@@ -1,0 +1,127 @@
+#include "runtime/context/call.h"
+
+#include <algorithm>
+#include <new>
+#include <span>
+#include <utility>
+
+#include "abi/host.h"
+#include "runtime/context/context.h"
+#include "runtime/session/session.h"
+#include "streams/host_function.h"
+
+thread_local const warpsan::abi::SourceLocation* __warpsan_call_site = nullptr;
+
+namespace warpsan::runtime {
+namespace {
+
+thread_local const char* running_call = nullptr;
+thread_local cudaError_t last_error = cudaSuccess;
+
+cudaError_t sticky_error() { return static_cast<cudaError_t>(context().scheduler.sticky_error()); }
+
+cudaError_t record(const ApiError& error, CallKind kind) {
+  const bool is_runtime = kind != CallKind::library;
+  if (!error.message.empty()) {
+    const std::string code = is_runtime ? fmt::format(" with {}", name_of_error(error.code)) : "";
+
+    Finding finding{Kind::api_error, fmt::format("{} fails{}: {}", running_call, code, error.message)};
+    findings().report(std::move(finding.at(call_site(), "call")));
+  }
+  if (is_runtime && error.code != cudaErrorNotReady) last_error = error.code;
+  return error.code;
+}
+
+constexpr ErrorName all_errors[] = {
+#define WARPSAN_ERROR(name, value) {name, #name},
+#include "include/warpsan/error_codes.inc"
+#undef WARPSAN_ERROR
+};
+
+}  // namespace
+
+void fail_with(cudaError_t code, fmt::string_view format, fmt::format_args arguments) {
+  throw ApiError{code, fmt::vformat(format, arguments)};
+}
+
+void require_flags(unsigned long long flags, unsigned long long known) {
+  require((flags & ~known) == 0, "the flags {:#x} mean nothing here", flags & ~known);
+}
+
+void require_enumerator(int value, int last, const char* type) {
+  require(value >= 0 && value <= last, "{} is not a {}", value, type);
+}
+
+void unsupported(const std::string& what) {
+  Finding finding{Kind::unsupported, fmt::format("warpsan does not model {}{}{}", what,
+                                                 what.empty() ? "" : " in ", running_call)};
+  findings().report(std::move(finding.at(call_site(), "call")));
+  throw ApiError{cudaErrorNotSupported, {}};
+}
+
+void require_ready(bool is_ready) {
+  if (!is_ready) throw ApiError{cudaErrorNotReady, {}};
+}
+
+const char* call_name() { return running_call; }
+
+const abi::SourceLocation* call_site() { return modules().lasting(__warpsan_call_site); }
+
+Actor call_actor(Actor::Type type) { return {type, call_name(), call_site()}; }
+
+KernelCaller::KernelCaller(const abi::SourceLocation* site, int device)
+    : host_site_(std::exchange(__warpsan_call_site, site)),
+      host_call_(running_call),
+      host_error_(last_error),
+      host_device_(std::exchange(current_device(), device)) {}
+
+KernelCaller::~KernelCaller() {
+  __warpsan_call_site = host_site_;
+  running_call = host_call_;
+  last_error = host_error_;
+  current_device() = host_device_;
+}
+
+cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body) {
+  const std::lock_guard lock(context().scheduler.mutex());
+  running_call = name;
+  context().has_been_called = true;
+  try {
+    if (kind != CallKind::tables) {
+      require(!is_in_host_function(), cudaErrorNotPermitted,
+              "a host function in a stream may not use the device");
+      require_working_device();
+    }
+    invoke(body);
+    if (kind != CallKind::tables) require_working_device();
+    return cudaSuccess;
+  } catch (const ApiError& error) {
+    return record(error, kind);
+  } catch (const std::bad_alloc&) {
+    return record({cudaErrorMemoryAllocation, "this machine has no memory left"}, kind);
+  }
+}
+
+void require_working_device() {
+  if (sticky_error() != cudaSuccess) throw ApiError{sticky_error(), {}};
+}
+
+std::span<const ErrorName> error_names() { return all_errors; }
+
+const char* name_of_error(cudaError_t code) {
+  const ErrorName* found = std::ranges::find(all_errors, code, &ErrorName::code);
+  return found == std::end(all_errors) ? nullptr : found->name;
+}
+
+cudaError_t peek_last_error() {
+  const std::lock_guard lock(context().scheduler.mutex());
+  return sticky_error() != cudaSuccess ? sticky_error() : last_error;
+}
+
+cudaError_t take_last_error() {
+  const cudaError_t error = peek_last_error();
+  last_error = cudaSuccess;
+  return error;
+}
+
+}  // namespace warpsan::runtime

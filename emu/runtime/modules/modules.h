@@ -1,0 +1,103 @@
+// The kernels, variables and sites of every module that is loaded. Any thread may call any member.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <shared_mutex>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "memory/arena.h"
+#include "model/site_table.h"
+#include "runtime/modules/module.h"
+
+namespace warpsan {
+
+class Modules {
+ public:
+  // While one of these lives, is_unloading() holds.
+  class Unloading {
+   public:
+    explicit Unloading(Modules& modules) : modules_(modules) { modules_.is_unloading_ = true; }
+    Unloading(const Unloading&) = delete;
+    ~Unloading() { modules_.is_unloading_ = false; }
+
+   private:
+    Modules& modules_;
+  };
+
+  explicit Modules(Arena& arena) : arena_(arena) {}
+
+  // Numbers its sites, and gives its variables their memory. The notes may come before or after.
+  void load(abi::Module& tables);
+  void add_notes(const abi::Module& tables, abi::Table<const abi::SiteNote> notes);
+  // No work may be running: see Context::unload. The numbers of its sites are never given out again.
+  void unload(const abi::Module& tables);
+  // dlclose() holds the loader's lock, which a new worker thread needs too. So launches then use no workers.
+  [[nodiscard]] bool is_unloading() const { return is_unloading_; }
+
+  // These give null if there is none. Kernels and variables go by the address that host code knows them by,
+  // and kernels also by that of their code.
+  [[nodiscard]] const Module* find(const abi::Module& tables);
+  [[nodiscard]] const abi::Kernel* find_kernel(const void* function) const;
+  [[nodiscard]] Allocation* find_symbol(const void* host_variable) const;
+  // The string literal or other constant of device code that holds this address.
+  [[nodiscard]] const abi::Literal* find_literal(std::uintptr_t address) const;
+
+  [[nodiscard]] const SiteTable& sites() const { return sites_; }
+  // The -arch that the program was compiled for: 80 for sm_80, and also if it has no device code.
+  [[nodiscard]] unsigned compiled_arch() const;
+  // The shared variables of functions that were not inlined, by offset.
+  [[nodiscard]] std::vector<const abi::SharedVariable*> common_shared_variables() const;
+  [[nodiscard]] bool uses_device_runtime() const;
+  [[nodiscard]] bool is_device_function(const void* function) const;
+
+  // The same line of host code, at an address that stays valid if its library is unloaded.
+  const abi::SourceLocation* lasting(const abi::SourceLocation* where) {
+    return has_unloadable_.load(std::memory_order_relaxed) ? copy_if_unloadable(where) : where;
+  }
+  // Lets device code read a string of the runtime's that lives for ever.
+  void add_literal(const char* text);
+  // Gives every device variable its initial value again, as cudaDeviceReset does.
+  void reset_variables();
+
+ private:
+  const abi::SourceLocation* copy_if_unloadable(const abi::SourceLocation* where);
+
+  // These need the lock.
+  Module& module_of(const abi::Module& tables);
+  void add(Module& owner, abi::Variable& variable);
+  void add(Module& owner, abi::SharedVariable& variable);
+  void add(const abi::Literal& literal);
+  void index_code(const Module& module);
+  void relocate_pointers() const;
+
+  Arena& arena_;
+  const std::size_t permanent_libraries_ = count_permanent_libraries();
+  std::atomic<bool> has_unloadable_ = false;
+  std::atomic<bool> is_unloading_ = false;
+
+  mutable std::shared_mutex mutex_;
+  std::deque<Module> all_;  // The unloaded ones too.
+  std::vector<Module*> loaded_;
+  SiteTable sites_;
+  unsigned arch_ = 0;
+  bool uses_device_runtime_ = false;
+  bool has_noted_unchecked_code_ = false;
+  std::unordered_map<const void*, const abi::Kernel*> kernels_;
+  std::unordered_set<const void*> functions_;
+  std::unordered_map<const void*, Allocation*> symbols_;
+  std::map<std::uintptr_t, Allocation*> variables_by_image_;
+  std::vector<const abi::SharedVariable*> common_shared_;
+  std::map<std::uintptr_t, abi::Literal> literals_;
+};
+
+// Parts of the current Context, for code that needs no more of it.
+Arena& arena();
+Modules& modules();
+inline const SiteTable& site_table() { return modules().sites(); }
+
+}  // namespace warpsan
