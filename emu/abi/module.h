@@ -61,11 +61,6 @@ struct Site {
   std::uint32_t flags;    // From `access`.
   std::uint32_t size;     // Bytes accessed; 0 if that varies.
   std::uint64_t fields;   // In the copy of a struct, bit n is set if a member starts at byte n.
-
-  // CCCL's own work in one of its kernels, with no user's code around it.
-  [[nodiscard]] bool in_library_kernel() const {
-    return (flags & access::in_library) != 0 && where.file == nullptr;
-  }
 };
 
 // The extents of an array, outermost first and 0 after the last, to print an offset as indices.

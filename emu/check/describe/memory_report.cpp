@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "abi/poison.h"
+#include "check/bounds/object_bounds.h"
 #include "check/bounds/private_pointer.h"
 
 namespace warpsan::check {
@@ -38,8 +39,7 @@ class BadAccessDescription {
   [[nodiscard]] Kind kind() const {
     if (!begin_) return Kind::invalid_pointer;
     if (allocation_ != nullptr && allocation_->freed) return Kind::use_after_free;
-    const std::uint64_t offset = access_.address - *begin_;
-    if (offset > size_ || access_.size > size_ - offset) return Kind::out_of_bounds;
+    if (!lies_within(access_.address - *begin_, access_.size, size_)) return Kind::out_of_bounds;
     return access_.address % access_.alignment != 0 ? Kind::misaligned : Kind::invalid_pointer;
   }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "check/describe/race_timeline.h"
+#include "check/exemptions/exemptions.h"
 #include "model/site_notes.h"
 
 namespace warpsan::check {
@@ -204,13 +205,11 @@ class RaceDescription {
   Diagnosis diagnosis_;
 };
 
-// CUB compacts in place: a block overwrites the input of earlier blocks once it has their counts. Those
-// depend on the input, which orders the two on a GPU, though not in PTX's model.
-bool is_compaction_in_cccl(const LaunchReport& report, const Race& race) {
+bool is_exempt_compaction(const LaunchReport& report, const Race& race) {
   return !race.earlier.writes() && race.earlier.block < race.later.block &&
          (report.launch().kernel->traits & abi::trait::communicates) != 0 &&
-         report.site(race.earlier.site).in_library_kernel() &&
-         report.site(race.later.site).in_library_kernel();
+         is_exempt(Exemption::compaction_in_place, report.site(race.earlier.site)) &&
+         is_exempt(Exemption::compaction_in_place, report.site(race.later.site));
 }
 
 bool is_deliberate(const abi::Site& site) {
@@ -221,7 +220,7 @@ bool is_deliberate(const abi::Site& site) {
 }  // namespace
 
 void RaceReport::on_race(const Race& race) {
-  if (is_compaction_in_cccl(report_, race)) return;
+  if (is_exempt_compaction(report_, race)) return;
   if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
   const EarlierAccess earlier{
       {race.earlier.block, race.earlier.thread, race.earlier.site}, race.earlier.tick, race.address};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "check/describe/thread_map.h"
+#include "check/exemptions/exemptions.h"
 
 namespace warpsan::check {
 namespace {
@@ -189,11 +190,11 @@ void report_deadlock(LaunchReport& report, const Standstill& standstill) {
 
 void report_dispatch_order(LaunchReport& report, const Standstill& standstill) {
   const std::vector<ThreadStatus> threads = spinners_first(standstill);
-  const auto in_library = [&](const ThreadStatus& status) {
+  const auto may_wait = [&](const ThreadStatus& status) {
     return status.activity != Activity::spinning ||
-           (report.site(status.site).flags & abi::access::in_library) != 0;
+           is_exempt(Exemption::blocks_start_in_index_order, report.site(status.site));
   };
-  if (std::ranges::all_of(threads, in_library)) return;
+  if (std::ranges::all_of(threads, may_wait)) return;
   report.add(Kind::dispatch_order, actor_of(threads.front()), threads.front().site, [&](Finding& finding) {
     finding.message = "this wait ends only if blocks start in index order";
     locate_all(report, finding, threads);

@@ -6,11 +6,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
-#include "abi/poison.h"
 #include "abi/warp.h"
 #include "check/shadow/shared_runs.h"
+#include "check/values/uninitialized.h"
 #include "memory/written_bits.h"
 #include "runtime/launch/launch_state.h"
 
@@ -23,30 +22,11 @@ struct LaneRun {
   unsigned size;  // For each lane.
 
   [[nodiscard]] unsigned bytes() const { return count * size; }
-};
-
-[[gnu::always_inline]] inline bool holds_poison(const void* first, unsigned bytes) {
-  if (bytes == 4) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, first, sizeof word);
-    return abi::has_poison(word);
+  // `offset` is that of the run in the memory that `marks` is for.
+  [[nodiscard, gnu::always_inline]] bool is_initialized(const std::uint8_t* marks, std::size_t offset) const {
+    return check::all_initialized(address, count, size, marks, offset);
   }
-  std::uint8_t any = 0;
-  for (unsigned n = 0; n < bytes; ++n)
-    any |= static_cast<const std::uint8_t*>(first)[n] == abi::poison ? 1 : 0;
-  return any != 0;
-}
-
-// `offset` is that of the run in the memory that `marks` is for.
-[[gnu::always_inline]] inline bool is_initialized(const LaneRun& run, const std::uint8_t* marks,
-                                                  std::size_t offset) {
-  if (run.count > 1 && count_set_bits(marks, offset, run.bytes()) == run.bytes()) return true;
-  for (unsigned at = 0; at < run.bytes(); at += run.size)
-    if (holds_poison(reinterpret_cast<const void*>(run.address + at), run.size) &&
-        count_set_bits(marks, offset + at, run.size) < run.size)
-      return false;
-  return true;
-}
+};
 
 // What a load by one lane must satisfy, where nothing records it.
 struct PlainRange {
@@ -85,7 +65,7 @@ class InSharedMemory {
   [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
     const std::uint64_t offset = run.address - begin_;
     if (offset >= size_ || offset + run.bytes() > size_) return false;
-    return writes || offset + run.bytes() <= written_ || is_initialized(run, marks_, run.address - window_);
+    return writes || offset + run.bytes() <= written_ || run.is_initialized(marks_, run.address - window_);
   }
 
   [[nodiscard]] bool is_watched() const { return (access_.flags & abi::access::cannot_race) == 0; }
@@ -130,8 +110,7 @@ class InGlobalMemory {
   [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
     const std::uint64_t offset = run.address - region_.begin;
     if (offset >= region_.size || offset + run.bytes() > region_.size) return false;
-    return writes ? !region_.read_only
-                  : !region_.may_be_uninitialized || is_initialized(run, marks(), offset);
+    return writes ? !region_.read_only : !region_.may_be_uninitialized || run.is_initialized(marks(), offset);
   }
 
   [[nodiscard]] bool is_watched() const { return region_.cells != nullptr; }
@@ -178,7 +157,7 @@ class InGlobalMemory {
     if (!region_.may_be_uninitialized) return;
     if ((offset | run.bytes()) % 8 == 0)
       set_unshared_bits(marks(), offset, run.bytes());
-    else if (run.count > 2 || holds_poison(data, run.bytes()))
+    else if (run.count > 2 || check::holds_poison(data, run.bytes()))
       set_bits(marks(), offset, run.bytes());
   }
 

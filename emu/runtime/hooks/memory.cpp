@@ -2,8 +2,9 @@
 #include <cstring>
 
 #include "abi/hooks.h"
-#include "abi/poison.h"
+#include "check/bounds/object_bounds.h"
 #include "check/describe/memory_report.h"
+#include "check/values/uninitialized.h"
 #include "runtime/launch/child_launches.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/launch/pool_annotations.h"
@@ -28,12 +29,6 @@ const abi::Region* region_by_address(BlockRun& block, const void* address) {
   if (block.shared.contains(address)) return block.shared.region_at(address);
   Allocation* allocation = arena().find(address_of(address));
   return allocation != nullptr ? &launch_of(block).region_of(*allocation) : nullptr;
-}
-
-bool writes_poison(std::uint32_t flags, std::uint64_t value, std::uint64_t size) {
-  if ((flags & abi::access::writes) == 0) return false;
-  if ((flags & abi::access::copies) == 0) return abi::has_poison(value);
-  return std::memchr(reinterpret_cast<const void*>(value), abi::poison, size) != nullptr;
 }
 
 void find_shared_races(abi::Thread* thread, void* address, std::uint64_t size, std::uint64_t value,
@@ -90,17 +85,12 @@ void __warpsan_check_access(abi::Thread* thread, const abi::Region* region, void
     refuse(thread, {block.actor(thread, site), address_of(address), size, alignment, nullptr});
   }
 
-  const std::uint64_t offset = address_of(address) - object.begin;
-  const std::uint64_t needed = (flags & abi::access::widened) != 0 ? 1 : size;
-  if (offset > object.size || needed > object.size - offset || address_of(address) % alignment != 0 ||
-      (object.read_only && (flags & abi::access::writes) != 0))
+  if (!check::is_valid_access(object, address_of(address), size, alignment, flags))
     __warpsan_bad_access(thread, address, size, alignment, reinterpret_cast<const void*>(object.begin),
                          object.size, site);
   if (region == nullptr) return;
 
-  const bool reads_poison =
-      (flags & abi::access::reads) != 0 && std::memchr(address, abi::poison, size) != nullptr;
-  if (region->may_be_uninitialized && (reads_poison || writes_poison(flags, value, size)))
+  if (region->may_be_uninitialized && check::meets_poison(flags, address, size, value))
     __warpsan_met_poison(thread, region, address, size, site);
   if (region->cells != nullptr) __warpsan_check_races(thread, region, address, size, value, site);
 }
@@ -141,13 +131,12 @@ void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* 
       allocation != nullptr ? address_of(address) - region->begin : block.shared.offset_of(address);
   const abi::Site& info = report.site(SiteId{site});
 
-  const std::optional<std::uint64_t> byte = check::find_uninitialized(info, size, [&](std::uint64_t at) {
-    return allocation != nullptr ? allocation->is_initialized(offset + at)
-                                 : block.shared.is_initialized(offset + at);
-  });
-  // CUB reads past the filled part of its own shared storage, and discards what it finds there.
-  const bool is_cccl_scratch = allocation == nullptr && (info.flags & abi::access::in_library) != 0;
-  if (byte && !is_cccl_scratch) {
+  const std::optional<std::uint64_t> byte =
+      check::find_uninitialized(info, size, allocation == nullptr, [&](std::uint64_t at) {
+        return allocation != nullptr ? allocation->is_initialized(offset + at)
+                                     : block.shared.is_initialized(offset + at);
+      });
+  if (byte) {
     check::report_uninitialized(report, block.actor(thread, site), address_of(address) + *byte,
                                 thread->block->shared);
     check::draw_uninitialized(report, block.actor(thread, site), address, size, block.shared);

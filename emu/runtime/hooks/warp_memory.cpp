@@ -167,7 +167,7 @@ class Transfer {
         const std::uint64_t offset = offset_in(lane);
         const auto* from = reinterpret_cast<const void*>(range.begin + offset);
         if (offset > range.size - size() || ((range.begin + offset) & (access.alignment - 1)) != 0 ||
-            (range.may_be_uninitialized && holds_poison(from, size()))) [[unlikely]]
+            (range.may_be_uninitialized && check::holds_poison(from, size()))) [[unlikely]]
           left |= lanes & -lanes;
         else
           std::memcpy(warp.data + std::size_t{lane} * size(), from, size());

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "check/bounds/object_bounds.h"
 #include "memory/allocation.h"
 #include "runtime/launch/launch_state.h"
 
@@ -52,10 +53,9 @@ const abi::Region* check_pool_annotation(abi::Thread* thread, const abi::Region*
 
   const PoolAnnotation& annotation = found->second;
   const std::uint64_t offset = reinterpret_cast<std::uintptr_t>(address) - region->begin;
-  const bool widened = (launch.report.site(SiteId{site}).flags & abi::access::widened) != 0;
-  const std::uint64_t needed = widened ? 1 : size;
-  const bool fits =
-      (offset <= annotation.size && needed <= annotation.size - offset) || (widened && -offset < size);
+  const std::uint32_t flags = launch.report.site(SiteId{site}).flags;
+  const bool fits = check::lies_within(offset, check::bytes_that_must_fit(flags, size), annotation.size) ||
+                    ((flags & abi::access::widened) != 0 && -offset < size);
   if (fits && !annotation.freed) return &launch.region_of(pool_of(annotation));
 
   const check::Actor actor = block.actor(thread, site);
