@@ -1,11 +1,15 @@
-// The shadow of four bytes: one access in 64 bits, and a state that says what else is remembered.
+// The shadow cell: what the race detector remembers of the accesses to four bytes of memory.
 //
 //   63       32 31    22 21    4 3     0
 //   |  epoch   | thread |  site | state |
 //
-// In shared memory the epoch is the thread's tick. In global memory it also counts launches and blocks; see
-// check/shadow/epochs.h. A cell of zero remembers nothing. Each cell has a second one in another table, which
-// is touched only in the states that say so.
+// A cell holds one access: when it was made, by which thread of its block, and at which instruction (its
+// site). A thread's logical time is its tick, which rises at each barrier or fence. In shared memory the
+// epoch is just that tick. In global memory it also tells the launch and the block; see
+// check/shadow/epochs.h.
+//
+// A cell of zero remembers nothing. Each cell has a second one in another table, for a second access or a
+// pointer. That is touched only if the state says so, and so mostly stays out of the processor's cache.
 #pragma once
 
 #include <array>
@@ -17,22 +21,24 @@ using Cell = std::uint64_t;
 
 enum class CellState : std::uint8_t {
   // One access.
-  other,
+  other,  // An atomic or volatile one.
   read,
   write,
-  // Two accesses that do not conflict and that stand for any further one of their kind, made in this epoch
-  // (block) or in this launch (grid). The kind is a plain read, or an atomic at this site.
+  // Two *peers*: plain reads, or atomics at one site, by different threads. Whatever would race with a
+  // further such access races with one of these, so no more are recorded. That holds for further accesses in
+  // this epoch (block_), or anywhere in this launch (grid_).
   block_reads,
   block_atomics,
   grid_reads,
   grid_atomics,
-  // From here on, the epoch does not tell whether the cell may be overwritten.
+  // In the following states, an old epoch does not mean that all that the cell remembers is old.
   pair = 8,  // Any two accesses.
   listed,    // The second cell points to a History.
   split,     // The second cell points to ByteCells.
   locked     // A worker is changing it.
 };
 
+// The cells of a word that has been accessed in parts: a first and a second for each byte.
 struct ByteCells {
   std::array<Cell, 4> first;
   std::array<Cell, 4> second;

@@ -1,7 +1,7 @@
-// Collects the findings of one launch, and has the words that they share for threads, sites and memory.
+// Collects the findings of one launch, and names threads, sites and memory for their messages.
 //
-// Invariant: one cause is described once, however many threads hit it; later hits only count.
-// Workers may call every member at the same time.
+// Invariant: one cause (a kind and a pair of sites) is described once, however many threads hit it; later
+// hits only count. Workers may call every member at the same time.
 #pragma once
 
 #include <cstdint>

@@ -1,8 +1,21 @@
-// What each thread of one block is ordered after. docs/reference/races.md states the rules.
+// Which accesses happen before what each thread of one block does next. docs/reference/races.md has the
+// rules.
+//
+// Each thread has a logical time, its *tick*, and each access is stamped with it. There are two ways to be
+// ordered after an access:
+//
+// - __syncthreads() moves all threads of the block to a new tick. Accesses with an earlier tick are
+//   *settled*: they happen before all that the block will do. This needs no state for single threads.
+// - Smaller barriers, and releases with their acquires, pass on vector clocks. For example:
+//
+//     thread A:  data = 1;  __threadfence();  atomicExch(&flag, 1);
+//     thread B:  while (atomicAdd(&flag, 0) == 0) {}  __threadfence();  use(data);
+//
+//   A's fence saves a clock of its past (on_fence), and its write attaches that to the flag (publish). B's
+//   read picks it up (observe), and B's fence joins it to what B is ordered after (on_fence).
 //
 // Invariant: a thread's tick rises after every operation that publishes its past, so that a clock which holds
-// tick t for it covers exactly its accesses with ticks up to t. Barriers of the whole block need no clock:
-// they raise a floor. A block that uses nothing else keeps no state for its threads.
+// tick t for it covers exactly its accesses with ticks up to t.
 #pragma once
 
 #include <array>
@@ -84,11 +97,11 @@ class HappensBefore {
   // A launch from device code is a fence too. Returns what the child comes after.
   Clock on_launch(ThreadId thread, SiteId site);
 
-  // A strong read has seen a write that carries `released`.
+  // A strong read has seen a write to which `released` was attached.
   void observe(const Handover& handover, std::uintptr_t address, const Released& released);
   // The thread comes after `write` and those before it in its sequence.
   void follow(ThreadId thread, const Record& write);
-  // What a strong write carries. Call `advance` after the access.
+  // What a strong write releases to its readers. Call `advance` after the access.
   Released publish(const Record& write, std::uintptr_t address);
   void advance(ThreadId thread);
 
@@ -107,8 +120,8 @@ class HappensBefore {
  private:
   // What a barrier passes from each thread to the others.
   struct Knowledge {
-    Clock ordered;
-    Clock lenient;
+    Clock ordered;  // What happens before the thread's next access.
+    Clock lenient;  // What counts as such only if that access is volatile or atomic.
     // Sequentially consistent fences must agree with what was observed. So it makes no difference
     // whether the fence and the flag's access are made by one thread, or by two with a barrier between.
     Released seen;
@@ -152,7 +165,7 @@ class HappensBefore {
   std::vector<std::uint32_t> exit_ticks_;  // The tick of the last barrier before each thread exited.
   std::vector<ThreadState> states_;
   Knowledge common_;
-  Clock barrier_past_;  // The floor as a clock, made when first needed.
+  Clock barrier_past_;  // All settled accesses as a clock, made when first needed.
   std::map<unsigned, Knowledge> arrivals_;
 };
 

@@ -1,4 +1,8 @@
 // One remembered access, and PTX's rules for when two accesses conflict.
+//
+// PTX calls atomic and volatile accesses *strong*. Two are *morally strong* if they also have the same size
+// and address, and the scope of each includes the other's thread. Such a pair is no data race, ordered or
+// not.
 #pragma once
 
 #include <cstdint>
@@ -38,7 +42,7 @@ struct Record {
   }
 };
 
-// For overlapping accesses. Strong ones are aligned, so those of one size overlap completely.
+// The two must overlap. Strong accesses are aligned, so those of one size then have one address.
 inline bool morally_strong(const Record& a, const Record& b) {
   return a.strong() && b.strong() && a.size == b.size &&
          (a.block == b.block || !(a.has(abi::access::block_scope) || b.has(abi::access::block_scope)));

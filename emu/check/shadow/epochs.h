@@ -1,7 +1,10 @@
 // Numbers the ticks of all blocks of all launches, so that a cell of global memory can name one in 32 bits.
+// Such a number is an *epoch*. Each launch reserves a range, in which block b has 2^tick_bits epochs from b
+// << tick_bits.
 //
 // Invariant: no cell holds an epoch of a launch's range when that launch begins. So cells need no clearing
-// between launches, only when the numbers run out. A tick that has no epoch is remembered in a History.
+// between launches, only when the numbers run out. An access whose tick does not fit the range is kept in a
+// History.
 #pragma once
 
 #include <cstdint>

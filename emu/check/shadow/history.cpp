@@ -7,7 +7,8 @@
 namespace warpsan::check {
 namespace {
 
-// A thread that reads a strong write comes after that write alone, so one cannot stand for another.
+// A thread that reads a strong write is ordered after it, but not after other threads' strong writes. So
+// where strong writes can be read, none of them can stand for another.
 bool can_be_followed(const Record& record, Orderings orderings) {
   return orderings.observation && record.strong() && record.writes();
 }
@@ -19,7 +20,7 @@ bool dominates(const Record& later, const Record& earlier, Orderings orderings) 
 }
 
 // Whether two of the `kept` accesses make `access` redundant.
-bool has_witnesses(const std::vector<Record>& kept, const Record& access, const HappensBefore& order,
+bool has_two_peers(const std::vector<Record>& kept, const Record& access, const HappensBefore& order,
                    Orderings orderings) {
   for (auto a = kept.begin(); a != kept.end(); ++a) {
     if (!a->same_class(access)) continue;
@@ -123,7 +124,8 @@ void History::add(const Record& access, const HappensBefore& order, Orderings or
   const bool plain_write = access.writes() && !access.strong();
   for (RecordList& list : lists_) {
     if (list.records().empty() || !(list.is_short() || plain_write)) continue;
-    // A plain write has been compared with everything, so a long list has had its say.
+    // A plain write conflicts with every record of a long list. Those that happen before it are redundant. If
+    // any does not, a race on this word has just been found. So all can go, and the word is not missed.
     if (!list.is_short()) list.clear();
     list.erase_if([&](const Record& earlier) {
       return dominates(access, earlier, orderings) &&
@@ -134,8 +136,8 @@ void History::add(const Record& access, const HappensBefore& order, Orderings or
   RecordList& own = list_for(access);
   if (raced && !can_be_followed(access, orderings)) orderings = {};
   if (own.is_short() && !access.has(abi::access::is_async)) {
-    if (has_witnesses(own.records(), access, order, orderings)) return;
-    // With a witness from another block, one of the earlier ones is enough.
+    if (has_two_peers(own.records(), access, order, orderings)) return;
+    // This access and one from another block stand for the whole grid, so further ones from other blocks go.
     bool one_kept = false;
     own.erase_if([&](const Record& earlier) {
       return earlier.same_class(access) && stand_for_grid(earlier, access, orderings) &&

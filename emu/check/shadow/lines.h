@@ -1,4 +1,5 @@
-// One cell for 64 bytes of global memory, for launches that run a warp at a time.
+// A *line* is one cell for 64 bytes of global memory, for launches that run a warp at a time. In
+// `out[threadIdx.x] = 0`, sixteen lanes then update one line instead of sixteen cells.
 //
 //   63       32 31    22 21      12 11     6 5      0
 //   |  epoch   | thread |  access  | first  |  last  |
@@ -6,8 +7,10 @@
 // It says that bytes `first` to `last` were accessed by consecutive threads, counted from the one that would
 // have had byte 0. `access` is an index in Kernel::warp_sites.
 //
-// Invariant: within a launch, the cells of a line's words hold something only once the line is expanded, and
-// it then stays so. A line holds what they would, or else is expanded.
+// When an access comes that one line cannot hold together with the earlier one, the line is *expanded*: its
+// contents move to the cells of its words, which are used for the rest of the launch.
+//
+// Invariant: until a line is expanded, the cells of its words hold nothing of this launch.
 #pragma once
 
 #include <atomic>

@@ -29,7 +29,8 @@ T& pointee(Cell cell) {
   return *reinterpret_cast<T*>(cell);
 }
 
-// The name of the sequence that a write starts. It follows from the write, so that one cell can hold it.
+// The number of the release sequence that a write starts. It is a hash of the write, so a cell that holds the
+// write need not store it.
 std::uint64_t sequence_started_by(const Record& write, std::uintptr_t address) {
   const std::uint64_t who =
       mix(number(write.block)) + (std::uint64_t{write.tick} << 16 | number(write.thread));
@@ -115,7 +116,7 @@ class RaceDetector::Update {
     second = reinterpret_cast<Cell>(&bytes);
   }
 
-  // What the quick checks do for plain words also works for bytes, and for strong accesses that release
+  // The rule of the quick checks, for what they leave out: single bytes, and strong accesses that order
   // nothing.
   bool needs_no_history(Cell& cell, std::uintptr_t address) const {
     using namespace abi::access;
@@ -157,6 +158,7 @@ class RaceDetector::Update {
     return true;
   }
 
+  // The general case, for a word or one byte: find the races, then add the access.
   void apply(Cell& first, Cell& second, std::uintptr_t address, unsigned size) {
     if (needs_no_history(first, address) || follows_plain_accesses(first, second, address)) return;
     History& history = load(first, second, address);
@@ -172,7 +174,8 @@ class RaceDetector::Update {
     for (RecordList& list : history.lists())
       if (list.may_conflict(record_)) raced |= find_races(list, followed, address, size);
 
-    // What it releases includes what it has just read. Otherwise that can wait: it may be forgotten by then.
+    // A release passes on the write that it has just read, so it must be ordered after that first. Any other
+    // read is ordered below, which costs nothing if add() has dropped that write.
     if (read && record_.has(abi::access::releases)) follow(history, *read);
     const Record record = record_.writes() ? continue_sequence(history, address) : record_;
     history.add(record, order_, orderings_, followed, raced);
@@ -180,7 +183,7 @@ class RaceDetector::Update {
     store(history, first, second, address);
   }
 
-  // A strong read learns what the latest write carries. Returns that write.
+  // A strong read learns what the latest write has released. Returns that write.
   std::optional<Record> observe(const History& history) {
     if (!record_.has(abi::access::observes) || !orderings_.observation) return std::nullopt;
     if (!history.sequence || !morally_strong(history.sequence->latest, record_)) {
@@ -191,7 +194,7 @@ class RaceDetector::Update {
     if (sequence.latest.has(abi::access::reads) && sequence.latest.block != record_.block)
       order_.note_counter(record_.site);
     const Released released = sequence.released_to(record_.block);
-    // What an atomic that only counts has read explains no race, and remembering it would cost time.
+    // Skip an atomic that is only a counter: it acquires nothing, and no report would mention it.
     if (!released.empty() || record_.has(abi::access::polls | abi::access::acquires))
       order_.observe({sequence.latest, sequence.writer_fence, record_}, access_.address, released);
     return sequence.latest;
@@ -212,7 +215,7 @@ class RaceDetector::Update {
     bool raced = false;
     bool all_precede = true;
     bool all_precede_block = true;
-    // One racing access must not cost the length of a long list, again and again.
+    // Stop after a few races, or each of n racing threads would walk a list of n records.
     int reports_left = 8;
     for (const Record& earlier : std::span(list.records()).subspan(list.known_to_precede(record_))) {
       if (order_.precedes_block(earlier)) continue;
@@ -276,6 +279,8 @@ class RaceDetector::Update {
     return write;
   }
 
+  // The accesses that the cells remember, as a History: the one that they point to, or else the pool's
+  // scratch.
   History& load(Cell first, Cell second, std::uintptr_t address) const {
     if (abi::state_of(first) == CellState::listed) return pointee<History>(second);
     History& history = access_.pool.scratch;
@@ -335,7 +340,8 @@ class RaceDetector::Update {
               record.sequence != history.sequence->latest.sequence ||
               record.position != history.sequence->latest.position)
             return false;
-          // The only write left of its sequence, which nobody has read yet, may as well start a new one.
+          // A cell can hold only the first write of a sequence. If this access is all that is left of its
+          // sequence, nobody has read it yet, and it can count as the first of a new one.
           if (record.tick == record_.tick && record.same_thread(record_) && record_.strong() &&
               record_.writes())
             record.sequence = sequence_started_by(record, address);
@@ -403,7 +409,7 @@ void RaceDetector::check_shared(const Access& access) const {
   const auto window = reinterpret_cast<std::uintptr_t>(block.shared);
   const std::uint32_t flags = sites_[access.site].flags;
   const bool writes = (flags & abi::access::writes) != 0;
-  // A write of a whole word goes on, since it may join the word's bytes again.
+  // Try the cells of single bytes first. A write of a whole word skips that, so that it can undo the split.
   if ((flags & (abi::access::strong | abi::access::is_async)) == 0 && !access.ends_async_copy &&
       (!writes || access.size < 4) &&
       check_shared_bytes(access.thread, access.address - window, access.size,

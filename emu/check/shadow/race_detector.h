@@ -1,4 +1,30 @@
-// Finds the races of one launch by happens-before, in shared and global memory.
+// Finds the races of one launch, in shared and global memory. docs/reference/races.md defines a race.
+//
+// The algorithm. Each thread has a logical time, its *tick*, and order/happens_before.h knows up to which
+// tick of each other thread it is ordered. Each word of memory has a *cell* (abi/cell.h) that remembers
+// earlier accesses to it. A new access is compared with those. One that conflicts with it and does not happen
+// before it is a race. Then the access is added, and those that it makes redundant are dropped.
+//
+// This follows FastTrack (Flanagan and Freund, PLDI 2009): most words need only the thread and time of their
+// last access, and a larger record, here a History, is made only when that is not enough. It departs from
+// FastTrack because a GPU has very many threads, and few ways to order them:
+//
+// - __syncthreads() needs no vector clock. It raises the block's tick, and all earlier ticks are then
+//   ordered. Clocks are made only for threads that use fences, flags or smaller barriers.
+// - FastTrack remembers a read for each thread. Here two unordered readers stand for all, where the kernel's
+//   traits show that nothing can order a write after those two and not after a third (shadow/history.h).
+// - The memory model is PTX's. Atomic and volatile accesses, which it calls *strong*, do not race with each
+//   other if their sizes and scopes agree, but do with plain ones. So they are remembered like any access.
+// - A word that is accessed in parts is *split*, and gets a cell for each byte.
+// - The commonest cases never get here: compiled code applies abi/cell_update.h to the cell itself.
+//
+// An example, in a block whose tick starts at 1:
+//
+//   if (threadIdx.x == 0) x = 1;   // The cell of x holds: write, thread 0, tick 1.
+//   __syncthreads();               // The tick is 2, and tick 1 is ordered before all that follows.
+//   int seen = x;                  // Thread 0's read replaces the write, and thread 1's joins it as a pair.
+//                                  // The other reads are dropped.
+//   if (threadIdx.x == 0) x = 2;   // Thread 1's read has tick 2 as well, so it is not ordered: a race.
 //
 // Invariant: the cells of a word, with the History that they may point to, hold every access to it that is
 // needed to tell whether a later one races. Workers change a cell of global memory only by compare-and-swap,
@@ -30,12 +56,13 @@ struct Race {
 class RaceSink {
  public:
   virtual ~RaceSink() = default;
-  // Called from any worker, for every word or byte.
+  // Called from any worker, once for each word or byte on which the two accesses race.
   virtual void on_race(const Race& race) = 0;
   [[nodiscard]] virtual bool has_data_race(SiteId a, SiteId b) = 0;
 };
 
-// What cells point to. Each worker has a pool for global memory, and each block one for shared memory.
+// Owns the histories and byte cells that cells point to. Each worker has a pool for global memory, and each
+// block one for shared memory.
 class HistoryPool {
  public:
   History& take_history();
@@ -45,7 +72,7 @@ class HistoryPool {
   void give_back(abi::ByteCells& cells) { free_byte_cells_.push_back(&cells); }
   void clear();
 
-  History scratch;
+  History scratch;  // For the accesses of one word while it is checked, if its cells point to no History.
 
  private:
   std::deque<History> histories_;

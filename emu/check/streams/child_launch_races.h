@@ -34,13 +34,14 @@ class ChildLaunchRaceChecker {
   void freed(const Allocation& allocation);
 
  private:
+  // Who made an access, and when.
   struct Visit {
     const LaunchNode* node;
     BlockId block{};
     std::uint32_t tick = 0;
     ThreadId thread{};
   };
-  // The visits of one site to one run of bytes within a chunk.
+  // All who have accessed one run of bytes from one site. It lies within one 256-byte chunk of memory.
   struct Trail {
     Touch touch;
     const LaunchNode* only_node;  // Null once there are several.

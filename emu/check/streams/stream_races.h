@@ -1,5 +1,9 @@
 // Finds conflicts between operations, and between them and the host, that nothing orders.
 //
+// A *footprint* is all the bytes that one operation (a launch, a copy or a fill) reads and writes. A
+// *timeline* is a stream or the host. If a kernel in stream 1 writes `a` and a copy in stream 2 reads it,
+// their footprints overlap, and that is a race unless an event or a synchronisation orders the two.
+//
 // Invariant: a footprint is remembered until everything that is still to run is ordered after it, and each
 // new footprint is compared with all the remembered ones that it is not ordered after. So a race is found
 // whichever side ran first.
