@@ -85,7 +85,7 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
     traits.add(trait::deep_stack);
   const auto is_volatile = [](const auto& entry) { return (entry.second.flags & access::is_volatile) != 0; };
   if (settings.lockstep() && (any_of(accesses, is_volatile) || traits.has(trait::syncs_warps)))
-    traits.add(trait::syncs_threads);
+    traits.add_lockstep();
   order_atomics();
   for (auto& [instruction, each] : accesses)
     if (instruction->hasMetadata(op::continues_access)) each.flags &= ~access::takes_turns;

@@ -95,7 +95,7 @@ class AccessChecks {
     const Site site = begin(*marker.instruction, each, *marker.fields);
     Value* value = builder_.CreateFreeze(marker.value);
     if (options_.checked)
-      finish(create(builder_, op::Check{operands_for(*marker.instruction, each), value}), site);
+      finish(create(builder_, op::Check{operands_for(*marker.instruction, each, site), value}), site);
     if (!options_.may_be_awaited || (each.flags & access::is_volatile) == 0 ||
         (each.flags & access::writes) == 0)
       return;
@@ -114,7 +114,7 @@ class AccessChecks {
     };
     CallInst* checked = create(
         builder_, op::CheckedAtomic{
-                      .access = operands_for(*atomic.instruction, each),
+                      .access = operands_for(*atomic.instruction, each, site),
                       .operand = own_bits(atomic.operand),
                       .compare = own_bits(atomic.compare),
                       .op = atomic.op,
@@ -144,13 +144,13 @@ class AccessChecks {
     limit_inlining(check);
   }
 
-  op::Access operands_for(CallInst& instruction, const Access& each) {
+  op::Access operands_for(CallInst& instruction, const Access& each, const Site& site) {
     const MemoryOperand memory = memory_of_access(instruction);
     const Origins origins = effects_.origins_of(memory.address);
     op::Access operands{.address = memory.address,
                         .size = memory.size,
                         .alignment = memory.alignment,
-                        .flags = known(builder_, each.flags),
+                        .flags = known(builder_, each.flags | (site.flags & access::deliberate)),
                         .bounds = known(builder_, op::Bounds::none),
                         .object = ConstantPointerNull::get(builder_.getPtrTy()),
                         .limit = builder_.getInt64(0),

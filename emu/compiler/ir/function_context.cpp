@@ -47,8 +47,8 @@ Site FunctionContext::describe(const Instruction& instruction) {
     place.frames.push_back(own);
   return {.frames = place.frames,
           .operation = place.operation,
-          .flags = place.in_cccl ? abi::access::in_library : 0,
-          .deliberate = place.deliberate};
+          .flags = (place.in_cccl ? abi::access::in_library : 0) |
+                   (place.deliberate ? abi::access::deliberate : 0)};
 }
 
 void FunctionContext::set_site(CallInst* operation, const Site& site) {

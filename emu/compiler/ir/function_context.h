@@ -16,7 +16,6 @@ struct Site {
   std::uint32_t flags = 0;
   std::uint32_t size = 0;
   std::uint64_t fields = 0;
-  bool deliberate = false;
 
   auto operator<=>(const Site&) const = default;
 };
