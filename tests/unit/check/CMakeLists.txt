@@ -1,0 +1,1 @@
+target_compile_definitions(test_check PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
