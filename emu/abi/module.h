@@ -10,7 +10,7 @@
 namespace warpsan::abi {
 
 // Raised whenever compiled code and the runtime would disagree.
-inline constexpr std::uint64_t version = 3;
+inline constexpr std::uint64_t version = 2;
 
 // A place in the user's code. `file` is null where the code has no caller in a user's file.
 struct SourceLocation {

@@ -9,6 +9,7 @@ namespace warpsan::abi {
 
 struct SiteNote {
   Table<const char* const> functions;  // That of the site's line, then those of its callers.
+  std::uint64_t deliberate;            // Nonzero inside WARPSAN_DELIBERATE_RACE.
 };
 
 }  // namespace warpsan::abi

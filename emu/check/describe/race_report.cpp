@@ -7,6 +7,7 @@
 
 #include "check/describe/race_timeline.h"
 #include "check/exemptions/exemptions.h"
+#include "model/site_notes.h"
 
 namespace warpsan::check {
 namespace {
@@ -211,11 +212,16 @@ bool is_exempt_compaction(const LaunchReport& report, const Race& race) {
          is_exempt(Exemption::compaction_in_place, report.site(race.later.site));
 }
 
+bool is_deliberate(const abi::Site& site) {
+  const abi::SiteNote* note = noted_site(&site.where).note;
+  return note != nullptr && note->deliberate != 0;
+}
+
 }  // namespace
 
 void RaceReport::on_race(const Race& race) {
   if (is_exempt_compaction(report_, race)) return;
-  if (race.earlier.has(access::deliberate) || race.later.has(access::deliberate)) return;
+  if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
   const EarlierAccess earlier{
       {race.earlier.block, race.earlier.thread, race.earlier.site}, race.earlier.tick, race.address};
   report_.add(

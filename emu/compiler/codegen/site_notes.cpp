@@ -12,7 +12,8 @@ void emit_site_notes(Module& module, const SiteList& sites) {
   Constants make(module);
   Constant* notes = make.table(sites.sites, [&](const Site& site) {
     return make.row<abi::SiteNote>(
-        {make.table(site.frames, [&](const SourceLine& frame) { return make.text(frame.function); })});
+        {make.table(site.frames, [&](const SourceLine& frame) { return make.text(frame.function); }),
+         make.word(site.flags & abi::access::deliberate)});
   });
   appendToGlobalCtors(
       module, make.caller_of(WARPSAN_HOOK(__warpsan_register_notes), {sites.module, make.pointer_to(notes)}),
