@@ -37,6 +37,7 @@ const Rules layers{
     // The checkers know no engine.
     {"check/exemptions", {"abi"}},
     {"check/order", {"abi", "model"}},
+    {"check/values", {"abi", "model", "memory", "check/exemptions"}},
     {"check/bounds", {"abi", "model", "memory"}},
     {"check/shadow", {"abi", "model", "memory", "check/exemptions", "check/order"}},
     {"check/describe",
@@ -104,6 +105,9 @@ const Rules layers{
     {"cli/explore", {"model", "report", "mpi/protocol", "cli", "cli/sandbox", "cli/ranks"}},
     {"cli/tool", {"report", "cli/*"}}};
 
+// Compared with, so that a failure prints the lines.
+const Lines none;
+
 // A small tree that keeps its rules, until `low/user.h` gets this text.
 Lines breaches_with(const std::string& text) {
   const Rules rules{{"base", {}}, {"low", {"base"}}, {"low/inner", {"low"}}, {"high", {"low/*", "<llvm>"}}};
@@ -120,15 +124,15 @@ Lines breaches_with(const std::string& text) {
 }  // namespace
 
 TEST_CASE("each folder of emu uses only what its rule allows") {
-  CHECK(find_breaches(read_sources(SOURCE_DIR "/emu"), layers) == Lines{});
+  CHECK(find_breaches(read_sources(SOURCE_DIR "/emu"), layers) == none);
 }
 
 TEST_CASE("no folder of emu has more than 40 files") {
-  CHECK(find_crowded_folders(read_sources(SOURCE_DIR "/emu"), 40) == Lines{});
+  CHECK(find_crowded_folders(read_sources(SOURCE_DIR "/emu"), 40) == none);
 }
 
 TEST_CASE("the layering test sees a forbidden include") {
-  CHECK(breaches_with("#include <fmt/core.h>\n#include \"base/a.h\"\n") == Lines{});
+  CHECK(breaches_with("#include <fmt/core.h>\n#include \"base/a.h\"\n") == none);
   const std::string line =
       GENERATE("#include \"high/c.h\"", "#include \"low/inner/b.h\"", "#include \"inner/b.h\"",
                "#include \"../high/c.h\"", "#include <llvm/IR/Module.h>");
@@ -140,8 +144,7 @@ TEST_CASE("the layering test sees a forward declaration of another layer's type"
   CHECK(breaches_with("namespace app {\nnamespace high {\nclass Base;\n}\n}  // namespace app\n") == breach);
   CHECK(breaches_with("namespace llvm {\nclass Base;\n}\n") == breach);
   // The one that it may use has the same name.
-  CHECK(breaches_with("namespace app {\nnamespace high {\n}\nstruct Base;\n}  // namespace app\n") ==
-        Lines{});
+  CHECK(breaches_with("namespace app {\nnamespace high {\n}\nstruct Base;\n}  // namespace app\n") == none);
 }
 
 TEST_CASE("the layering test wants one rule for each folder") {
