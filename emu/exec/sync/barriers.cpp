@@ -23,6 +23,12 @@ bool Barriers::defer_to_next_round(const Arrival& arrival) {
   return true;
 }
 
+void Barriers::report_divergence(Barrier& barrier, ThreadId earlier, ThreadId thread) {
+  if (barrier.divergent || !(waiters_[number(thread)].aligned || waiters_[number(earlier)].aligned)) return;
+  barrier.divergent = true;
+  block_.report(Misuse::Kind::divergent_barrier, earlier, thread);
+}
+
 // The warp has arrived with bar.arrive, which does not wait.
 void Barriers::let_go_on(unsigned number, unsigned warp, LaneMask lanes) {
   barriers_[number].not_waiting &= ~(1U << warp);

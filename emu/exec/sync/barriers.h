@@ -103,6 +103,7 @@ class Barriers {
   void park(const Arrival& arrival);
   [[nodiscard]] bool same_place(ThreadId a, ThreadId b) const;
   void compare_with_earlier_arrivals(Barrier& barrier, ThreadId thread);
+  void report_divergence(Barrier& barrier, ThreadId earlier, ThreadId thread);
   void check_warp_arrival(unsigned number, unsigned warp);
   void let_go_on(unsigned number, unsigned warp, LaneMask lanes);
   void check_completion(unsigned number);
@@ -154,12 +155,10 @@ inline bool Barriers::same_place(ThreadId a, ThreadId b) const {
                                                                            ThreadId thread) {
   const bool whole_block = barrier.expected == 0;
   const LaneMask lanes = barrier.gathering[warp_of(thread)];
-  if (barrier.divergent || (!whole_block && lanes == 0)) return;
+  if (!whole_block && lanes == 0) return;
   const ThreadId earlier = whole_block ? barrier.first : thread_at(warp_of(thread), std::countr_zero(lanes));
-  if (same_place(thread, earlier) || !(waiters_[number(thread)].aligned || waiters_[number(earlier)].aligned))
-    return;
-  barrier.divergent = true;
-  block_.report(Misuse::Kind::divergent_barrier, earlier, thread);
+  if (!same_place(thread, earlier)) [[unlikely]]
+    report_divergence(barrier, earlier, thread);
 }
 
 [[gnu::always_inline]] inline void Barriers::check_warp_arrival(unsigned number, unsigned warp) {
@@ -168,7 +167,7 @@ inline bool Barriers::same_place(ThreadId a, ThreadId b) const {
   if (lanes == 0 || (lanes | warps_[warp].deferred) != block_.live()[warp]) return;
   barrier.gathering[warp] = 0;
   ++barrier.arrived_warps;
-  if ((barrier.not_waiting >> warp & 1) != 0)
+  if ((barrier.not_waiting >> warp & 1) != 0) [[unlikely]]
     let_go_on(number, warp, lanes);
   else
     barrier.waiting[warp] = lanes;

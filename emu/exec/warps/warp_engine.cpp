@@ -89,7 +89,7 @@ Fiber& WarpEngine::next_fiber() {
 }
 
 // Suspends the running warp until it is first in the ready queue.
-void WarpEngine::park() {
+[[gnu::always_inline]] inline void WarpEngine::park() {
   Fiber& own = *current_warp().fiber;
   if (Fiber& next = next_fiber(); &next != &own) own.switch_to(next);
 }
@@ -118,12 +118,14 @@ std::uint32_t WarpEngine::wait_at_barrier(LaneMask lanes, LaneMask votes, Barrie
   // The lane that would arrive first on the other engine speaks for the warp, so both name the same thread.
   const ThreadId first = ready_.first_of(warp_number, lanes);
   threads_[number(first)].site = site;
-  Arrival arrival{first, lanes, 1, 0, op, alignment};
-  if (op != BarrierOp::sync) {
-    arrival.voters = std::popcount(lanes);
-    arrival.votes = std::popcount(votes);
+  if (op == BarrierOp::sync) {
+    // With a constant for `op`, the common case is much shorter.
+    barriers_.arrive({first, lanes, 1, 0, BarrierOp::sync, alignment});
+    park();
+    return 0;
   }
-  barriers_.arrive(arrival);
+  const auto count = [](LaneMask mask) { return static_cast<unsigned>(std::popcount(mask)); };
+  barriers_.arrive({first, lanes, count(lanes), count(votes), op, alignment});
   park();
   return barriers_.result(warp_number, op);
 }
