@@ -43,9 +43,9 @@ void add_to_footprint(const abi::Thread& thread, std::uintptr_t address, std::ui
   BlockRun& block = BlockRun::of(&thread);
   block.worker->footprint->add(site, address, size);
   const Launch::State& launch = launch_of(block);
-  if (const QueuedLaunch& grid = launch.queued; grid.watcher != nullptr)
-    grid.watcher->accessed(grid, block.order, id_of(thread),
-                           {address, size, launch.report.site(site).flags, launch.report.where(site)});
+  if (const QueuedLaunch& grid = launch.queued; grid.access_checker != nullptr)
+    grid.access_checker->accessed(grid, block.order, id_of(thread),
+                                  {address, size, launch.report.site(site).flags, launch.report.where(site)});
 }
 
 // An asynchronous copy has three sites in a row.

@@ -9,6 +9,7 @@
 namespace warpsan {
 
 struct BlockCounter {
+  // A thread's address or branch condition, kept until the lanes that run with it have theirs.
   struct Note {
     std::uint64_t operand;
     std::uint64_t size;

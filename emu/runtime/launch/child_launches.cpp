@@ -11,7 +11,7 @@ namespace {
 
 // Launches may go on until the host or another stream says stop, so those get a turn now and then.
 constexpr unsigned steps_per_turn = 4096;
-// Keeps the choice of members apart from the choices within a launch.
+// Any constant that keeps the choice of nodes apart from the choices within a launch. Seeds depend on it.
 constexpr std::uint64_t random_stream = 0x66616d696c79;
 
 }  // namespace
@@ -27,7 +27,7 @@ LaunchTree::LaunchTree(LaunchConfig config, int device, bool keep_footprint)
       random_(options().seed, random_stream + config.serial) {
   if (can_launch(*config.kernel) && options().enabled(Kind::stream_race))
     checker_.emplace(arena(), findings());
-  QueuedLaunch& root = members_.emplace_back();
+  QueuedLaunch& root = nodes_.emplace_back();
   root.actor = {Actor::Type::launch, config.kernel->name, config.site};
   root.tree = this;
   root.config = std::move(config);
@@ -35,27 +35,27 @@ LaunchTree::LaunchTree(LaunchConfig config, int device, bool keep_footprint)
 }
 
 void LaunchTree::queue(QueuedLaunch& parent, QueuedLaunch child, GridQueues::Stream& stream) {
-  QueuedLaunch& member = members_.emplace_back(std::move(child));
-  member.tree = this;
-  member.number = member.config.child_number = members_.size() - 1;
-  member.config.serial = members_.front().config.serial;
-  member.config.pool_annotations = members_.front().config.pool_annotations;
-  member.set_parent(parent);
-  member.stream = stream.id;
+  QueuedLaunch& node = nodes_.emplace_back(std::move(child));
+  node.tree = this;
+  node.number = node.config.child_number = nodes_.size() - 1;
+  node.config.serial = nodes_.front().config.serial;
+  node.config.pool_annotations = nodes_.front().config.pool_annotations;
+  node.set_parent(parent);
+  node.stream = stream.id;
   for (const auto& [id, number] : stream.ends) {
-    if (members_[number].is_complete()) continue;
-    members_[number].blocked.push_back(&member);
-    ++member.blockers;
+    if (nodes_[number].is_complete()) continue;
+    nodes_[number].blocked.push_back(&node);
+    ++node.blockers;
   }
-  member.after = stream.ends;
-  stream.ends[stream.id] = member.number;
+  node.after = stream.ends;
+  stream.ends[stream.id] = node.number;
 
-  if (member.is_tail && parent.open_tails++ == 0) {
-    parent.first_tail = &member;
-    ++member.blockers;
+  if (node.is_tail && parent.pending_tails++ == 0) {
+    parent.first_tail = &node;
+    ++node.blockers;
   }
-  parent.open_before_tails += member.is_tail ? 0 : 1;
-  if (member.blockers == 0) ready_.push_back(&member);
+  parent.pending_before_tails += node.is_tail ? 0 : 1;
+  if (node.blockers == 0) ready_.push_back(&node);
 }
 
 Launch::Status LaunchTree::resume() {
@@ -64,72 +64,74 @@ Launch::Status LaunchTree::resume() {
   bool advanced = false;
   for (unsigned steps = 0; !ready_.empty(); ++steps) {
     if (steps == steps_per_turn) return Launch::Status::paused;
-    QueuedLaunch& member = take_ready();
-    const Launch::Status status = step(member);
+    QueuedLaunch& node = take_ready();
+    const Launch::Status status = step(node);
     if (status == Launch::Status::failed) return status;
     advanced |= status != Launch::Status::stalled;
     if (status == Launch::Status::finished)
-      end(member);
+      end(node);
     else
-      waiting_.push_back(&member);
+      waiting_.push_back(&node);
   }
   if (waiting_.empty()) return Launch::Status::finished;
   return advanced ? Launch::Status::paused : Launch::Status::stalled;
 }
 
 QueuedLaunch& LaunchTree::take_ready() {
-  const std::uint64_t serial = members_.front().config.serial;
+  const std::uint64_t serial = nodes_.front().config.serial;
   const bool seeded = serial >= options().first_seeded_launch && serial < options().end_seeded_launch;
   if (seeded && options().seed != 0)
     std::swap(ready_.front(),
               options().seed == reverse_order_seed ? ready_.back() : ready_[random_.below(ready_.size())]);
-  QueuedLaunch& member = *ready_.front();
+  QueuedLaunch& node = *ready_.front();
   ready_.pop_front();
-  return member;
+  return node;
 }
 
-Launch::Status LaunchTree::step(QueuedLaunch& member) {
+Launch::Status LaunchTree::step(QueuedLaunch& node) {
   const bool keeps_footprint = keep_footprint_ || checker_;
-  if (member.launch == nullptr) member.started = starts_++;
-  if (member.transfer.step) {
+  if (node.launch == nullptr) node.started = starts_++;
+  if (node.transfer.step) {
     Step step{keeps_footprint};
-    member.transfer.step(step);
-    record(member, step.touches);
+    node.transfer.step(step);
+    record(node, step.touches);
     error_ = step.error;
     return error_ == 0 ? Launch::Status::finished : Launch::Status::failed;
   }
 
-  if (member.launch == nullptr) {
-    if (checker_ && can_launch(*member.config.kernel)) member.watcher = &*checker_;
-    member.launch = std::make_unique<Launch>(std::move(member.config), member, keeps_footprint);
+  if (node.launch == nullptr) {
+    if (checker_ && can_launch(*node.config.kernel)) node.access_checker = &*checker_;
+    node.launch = std::make_unique<Launch>(std::move(node.config), node, keeps_footprint);
   }
-  const Launch::Status status = member.launch->resume();
-  record(member, member.launch->take_footprint());
-  if (status == Launch::Status::failed) error_ = member.launch->error();
+  const Launch::Status status = node.launch->resume();
+  record(node, node.launch->take_footprint());
+  if (status == Launch::Status::failed) error_ = node.launch->error();
   return status;
 }
 
-void LaunchTree::record(const QueuedLaunch& member, const std::vector<Touch>& touches) {
-  if (checker_ && member.watcher == nullptr) checker_->touched(member, touches);
+void LaunchTree::record(const QueuedLaunch& node, const std::vector<Touch>& touches) {
+  if (checker_ && node.access_checker == nullptr) checker_->touched(node, touches);
   if (keep_footprint_) footprint_.insert(footprint_.end(), touches.begin(), touches.end());
 }
 
-void LaunchTree::unblock(QueuedLaunch& member) {
-  if (--member.blockers == 0) ready_.push_back(&member);
+void LaunchTree::unblock(QueuedLaunch& node) {
+  if (--node.blockers == 0) ready_.push_back(&node);
 }
 
-void LaunchTree::end(QueuedLaunch& member) {
-  member.launch.reset();
-  member.queues.reset();
-  member.transfer = {};
-  bool was_tail = false;  // Of what has just closed in `grid`.
-  for (QueuedLaunch* grid = &member;;) {
-    --(was_tail ? grid->open_tails : grid->open_before_tails);
-    if (!was_tail && grid->open_before_tails == 0 && grid->first_tail != nullptr) unblock(*grid->first_tail);
+// Goes up the tree for as long as this completes a node, and lets those start that waited for it.
+void LaunchTree::end(QueuedLaunch& node) {
+  node.launch.reset();
+  node.queues.reset();
+  node.transfer = {};
+  bool was_tail = false;  // Whether what has just ended or completed in `grid` was a tail launch.
+  for (QueuedLaunch* grid = &node;;) {
+    --(was_tail ? grid->pending_tails : grid->pending_before_tails);
+    if (!was_tail && grid->pending_before_tails == 0 && grid->first_tail != nullptr)
+      unblock(*grid->first_tail);
     if (!grid->is_complete() || grid->parent == nullptr) return;
 
     for (QueuedLaunch* next : std::exchange(grid->blocked, {})) unblock(*next);
-    QueuedLaunch& parent = members_[grid->parent->number];
+    QueuedLaunch& parent = nodes_[grid->parent->number];
     was_tail = grid->is_tail;
     if (!was_tail && parent.queues != nullptr) --parent.queues->children[grid->block].incomplete;
     grid = &parent;
@@ -137,11 +139,11 @@ void LaunchTree::end(QueuedLaunch& member) {
 }
 
 std::vector<Touch> LaunchTree::take_footprint() {
-  if (members_.size() > 1) std::ranges::sort(footprint_, {}, &Touch::address);
+  if (nodes_.size() > 1) std::ranges::sort(footprint_, {}, &Touch::address);
   return std::exchange(footprint_, {});
 }
 
-// A parent that waits does so for its children, so the deepest member is the one to look at.
+// A parent that waits does so for its children, so the deepest node is the one to look at.
 void LaunchTree::abandon() {
   if (waiting_.empty()) return;
   Launch& launch = *(*std::ranges::max_element(waiting_, {}, &LaunchNode::depth))->launch;

@@ -1,9 +1,15 @@
-// A launch from the host, with all that its kernels launch in turn. To its stream it is one launch.
+// Dynamic parallelism: a launch from the host, with all that its kernels launch in turn. These form a tree,
+// which to the host's stream is one launch. A node is a grid, or a copy or fill that a grid has queued.
 //
-// Invariant: a member starts when those before it in its stream are complete, and is complete when it has
-// ended and its children are complete. Children run when their parent has ended or waits, in seeded order.
+//   a<<<1, 1>>>();                           in a parent: a starts once the parent has ended or waits
+//   b<<<1, 1>>>();                           b once a is complete, since they are in one stream
+//   c<<<1, 1, 0, cudaStreamTailLaunch>>>();  a tail launch: once the parent has ended, and a and b are
+//   complete
 //
-// No locks: one member runs at a time, and one that calls the device runtime runs on one worker.
+// Invariant: a node starts when those before it in its stream are complete, and is complete when it has ended
+// and its children are complete. The seed chooses among the nodes that could start.
+//
+// No locks: one node runs at a time, and one that calls the device runtime runs on one worker.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +39,8 @@ struct GridQueues {
     std::uint32_t launched = 0;
     std::uint32_t incomplete = 0;
   };
-  // A handle, with the block and the thread for streams that each of those has one of.
+  // A handle. Each block has a default stream of its own and each thread a cudaStreamPerThread, so those keys
+  // also name the block or thread.
   using StreamKey = std::tuple<std::uintptr_t, BlockId, ThreadId>;
 
   std::map<StreamKey, Stream> streams;
@@ -48,21 +55,22 @@ struct QueuedLaunch : LaunchNode {
   Work transfer{};        // and for a copy or fill.
   std::unique_ptr<Launch> launch{};
   std::unique_ptr<GridQueues> queues{};
-  ChildLaunchRaceChecker* watcher = nullptr;  // Set if that must hear of each access as it happens.
+  ChildLaunchRaceChecker* access_checker =
+      nullptr;  // Set if this grid can launch. It is then told of each access at once.
 
-  std::uint64_t blockers = 0;  // What must complete before it starts.
-  std::vector<QueuedLaunch*> blocked{};
+  std::uint64_t blockers = 0;            // How many nodes must complete before it starts.
+  std::vector<QueuedLaunch*> blocked{};  // The nodes that wait for this one.
   QueuedLaunch* first_tail = nullptr;
-  std::uint64_t open_before_tails = 1;  // Itself until it ends, and its other incomplete children.
-  std::uint64_t open_tails = 0;
+  std::uint64_t pending_before_tails = 1;  // Itself until it ends, and its other incomplete children.
+  std::uint64_t pending_tails = 0;
 
-  [[nodiscard]] bool is_complete() const { return open_before_tails == 0 && open_tails == 0; }
+  [[nodiscard]] bool is_complete() const { return pending_before_tails == 0 && pending_tails == 0; }
 };
 
 // Whether the kernel may queue work of its own.
 bool can_launch(const abi::Kernel& kernel);
 
-// The members that it shares with Launch mean the same.
+// `resume`, `take_footprint`, `abandon` and `error` are those of Launch, for the whole tree.
 class LaunchTree {
  public:
   LaunchTree(LaunchConfig config, int device, bool keep_footprint);
@@ -73,7 +81,7 @@ class LaunchTree {
   [[nodiscard]] int error() const { return error_; }
 
   [[nodiscard]] int device() const { return device_; }
-  // Adds a child to the end of `stream`. It has its work, its actor, and its place in the parent's time.
+  // Adds a child to the end of `stream`. The caller has set what it does, who launched it, and its `past`.
   void queue(QueuedLaunch& parent, QueuedLaunch child, GridQueues::Stream& stream);
   // Call when a kernel frees it.
   void forget(const Allocation& allocation) {
@@ -82,15 +90,15 @@ class LaunchTree {
 
  private:
   QueuedLaunch& take_ready();
-  Launch::Status step(QueuedLaunch& member);
-  void record(const QueuedLaunch& member, const std::vector<Touch>& touches);
-  void unblock(QueuedLaunch& member);
-  void end(QueuedLaunch& member);
+  Launch::Status step(QueuedLaunch& node);
+  void record(const QueuedLaunch& node, const std::vector<Touch>& touches);
+  void unblock(QueuedLaunch& node);
+  void end(QueuedLaunch& node);
 
   const int device_;
   const bool keep_footprint_;
   std::optional<ChildLaunchRaceChecker> checker_;
-  std::deque<QueuedLaunch> members_;  // By number.
+  std::deque<QueuedLaunch> nodes_;  // By number.
   std::deque<QueuedLaunch*> ready_;
   std::vector<QueuedLaunch*> waiting_;  // Have started, and given up their turn.
   std::vector<Touch> footprint_;

@@ -53,14 +53,16 @@ SharedLayout layout_for(const LaunchConfig& launch) {
   return {*launch.kernel, launch.dynamic_shared_bytes, common};
 }
 
-// The races between a grid and its child launches are found thread by thread.
-bool runs_by_warps(const LaunchConfig& launch, const QueuedLaunch& queued) {
+// The warp engine is chosen wherever the kernel has code for it, unless something needs single threads: the
+// debugger, pool annotations, or the search for races between a grid and its child launches.
+bool can_use_warp_engine(const LaunchConfig& launch, const QueuedLaunch& queued) {
   return launch.kernel->warp_entry != nullptr && !options().fibers_only && !debugger::attached() &&
          launch.pool_annotations == nullptr &&
          (launch.kernel->needs_whole_rows == 0 || launch.block.x % abi::warp_size == 0) &&
-         queued.watcher == nullptr;
+         queued.access_checker == nullptr;
 }
 
+// Whether a block's logical time can move at all. See abi::Block::tick.
 bool ticks_advance(const LaunchConfig& launch) {
   using namespace abi::trait;
   return has(launch, barriers | syncs_warps | syncs_threads | observes_shared | observes_global);
@@ -120,7 +122,7 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
       queued(queued),
       id(++launch_resources().last_id),
       keep_footprint(keep_footprint),
-      by_warps(runs_by_warps(config, queued)),
+      uses_warp_engine(can_use_warp_engine(config, queued)),
       schedule(schedule_for(config)),
       shared_layout(layout_for(config)),
       epochs(launch_resources().epochs.reserve(config.grid.volume(), ticks_advance(config))),
@@ -175,7 +177,7 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   run.worker = workers[worker].get();
   run.position = position;
   if (report.journal != nullptr) run.recorder = std::make_unique<EventRecorder>(run, block, report);
-  run.engine = by_warps ? static_cast<exec::Block*>(&run.warp_engine) : &run.thread_engine;
+  run.engine = uses_warp_engine ? static_cast<exec::Block*>(&run.warp_engine) : &run.thread_engine;
   run.engine->start(config, block, schedule.seed, preemption);
   abi::Block& state = run.engine->state();
   state.parameter_regions = parameter_regions.data();
@@ -227,19 +229,19 @@ void Launch::State::renew(Allocation& allocation) {
   if (allocation.region_renewed_by == id) return;
   if (!allocation.freed) allocation.prepare_to_read();
   const bool may_race = may_write(allocation) && checks_races(config);
-  const bool watched = keep_footprint || may_race;
-  const bool only_read = !watched && !allocation.freed;
+  const bool needs_cells = keep_footprint || may_race;
+  const bool only_read = !needs_cells && !allocation.freed;
   const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;
   allocation.region = {.begin = allocation.address(),
                        .size = allocation.freed ? 0 : allocation.size,
-                       .cells = watched ? allocation.cells : nullptr,
+                       .cells = needs_cells ? allocation.cells : nullptr,
                        .second_cells = allocation.second_cells,
                        .allocation = &allocation,
                        .may_be_uninitialized = !allocation.wholly_written,
                        .read_only = allocation.kind == MemoryKind::constant,
                        .may_race = may_race,
                        .has_quick_checks = !keep_footprint,
-                       .lines = by_warps ? allocation.lines : nullptr,
+                       .lines = uses_warp_engine ? allocation.lines : nullptr,
                        .plain_bytes = plain_bytes};
   touched.push_back(&allocation);
   allocation.region_renewed_by.store(id, std::memory_order_release);

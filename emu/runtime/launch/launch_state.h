@@ -1,4 +1,7 @@
-// The parts of a launch in progress, as the hooks of device code see them.
+// The parts of a launch in progress, as the hooks see them: the runtime functions that device code calls.
+//
+// Launch::State is what the whole launch shares, a LaunchWorker what one CPU thread keeps for it, and a
+// BlockRun one running block. A hook finds the BlockRun from its abi::Thread, and the other two from there.
 //
 // Invariant: a BlockRun belongs to one worker from its start to its end, and a LaunchWorker to one thread
 // while the launch runs. Everything else here is constant during the launch, or takes its own lock.
@@ -46,11 +49,12 @@ struct LaunchWorker {
   check::HistoryPool histories;
   std::unique_ptr<check::Footprint> footprint;
   std::map<std::uint64_t, std::string> output;  // By the position of the block that printed it.
-  std::map<SiteId, std::set<std::uint64_t>>
-      order_sensitive;  // The allocations of each such atomic, for --trace.
+  // For --trace: the atomics whose order can change the result, each with the allocations that it touched.
+  std::map<SiteId, std::set<std::uint64_t>> order_sensitive;
   std::atomic<std::uint64_t> ended_blocks = 0;
 };
 
+// A cp.async that its thread has not waited for yet.
 struct AsyncCopy {
   std::byte* target;
   const std::byte* source;
@@ -85,7 +89,7 @@ struct BlockRun final : BlockObserver {
 
   std::atomic<Launch::State*> launch = nullptr;  // Null while this is not in use.
   LaunchWorker* worker = nullptr;
-  std::uint64_t position = 0;
+  std::uint64_t position = 0;  // In the order in which the blocks started.
   check::HappensBefore order;
   SharedMemory shared;
   check::HistoryPool shared_histories;
@@ -105,7 +109,9 @@ struct Launch::State final : exec::BlockSource {
                            exec::Preemption preemption) override;
   void end_block(unsigned worker, exec::Block& block) override;
 
-  // Makes the allocation's region valid for this launch.
+  // An allocation has one abi::Region, which says how the running launch is to check it. `renew` fills that
+  // in
+  // when the launch first comes to it.
   const abi::Region& region_of(Allocation& allocation) {
     if (allocation.region_renewed_by.load(std::memory_order_acquire) != id) renew(allocation);
     return allocation.region;
@@ -119,9 +125,9 @@ struct Launch::State final : exec::BlockSource {
 
   const LaunchConfig config;
   QueuedLaunch& queued;
-  const std::uint64_t id;  // Unlike the serial, it differs between launches of one graph.
-  const bool keep_footprint;
-  const bool by_warps;
+  const std::uint64_t id;     // Unlike the serial, it differs between launches of one graph.
+  const bool keep_footprint;  // See Launch.
+  const bool uses_warp_engine;
   const exec::Schedule schedule;
   const SharedLayout shared_layout;
   const check::EpochRange epochs;
@@ -131,14 +137,14 @@ struct Launch::State final : exec::BlockSource {
   const check::Lines lines;
   std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
 
-  std::vector<const Allocation*> written_parameters;
+  std::vector<const Allocation*> written_parameters;  // Their targets. Null stands for any allocation.
   std::vector<const abi::Region*> parameter_regions;
-  Allocation* grid_workspace = nullptr;
+  Allocation* grid_workspace = nullptr;  // For grid.sync() in a cooperative launch.
   std::vector<std::unique_ptr<LaunchWorker>> workers;
   std::vector<BlockId> started_blocks;  // For --trace.
 
   std::mutex mutex;
-  std::vector<Allocation*> touched;
+  std::vector<Allocation*> touched;                      // Those whose region is valid for this launch.
   std::optional<std::pair<std::uint64_t, Fault>> fault;  // That of the block which started first.
 
   std::unique_ptr<exec::Grid> grid;
