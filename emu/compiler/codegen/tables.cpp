@@ -10,7 +10,7 @@
 namespace warpsan::compiler {
 namespace {
 
-// Before every constructor of the program, which may use a __managed__ variable or launch a kernel.
+// Before every constructor of the program and after every destructor: they may launch a kernel.
 constexpr int registration_priority = 100;
 
 void find_pointers(Constant& value, std::uint64_t offset, const DataLayout& layout,
@@ -62,6 +62,8 @@ class Tables {
 
     emit_site_notes(module_, code_.sites);
     appendToGlobalCtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_register), {table}),
+                        registration_priority);
+    appendToGlobalDtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_unregister), {table}),
                         registration_priority);
   }
 
