@@ -72,7 +72,8 @@ void __warpsan_sleep_for(abi::Thread* thread, std::uint32_t nanoseconds);
 [[noreturn]] void __warpsan_reached_unsupported(abi::Thread* thread, const char* what, std::uint32_t site);
 [[noreturn]] void __warpsan_assertion_failed(abi::Thread* thread, const char* condition, std::uint32_t site);
 [[noreturn]] void __warpsan_stack_overflowed(abi::Thread* thread, std::uint32_t site);
-// Ends the thread unless `function` is a device function whose address the program takes.
+// Ends the thread unless `function` is a device function whose address the program takes, and the kernel's
+// traits allow for what it does.
 void __warpsan_check_call(abi::Thread* thread, const void* function, std::uint32_t site);
 
 // Dynamic parallelism

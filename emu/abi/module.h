@@ -10,7 +10,7 @@
 namespace warpsan::abi {
 
 // Raised whenever compiled code and the runtime would disagree.
-inline constexpr std::uint64_t version = 2;
+inline constexpr std::uint64_t version = 3;
 
 // A place in the user's code. `file` is null where the code has no caller in a user's file.
 struct SourceLocation {
@@ -115,7 +115,9 @@ inline constexpr std::uint64_t writes_anywhere = 1U << 10;  // Not only through 
 inline constexpr std::uint64_t deep_stack = 1U << 11;       // Makes calls that were not inlined.
 inline constexpr std::uint64_t launches = 1U << 12;         // Queues grids, copies or fills of its own.
 inline constexpr std::uint64_t common_shared = 1U << 13;    // Uses a variable of Module::common_shared.
-inline constexpr std::uint64_t all = (1U << 14) - 1;
+inline constexpr std::uint64_t waits_in_library =
+    1U << 14;  // CCCL's own code spins, not a functor that it calls.
+inline constexpr std::uint64_t all = (1U << 15) - 1;
 }  // namespace trait
 
 struct Parameter {
@@ -157,6 +159,12 @@ struct Kernel {
   Table<const std::uint64_t> warp_sites;  // Of its plain accesses, as indices in Module::sites.
 };
 
+// A device function whose address is taken.
+struct Function {
+  const void* address;
+  std::uint64_t traits;
+};
+
 struct Module {
   std::uint64_t abi_version;
   std::uint64_t arch;       // 80 for sm_80.
@@ -167,7 +175,7 @@ struct Module {
   Table<Variable* const> variables;
   Table<SharedVariable* const> common_shared;  // Used by functions that several kernels may call.
   Table<const Literal> literals;
-  Table<const void* const> functions;  // Those whose address is taken.
+  Table<const Function> functions;
   std::uint64_t uses_device_runtime;
 };
 

@@ -29,7 +29,7 @@ struct Region {
   std::uint64_t* second_cells;
   void* allocation;  // A warpsan::Allocation; null for a shared variable.
   bool may_be_uninitialized;
-  bool read_only;
+  bool read_only;         // Kernels may not write here, or this one was compiled as not doing so.
   bool may_race = false;  // If not, it has cells only to bring its accesses to the launch's footprint.
   bool has_quick_checks = false;   // It is global memory, and the launch keeps no footprint.
   std::uint64_t* lines = nullptr;  // See check/shadow/lines.h. Null unless the launch runs a warp at a time.

@@ -92,6 +92,10 @@ struct Unit {
         SplitEdge(loop->getLoopLatch(), loop->getHeader(), &dominators, &loops);
     effects.emplace(function, is_kernel, settings, sources);
     spins = find_spin_loops(*effects, loops, dominators);
+    for (const SpinLoop& spin : spins)
+      if (const SourcePlace place = sources.place_of(spin.poll->getDebugLoc());
+          place.in_cccl && place.frames.empty())
+        effects->traits.add(abi::trait::waits_in_library);
   }
 
   FunctionContext context;
@@ -156,8 +160,7 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
     if (!is_kernel) code.other_functions.push_back(function);
     code.uses_device_runtime |= !find_all<op::CallRuntime>(*function).empty();
     if (!is_kernel) largest_callee_frame = std::max(largest_callee_frame, local_bytes_of(*function));
-    if (!is_kernel && (function->hasAddressTaken() || !function->hasLocalLinkage()))
-      code.functions_with_address.push_back(function);
+
     settle_values(*function, settings);
     units.emplace_back(*function, is_kernel, settings, code.sites, sources);
   }
@@ -166,6 +169,9 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
   for (Unit& unit : units) {
     const Effects& effects = *unit.effects;
     const std::uint64_t own_frame = local_bytes_of(effects.function);
+    if (!unit.context.is_kernel() &&
+        (effects.function.hasAddressTaken() || !effects.function.hasLocalLinkage()))
+      code.functions_with_address.emplace_back(&effects.function, effects.traits.of_kernel());
     for (const SpinLoop& spin : unit.spins) watch_loop(spin, unit.context);
     if (settings.profile)
       place_profile_points(effects, unit.loops, unit.spins, settings.lockstep(), unit.context);

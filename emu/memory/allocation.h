@@ -31,6 +31,7 @@ struct Allocation {
   std::byte* data = nullptr;
   std::size_t size = 0;
   MemoryKind kind = MemoryKind::device;
+  bool read_only = false;  // For kernels: constant, or registered with cudaHostRegisterReadOnly.
   int device = 0;
   std::uint64_t serial = 0;                 // Counts the program's allocations.
   const abi::Variable* variable = nullptr;  // Set for a __device__, __constant__ or __managed__ variable.

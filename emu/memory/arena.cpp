@@ -151,6 +151,7 @@ struct Arena::State {
   void enrol(Allocation& allocation, std::size_t size, MemoryKind kind, const abi::SourceLocation* where) {
     allocation.size = size;
     allocation.kind = kind;
+    allocation.read_only = kind == MemoryKind::constant;
     allocation.device = 0;
     allocation.variable = nullptr;
     allocation.allocated_at = where;

@@ -65,7 +65,10 @@ class BadAccessDescription {
                                   access_.alignment, bytes(access_.address % access_.alignment));
         break;
       default:
-        finding.message = fmt::format("{} of {}, which is constant", access, place());
+        finding.message = fmt::format("{} of {}, which is {}", access, place(),
+                                      allocation_ != nullptr && allocation_->kind == MemoryKind::registered
+                                          ? "registered as read-only"
+                                          : "constant");
     }
   }
 

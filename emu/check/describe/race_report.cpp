@@ -207,7 +207,7 @@ class RaceDescription {
 
 bool is_exempt_compaction(const LaunchReport& report, const Race& race) {
   return !race.earlier.writes() && race.earlier.block < race.later.block &&
-         (report.launch().kernel->traits & abi::trait::communicates) != 0 &&
+         (report.launch().kernel->traits & abi::trait::waits_in_library) != 0 &&
          is_exempt(Exemption::compaction_in_place, report.site(race.earlier.site)) &&
          is_exempt(Exemption::compaction_in_place, report.site(race.later.site));
 }

@@ -56,7 +56,7 @@ inline constexpr std::array<ExemptionRule, 7> exemptions{{
      "A read of up to eight bytes needs only one of them written",
      "CUB copies structs word by word, with their padding"},
     {Exemption::compaction_in_place, "compaction_in_place", Author::cccl_kernel,
-     "Where blocks wait for one another, a block may overwrite what one with a lower index has read",
+     "Where CCCL has blocks wait for one another, a block may overwrite what one with a lower index has read",
      "CUB compacts in place once it has the earlier blocks' counts. Those depend on what was read, which "
      "orders the two on a GPU, though not in PTX's model"},
     {Exemption::blocks_start_in_index_order, "blocks_start_in_index_order", Author::cccl,

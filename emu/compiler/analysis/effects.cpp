@@ -75,7 +75,9 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
       add_atomic(*atomic, sources.author_of(each->getDebugLoc()));
     } else if (calls_device_code(*each)) {
       device_calls.push_back(each);
-      traits.add(trait::deep_stack);
+      // Even without -rdc, a pointer may lead into another file. The runtime checks what else such a callee
+      // does.
+      traits.add(trait::deep_stack | (each->getCalledFunction() == nullptr ? trait::writes_anywhere : 0));
     } else if (rules_of(each) != nullptr) {
       add_operation(*each);
     }

@@ -56,7 +56,10 @@ class Tables {
                        return make_.row<abi::Literal>(
                            {make_.address(literal), make_.word(*size_of_object(*literal))});
                      }),
-         make_.table(code_.functions_with_address, [](Function* function) { return function; }),
+         make_.table(code_.functions_with_address,
+                     [&](const auto& each) {
+                       return make_.row<abi::Function>({each.first, make_.word(each.second)});
+                     }),
          make_.word(code_.uses_device_runtime ? 1 : 0)});
     Constant* table = define(*code_.sites.module, contents, GlobalValue::InternalLinkage);
 

@@ -40,8 +40,8 @@ struct DeviceCode {
   std::vector<CompiledKernel> kernels;
   VariableHomes variables;
   SiteList sites;
-  std::vector<Function*> other_functions{};  // Those that were not inlined.
-  std::vector<Function*> functions_with_address{};
+  std::vector<Function*> other_functions{};                                   // Those that were not inlined.
+  std::vector<std::pair<Function*, std::uint64_t>> functions_with_address{};  // With their traits.
   bool uses_device_runtime = false;
 };
 

@@ -184,6 +184,7 @@ void register_host_memory(void* pointer, std::size_t size, unsigned flags) {
   require(allocation != nullptr, cudaErrorHostMemoryAlreadyRegistered,
           "part of the range is registered already");
   allocation->device = current_device();
+  allocation->read_only = (flags & cudaHostRegisterReadOnly) != 0;
   notes_on(*allocation).host_flags = flags;
   context().watched_host_memory.add_registered(*allocation);
   context().scheduler.expect_unseen_waits();

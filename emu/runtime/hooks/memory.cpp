@@ -1,10 +1,12 @@
 // The hooks that check memory accesses. See abi/hooks.h.
 #include <cstring>
 
+#include <fmt/core.h>
 #include "abi/hooks.h"
 #include "check/bounds/object_bounds.h"
 #include "check/describe/memory_report.h"
 #include "check/values/uninitialized.h"
+#include "runtime/hooks/failure.h"
 #include "runtime/launch/child_launches.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/launch/pool_annotations.h"
@@ -48,6 +50,19 @@ void add_to_footprint(const abi::Thread& thread, std::uintptr_t address, std::ui
                                   {address, size, launch.report.site(site).flags, launch.report.where(site)});
 }
 
+// Reads of an allocation that the kernel was judged not to write have gone unrecorded. If that was wrong, its
+// races cannot be found any more, and the run must not pass for clean.
+void require_foreseen_write(abi::Thread* thread, const abi::Region& region, const void* address,
+                            std::uint64_t size, std::uint32_t site) {
+  const auto* allocation = static_cast<const Allocation*>(region.allocation);
+  if (allocation == nullptr || allocation->read_only || allocation->freed ||
+      !allocation->contains(address_of(address), size))
+    return;
+  fail(thread, site, Kind::unsupported, Fault::launch_failure,
+       fmt::format("a write to {}, which warpsan took for read-only in this launch", allocation->describe()),
+       "races on it would be missed, so the launch ends here; this is a fault of warpsan");
+}
+
 // An asynchronous copy has three sites in a row.
 enum CopySite : std::uint8_t { in_flight, completed, source };
 
@@ -85,6 +100,8 @@ void __warpsan_check_access(abi::Thread* thread, const abi::Region* region, void
     refuse(thread, {block.actor(thread, site), address_of(address), size, alignment, nullptr});
   }
 
+  if (object.read_only && (flags & abi::access::writes) != 0)
+    require_foreseen_write(thread, object, address, size, site);
   if (!check::is_valid_access(object, address_of(address), size, alignment, flags))
     __warpsan_bad_access(thread, address, size, alignment, reinterpret_cast<const void*>(object.begin),
                          object.size, site);

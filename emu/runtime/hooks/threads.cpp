@@ -3,28 +3,12 @@
 
 #include "abi/hooks.h"
 #include "check/describe/waiting_report.h"
+#include "runtime/hooks/failure.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/modules/modules.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
-namespace {
-
-// Reports a finding at the running thread's line, and ends the launch.
-[[noreturn]] void fail(abi::Thread* thread, std::uint32_t site, Kind kind, Fault fault, std::string message,
-                       const char* why = "") {
-  BlockRun& block = BlockRun::of(thread);
-  check::LaunchReport& report = block.launch.load()->report;
-  report.add(kind, block.actor(thread, site), SiteId{site}, [&](Finding& finding) {
-    finding.message = message;
-    finding.at(report.where(SiteId{site}), "call", "reached by " + report.thread_name(id_of(*thread)));
-    finding.why = why;
-  });
-  std::string().swap(message);  // This frame is never unwound.
-  block.fail(thread, fault);
-}
-
-}  // namespace
 
 abi::Thread* __warpsan_current_thread() { return exec::Block::current_thread(); }
 
@@ -123,7 +107,17 @@ void __warpsan_stack_overflowed(abi::Thread* thread, std::uint32_t site) {
 }
 
 void __warpsan_check_call(abi::Thread* thread, const void* function, std::uint32_t site) {
-  if (modules().is_device_function(function)) return;
+  using namespace abi::trait;
+  // A kernel that lacks one of these runs without the checks that it calls for.
+  constexpr std::uint64_t guarding =
+      spins | syncs_warps | syncs_threads | syncs_blocks | block_scopes | writes_anywhere | launches;
+  if (const std::optional<std::uint64_t> traits = modules().traits_of(function)) {
+    if ((*traits & guarding & ~BlockRun::of(thread).launch.load()->config.kernel->traits) == 0) return;
+    fail(thread, site, Kind::unsupported, Fault::launch_failure,
+         "this call leads to a function of another file, which synchronises in a way that the kernel's own "
+         "file does not",
+         "the kernel's checks were chosen without that function; compile both files with -rdc=true");
+  }
   fail(thread, site, Kind::invalid_pointer, Fault::invalid_program_counter,
        function == nullptr ? "call through a null pointer"
                            : "call through a pointer that does not point to a device function",

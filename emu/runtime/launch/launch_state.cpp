@@ -138,11 +138,11 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
   if (options().profile) profile = std::make_unique<check::LaunchProfile>();
   for (const abi::PointerParameter& parameter : config.kernel->pointers) {
     if (parameter.written == 0) continue;
-    // A pointer outside its allocation, as for indices from 1, may be used to write anywhere.
+    // A pointer outside its allocation, as for indices from 1, may be used to write anywhere. So may a null
+    // one.
     const auto address = reinterpret_cast<std::uintptr_t>(pointer_at(config, parameter));
     const Allocation* target = arena().find(address);
-    if (address != 0)
-      written_parameters.push_back(target != nullptr && target->contains(address, 0) ? target : nullptr);
+    written_parameters.push_back(target != nullptr && target->contains(address, 0) ? target : nullptr);
   }
   for (const abi::PointerParameter& parameter : config.kernel->pointers)
     parameter_regions.push_back(&region_at(pointer_at(config, parameter)));
@@ -217,7 +217,7 @@ const abi::Region& Launch::State::region_at(const void* pointer) {
 }
 
 bool Launch::State::may_write(const Allocation& allocation) const {
-  if (allocation.kind == MemoryKind::constant) return false;
+  if (allocation.read_only) return false;
   return has(config, abi::trait::writes_anywhere) || allocation.variable != nullptr ||
          std::ranges::any_of(written_parameters, [&](const Allocation* target) {
            return target == nullptr || target == &allocation;
@@ -228,7 +228,8 @@ void Launch::State::renew(Allocation& allocation) {
   const std::scoped_lock lock(mutex);
   if (allocation.region_renewed_by == id) return;
   if (!allocation.freed) allocation.prepare_to_read();
-  const bool may_race = may_write(allocation) && checks_races(config);
+  const bool is_written = may_write(allocation);
+  const bool may_race = is_written && checks_races(config);
   const bool needs_cells = keep_footprint || may_race;
   const bool only_read = !needs_cells && !allocation.freed;
   const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;
@@ -238,7 +239,7 @@ void Launch::State::renew(Allocation& allocation) {
                        .second_cells = allocation.second_cells,
                        .allocation = &allocation,
                        .may_be_uninitialized = !allocation.wholly_written,
-                       .read_only = allocation.kind == MemoryKind::constant,
+                       .read_only = !is_written,
                        .may_race = may_race,
                        .has_quick_checks = !keep_footprint,
                        .lines = uses_warp_engine ? allocation.lines : nullptr,

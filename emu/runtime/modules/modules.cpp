@@ -130,9 +130,10 @@ bool Modules::uses_device_runtime() const {
   return uses_device_runtime_;
 }
 
-bool Modules::is_device_function(const void* function) const {
+std::optional<std::uint64_t> Modules::traits_of(const void* function) const {
   const std::shared_lock lock(mutex_);
-  return functions_.contains(function);
+  const auto found = functions_.find(function);
+  return found != functions_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 void Modules::add_literal(const char* text) {
@@ -198,7 +199,7 @@ void Modules::index_code(const Module& module) {
     kernels_.emplace(kernel.host_address, &kernel);
     kernels_.emplace(reinterpret_cast<const void*>(kernel.entry), &kernel);
   }
-  functions_.insert(module.tables()->functions.begin(), module.tables()->functions.end());
+  for (const auto& [address, traits] : module.tables()->functions) functions_.emplace(address, traits);
 }
 
 // An initial value may point to another variable, of this module or of one that is loaded later.

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <shared_mutex>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "memory/arena.h"
@@ -53,7 +53,8 @@ class Modules {
   // The shared variables of functions that were not inlined, by offset.
   [[nodiscard]] std::vector<const abi::SharedVariable*> common_shared_variables() const;
   [[nodiscard]] bool uses_device_runtime() const;
-  [[nodiscard]] bool is_device_function(const void* function) const;
+  // Empty unless it is a device function whose address is taken.
+  [[nodiscard]] std::optional<std::uint64_t> traits_of(const void* function) const;
 
   // The same line of host code, at an address that stays valid if its library is unloaded.
   const abi::SourceLocation* lasting(const abi::SourceLocation* where) {
@@ -88,7 +89,7 @@ class Modules {
   bool uses_device_runtime_ = false;
   bool has_noted_unchecked_code_ = false;
   std::unordered_map<const void*, const abi::Kernel*> kernels_;
-  std::unordered_set<const void*> functions_;
+  std::unordered_map<const void*, std::uint64_t> functions_;  // With their traits.
   std::unordered_map<const void*, Allocation*> symbols_;
   std::map<std::uintptr_t, Allocation*> variables_by_image_;
   std::vector<const abi::SharedVariable*> common_shared_;

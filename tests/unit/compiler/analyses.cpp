@@ -47,8 +47,8 @@ std::set<std::string> names_of(std::uint64_t traits) {
   for (const auto& [trait, name] :
        {NAMED(communicates), NAMED(ordered_atomics), NAMED(spins), NAMED(barriers), NAMED(syncs_warps),
         NAMED(syncs_threads), NAMED(syncs_blocks), NAMED(observes_shared), NAMED(observes_global),
-        NAMED(block_scopes), NAMED(writes_anywhere), NAMED(deep_stack), NAMED(launches),
-        NAMED(common_shared)})
+        NAMED(block_scopes), NAMED(writes_anywhere), NAMED(deep_stack), NAMED(launches), NAMED(common_shared),
+        NAMED(waits_in_library)})
     if ((traits & trait) != 0) names.insert(name);
   return names;
 }
