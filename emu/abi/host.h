@@ -22,6 +22,12 @@ extern WarpsanAddressRange __warpsan_watched[2];
 void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_t flags,
                            const warpsan::abi::SourceLocation* where);
 
+// Host code is about to store or pass on `result`, which it has computed from `origin`, a pointer into range
+// 0.
+void __warpsan_pointer_derived(const void* origin, const void* result);
+// It is about to free or delete `size` bytes. For free() the size is 0, and for a delete without one it is 1.
+void __warpsan_host_free(void* address, std::uint64_t size, const warpsan::abi::SourceLocation* where);
+
 // Called before MPI_Init, and before a `function` of MPI's profiling interface, which warpsan does not see.
 void __warpsan_starting_mpi();
 void __warpsan_bypassing_mpi(const char* function, const warpsan::abi::SourceLocation* where);

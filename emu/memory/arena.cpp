@@ -12,6 +12,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include <set>
 #include "memory/pages.h"
 #include "model/sanitizers.h"
 
@@ -109,6 +110,8 @@ struct Arena::State {
   std::deque<Adopted> adopted;
   std::map<std::uintptr_t, Allocation*> adopted_by_address;
   std::atomic<bool> any_adopted = false;
+  std::set<std::uintptr_t> shifted_pointers;
+  std::atomic<bool> any_shifted = false;
   std::map<std::uint64_t, Allocation*> live;
   std::uint64_t next_serial = 0;
   std::size_t used = 0;
@@ -242,6 +245,22 @@ Allocation* Arena::find(std::uintptr_t address) const {
   if (after == state_->adopted_by_address.begin()) return nullptr;
   Allocation* before = std::prev(after)->second;
   return before->contains(address, 1) ? before : nullptr;
+}
+
+Allocation* Arena::origin_of(std::uintptr_t pointer) const {
+  Allocation* allocation = find(pointer);
+  if (allocation == nullptr || !allocation->contains(pointer, 0)) return nullptr;
+  if (!state_->any_shifted) return allocation;
+  const std::shared_lock lock(state_->mutex);
+  return state_->shifted_pointers.contains(pointer) ? nullptr : allocation;
+}
+
+void Arena::note_derived_pointer(std::uintptr_t origin, std::uintptr_t result) {
+  const Allocation* source = find(origin);
+  if (source == nullptr || result >= source->address() || !source->contains(origin, 0)) return;
+  const std::scoped_lock lock(state_->mutex);
+  state_->shifted_pointers.insert(result);
+  state_->any_shifted = true;
 }
 
 std::vector<Allocation*> Arena::live() const {

@@ -28,6 +28,10 @@ class Arena {
 
   // The allocation whose slot holds this address, even if it is freed or the address is outside its bounds.
   [[nodiscard]] Allocation* find(std::uintptr_t address) const;
+  // The allocation that a pointer with this value was derived from: the one that it points into or just past.
+  // Null if there is none, or if the host has shifted a pointer to this value from another allocation.
+  [[nodiscard]] Allocation* origin_of(std::uintptr_t pointer) const;
+  void note_derived_pointer(std::uintptr_t origin, std::uintptr_t result);
   // Those not freed, oldest first.
   [[nodiscard]] std::vector<Allocation*> live() const;
 

@@ -7,6 +7,7 @@
 
 #include "abi/host.h"
 #include "compiler/host/mpi.h"
+#include "compiler/host/pointers.h"
 #include "compiler/ir/constants.h"
 #include "compiler/ir/hook.h"
 
@@ -79,14 +80,14 @@ bool is_call_with(const CallBase& each, const LibraryBuffer& buffer) {
          (!buffer.counts_elements || is_size(1));
 }
 
-void add_accesses(Instruction& instruction, const SmallPtrSetImpl<const Value*>& lent_variables,
+void add_accesses(Instruction& instruction, const SmallPtrSetImpl<const Value*>& mpi_buffers,
                   std::vector<HostAccess>& accesses) {
   std::uint32_t strength = instruction.isVolatile() ? access::is_volatile : 0;
   if (instruction.isAtomic()) strength = access::is_atomic;
   const auto add = [&](Value* address, Value* size, std::uint32_t flags) {
     const Value* object = getUnderlyingObject(address);
     // A variable can be registered too, but that is rare, and these accesses are the most frequent.
-    if ((!isa<AllocaInst, GlobalValue>(object) || lent_variables.contains(object)) &&
+    if ((!isa<AllocaInst, GlobalValue>(object) || mpi_buffers.contains(object)) &&
         address->getType()->getPointerAddressSpace() == 0)
       accesses.push_back({&instruction, address, size, flags | strength});
   };
@@ -117,22 +118,15 @@ void add_accesses(Instruction& instruction, const SmallPtrSetImpl<const Value*>&
 
 void check(const HostAccess& each, Constant* location) {
   IRBuilder<> builder(each.instruction);
-  Type* word = builder.getInt64Ty();
-  Value* ranges = each.instruction->getModule()->getOrInsertGlobal(
-      "__warpsan_watched", ArrayType::get(word, sizeof __warpsan_watched / 8));
-  Value* address = builder.CreatePtrToInt(each.address, word);
-  const auto is_in = [&](unsigned range) {
-    const auto field = [&](unsigned index) {
-      return builder.CreateLoad(word, builder.CreateConstGEP1_32(word, ranges, 2 * range + index));
-    };
-    return builder.CreateICmpULT(builder.CreateSub(address, field(0)), field(1));
-  };
+  Value* in_arena = is_watched(builder, each.address, 0);
+  Value* in_use = is_watched(builder, each.address, 1);
   Instruction* slow =
-      SplitBlockAndInsertIfThen(builder.CreateOr(is_in(0), is_in(1)), each.instruction, false,
+      SplitBlockAndInsertIfThen(builder.CreateOr(in_arena, in_use), each.instruction, false,
                                 MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
   builder.SetInsertPoint(slow);
   call(builder, WARPSAN_HOOK(__warpsan_host_access),
-       {each.address, builder.CreateZExt(each.size, word), builder.getInt32(each.flags), location});
+       {each.address, builder.CreateZExt(each.size, builder.getInt64Ty()), builder.getInt32(each.flags),
+        location});
 }
 
 }  // namespace
@@ -200,12 +194,14 @@ void redirect_managed_variable(Constant& host_variable, GlobalVariable& descript
 
 void check_host_accesses(Module& module, SourceMap& sources) {
   std::vector<HostAccess> accesses;
-  const auto lent_variables = variables_lent_to_mpi(module);
-  for (Function& function : module)
-    if (is_host_code(function))
-      for (Instruction& instruction : instructions(function))
-        add_accesses(instruction, lent_variables, accesses);
+  const auto mpi_buffers = variables_used_by_mpi(module);
   Constants constants(module);
+  for (Function& function : module) {
+    if (!is_host_code(function)) continue;
+    for (Instruction& instruction : instructions(function)) add_accesses(instruction, mpi_buffers, accesses);
+    announce_shifted_pointers(function);
+    announce_frees(function, [&](const Instruction& each) { return location_of(each, sources, constants); });
+  }
   const bool uses_mpi = any_of(module, is_mpi_function);
   for (const HostAccess& each : accesses) {
     Constant* location = location_of(*each.instruction, sources, constants);

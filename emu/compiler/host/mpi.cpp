@@ -57,7 +57,7 @@ void announce_mpi_calls(Module& module, function_ref<Constant*(const Instruction
     }
 }
 
-SmallPtrSet<const Value*, 8> variables_lent_to_mpi(const Module& module) {
+SmallPtrSet<const Value*, 8> variables_used_by_mpi(const Module& module) {
   SmallPtrSet<const Value*, 8> variables;
   for (const Function& function : module) {
     const StringRef name = function.getName();

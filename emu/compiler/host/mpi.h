@@ -11,7 +11,7 @@ bool is_mpi_function(const Function& function);
 void announce_mpi_calls(Module& module, function_ref<Constant*(const Instruction&)> location_of);
 
 // The variables that are given to MPI calls which return before they are done with their buffers.
-SmallPtrSet<const Value*, 8> variables_lent_to_mpi(const Module& module);
+SmallPtrSet<const Value*, 8> variables_used_by_mpi(const Module& module);
 
 // For an access that may store a pointer in a shared window, or follow one that came from there.
 void check_window_pointers(Instruction& access, Value* address, Value* size, bool writes, Constant* location);

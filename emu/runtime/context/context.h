@@ -26,6 +26,7 @@
 #include "runtime/context/graphs/executables.h"
 #include "runtime/context/handles.h"
 #include "runtime/context/host_access.h"
+#include "runtime/context/host_buffers.h"
 #include "runtime/context/textures.h"
 #include "runtime/launch/launch_resources.h"
 #include "runtime/modules/modules.h"
@@ -54,6 +55,7 @@ class Context {
   Arena arena;
   Modules modules{arena};
   WatchedHostMemory watched_host_memory;
+  HostBuffers host_buffers;
   LaunchResources launch_resources{arena};
   // For streams and events that kernels create. It starts far from the host's handles.
   std::atomic<std::uintptr_t> last_grid_handle = std::uintptr_t{0xde} << 48;

@@ -183,3 +183,8 @@ void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_
   warpsan::Allocation* allocation = quiet.holding(touch.address, size);
   allocation ? note_write(*allocation, touch) : check_fully(touch);
 }
+
+void __warpsan_pointer_derived(const void* origin, const void* result) {
+  warpsan::arena().note_derived_pointer(reinterpret_cast<std::uintptr_t>(origin),
+                                        reinterpret_cast<std::uintptr_t>(result));
+}

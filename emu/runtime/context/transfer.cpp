@@ -237,7 +237,18 @@ void issue(const Fill& fill, AsyncIn handle) {
   if (!handle && !to.is_device_only()) context().scheduler.wait(stream->queue.end().clock);
 }
 
-Work work_for(const Copy& copy) { return copy_work(check(copy)); }
+Work work_for(const Copy& copy) {
+  const CopySides sides = check(copy);
+  Work work = copy_work(sides);
+  for (const Side* side : {&sides.to, &sides.from}) {
+    if (!side->is_pageable() || side->row_count() == 0) continue;
+    work.step = [actor = work.actor, buffer = context().host_buffers.watch(side->row(0)),
+                 run = std::move(work.step)](Step& step) {
+      return step.error != 0 || buffer->check_live(actor, step) ? run(step) : Progress::finished;
+    };
+  }
+  return work;
+}
 
 Work work_for(const Fill& fill) { return fill_work(check(fill), fill); }
 

@@ -141,8 +141,7 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
     // A pointer outside its allocation, as for indices from 1, may be used to write anywhere. So may a null
     // one.
     const auto address = reinterpret_cast<std::uintptr_t>(pointer_at(config, parameter));
-    const Allocation* target = arena().find(address);
-    written_parameters.push_back(target != nullptr && target->contains(address, 0) ? target : nullptr);
+    written_parameters.push_back(arena().origin_of(address));
   }
   for (const abi::PointerParameter& parameter : config.kernel->pointers)
     parameter_regions.push_back(&region_at(pointer_at(config, parameter)));
@@ -212,8 +211,8 @@ void Launch::State::end_block(unsigned worker, exec::Block& block) {
 const abi::Region& Launch::State::region_at(const void* pointer) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   if (const PoolAnnotation* annotation = find_pool_annotation(config, address)) return annotation->region;
-  Allocation* allocation = arena().find(address);
-  return allocation != nullptr && allocation->contains(address, 0) ? region_of(*allocation) : no_region;
+  Allocation* allocation = arena().origin_of(address);
+  return allocation != nullptr ? region_of(*allocation) : no_region;
 }
 
 bool Launch::State::may_write(const Allocation& allocation) const {
