@@ -31,13 +31,15 @@ struct NewAccess {
   CellState state;  // `other` is a strong access: an atomic or a volatile one.
   // Of two reads by one thread in one tick the later is remembered, unless it yields to the earlier.
   bool yields;
+  bool non_coherent = false;  // A read that no write of the launch may precede, not even its own thread's.
 
   // Races of a read in WARPSAN_DELIBERATE_RACE are not reported, so it must not displace one whose races are.
   static constexpr NewAccess with(std::uint32_t flags) {
-    return {state_for(flags), (flags & access::deliberate) != 0};
+    return {state_for(flags), (flags & access::deliberate) != 0, (flags & access::non_coherent) != 0};
   }
   static constexpr NewAccess plain(bool writes, std::uint32_t flags) {
-    return with((writes ? access::writes : access::reads) | (flags & access::deliberate));
+    return with((writes ? access::writes : access::reads) |
+                (writes ? flags & access::deliberate : flags & (access::deliberate | access::non_coherent)));
   }
 };
 
@@ -74,7 +76,7 @@ enum class Update : std::uint8_t {
       if (reads && access.yields) return Update::keep;
       return plain ? Update::replace : Update::none;
     case Held::own_write:
-      return plain ? Update::keep : Update::none;
+      return plain && !access.non_coherent ? Update::keep : Update::none;
     case Held::ordered_reads:
       return plain ? Update::replace : Update::none;
     case Held::ordered_write:  // Another thread's read could still race with it, and would not with a read.

@@ -49,6 +49,10 @@ inline constexpr std::uint32_t takes_turns = 1U << 15;  // An atomic whose place
 inline constexpr std::uint32_t widened = 1U << 16;      // libcu++ touches the word around a smaller atomic.
 inline constexpr std::uint32_t cannot_race = 1U << 17;  // As the compiler has proved. Never set in a Site.
 inline constexpr std::uint32_t deliberate = 1U << 18;   // Inside WARPSAN_DELIBERATE_RACE.
+inline constexpr std::uint32_t non_coherent =
+    1U << 19;  // Through the read-only cache, as by __ldg or a texture.
+inline constexpr std::uint32_t also_read =
+    1U << 20;  // A write whose thread reads the same bytes, with no barrier between.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 

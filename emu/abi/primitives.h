@@ -147,6 +147,9 @@ __attribute__((device)) unsigned __warpsan_active_mask();
 __attribute__((device)) unsigned long long __warpsan_special(warpsan::Special which);
 __attribute__((device)) warpsan::Space __warpsan_space_of(const void* address);
 
+// Returns `address`. The caller's own loads through the result go through the read-only cache.
+__attribute__((device)) const void* __warpsan_non_coherent(const volatile void* address);
+
 // cp.async: `size` is 4, 8 or 16, of which `source_size` bytes are read and the rest are zero.
 __attribute__((device)) void __warpsan_async_copy(void* shared, const void* global, unsigned size,
                                                   unsigned source_size);

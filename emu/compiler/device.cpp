@@ -6,6 +6,7 @@
 
 #include <deque>
 
+#include "compiler/analysis/own_reads.h"
 #include "compiler/analysis/spin_loops.h"
 #include "compiler/compile_error.h"
 #include "compiler/debug/debug_build.h"
@@ -91,6 +92,7 @@ struct Unit {
       if (loop->getLoopLatch()->getTerminator()->getNumSuccessors() > 1)
         SplitEdge(loop->getLoopLatch(), loop->getHeader(), &dominators, &loops);
     effects.emplace(function, is_kernel, settings, sources);
+    find_writes_beside_own_reads(*effects);
     spins = find_spin_loops(*effects, loops, dominators);
     for (const SpinLoop& spin : spins)
       if (const SourcePlace place = sources.place_of(spin.poll->getDebugLoc());

@@ -1,7 +1,7 @@
 // Fetches from texture objects.
 //
-// Invariant: a fetch is ordinary loads of exactly the texels that have a weight in its result, so every check
-// sees through it.
+// Invariant: a fetch is non-coherent loads of exactly the texels that have a weight in its result, so every
+// check sees through it.
 #pragma once
 
 #include "texture_types.h"
@@ -138,10 +138,11 @@ class Sampler {
     if (channel >= layout_.channels) return 0;
     if ((x | y | z) < 0) return descriptor_->border[channel & 3];
     const int bytes = layout_.channel_bytes;
-    const unsigned char* at = layout_.data + (size_t(z) * layout_.height + y) * layout_.pitch +
-                              (size_t(x) * layout_.channels + channel) * bytes;
-    if (bytes == 4) return *reinterpret_cast<const unsigned*>(at);
-    return widen_channel(layout_, bytes == 2 ? *reinterpret_cast<const unsigned short*>(at) : *at);
+    const void* at = __warpsan_non_coherent(layout_.data + (size_t(z) * layout_.height + y) * layout_.pitch +
+                                            (size_t(x) * layout_.channels + channel) * bytes);
+    if (bytes == 4) return *static_cast<const unsigned*>(at);
+    return widen_channel(layout_, bytes == 2 ? *static_cast<const unsigned short*>(at)
+                                             : *static_cast<const unsigned char*>(at));
   }
 
   WARPSAN_DEVICE Texel texel(int x, int y, int z) const {

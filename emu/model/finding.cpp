@@ -37,6 +37,7 @@ constexpr std::array<KindInfo, kind_count> kinds{{
     {"api-error", Severity::warning},
     {"type-mismatch", Severity::error},
     {"leak", Severity::warning},
+    {"stale-read", Severity::error},
     {"unsupported", Severity::error},
 }};
 

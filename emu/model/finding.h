@@ -34,6 +34,7 @@ enum class Kind : std::uint8_t {
   api_error,
   type_mismatch,
   leak,
+  stale_read,
   unsupported
 };
 inline constexpr std::size_t kind_count = static_cast<std::size_t>(Kind::unsupported) + 1;

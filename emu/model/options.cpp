@@ -225,9 +225,9 @@ bool Options::checks_kernel(const std::string& name) const {
 
 bool Options::wants(const Finding& finding) const {
   using enum Kind;
-  constexpr std::array optional{data_race,          same_value_race,   volatile_race,  barrier_divergence,
-                                barrier_after_exit, warp_mask,         dispatch_order, order_dependence,
-                                float_order,        uninitialized_read};
+  constexpr std::array optional{data_race,          same_value_race,    volatile_race,  barrier_divergence,
+                                barrier_after_exit, warp_mask,          dispatch_order, order_dependence,
+                                float_order,        uninitialized_read, stale_read};
   if (finding.kind == unsupported) return true;
   return enabled(finding.kind) &&
          (finding.kernel.empty() || std::ranges::count(optional, finding.kind) == 0 ||

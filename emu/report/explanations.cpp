@@ -140,6 +140,11 @@ constexpr std::array<Explanation, kind_count> explanations{{
      "leak' is given.",
      "cudaMalloc(&scratch, bytes);\nif (n == 0) return;  // No cudaFree.",
      "Free it on every path, best from a destructor."},
+    {Kind::stale_read, "__ldg or a texture reads what the same launch has written.",
+     "These loads go through a cache that does not see the running launch's writes. A GPU may return the old "
+     "value, even after a barrier. Reading first and writing afterwards is fine.",
+     "data[i] = 1;\n__syncthreads();\nout[i] = __ldg(&data[63 - i]);",
+     "Read it with a plain load, or in a later launch."},
     {Kind::unsupported, "The program reached something that warpsan does not model.",
      "This says nothing against the program, but what follows was not checked. So it cannot be switched off "
      "or "

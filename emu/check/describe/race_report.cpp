@@ -23,6 +23,7 @@ class RaceDescription {
 
   void write() {
     const std::string memory = report_.memory_name(race_.address, race_.order.shared_memory(), later_.site);
+    if (race_.kind == Kind::stale_read) return write_stale_read(memory);
     finding_.message = race_.kind == Kind::same_value_race
                            ? fmt::format("two threads write the same value to {}", memory)
                            : fmt::format("{} races with {} {} {}", name(later_), with_article(name(earlier_)),
@@ -36,6 +37,15 @@ class RaceDescription {
   }
 
  private:
+  void write_stale_read(const std::string& memory) {
+    finding_.message =
+        fmt::format("{} is read through the read-only cache after this launch has written it", memory);
+    locate(later_);
+    locate(earlier_);
+    explain("__ldg, ld.global.nc and textures do not see the running launch's writes, even after a barrier",
+            "read it with a plain load, or in a later launch");
+  }
+
   [[nodiscard]] std::string name(const Record& record) const {
     return access_name(report_.site(record.site));
   }

@@ -142,7 +142,8 @@ class RaceDetector::Update {
     Cell write = 0;
     for (const Cell cell : {first, state > CellState::write ? second : first}) {
       const Record earlier = record_in(cell);
-      if (earlier.strong() || !order_.precedes(earlier, record_.thread)) return false;
+      if (earlier.strong() || !order_.precedes(earlier, record_.thread) || is_stale_after(earlier))
+        return false;
       const abi::Update update = abi::choose_update(
           abi::NewAccess::with(record_.flags),
           Case{earlier.writes() ? Held::ordered_write : Held::ordered_reads, [] { return true; }},
@@ -168,6 +169,7 @@ class RaceDetector::Update {
         return other.has(abi::access::is_async) && other.same_thread(record_);
       });
 
+    if (record_.has(abi::access::non_coherent)) find_stale_read(history, address, size);
     const std::optional<Record> read = observe(history);
     const std::uint64_t followed = read ? read->sequence : 0;
     bool raced = false;
@@ -181,6 +183,21 @@ class RaceDetector::Update {
     history.add(record, order_, orderings_, followed, raced);
     if (read) follow(history, *read);
     store(history, first, second, address);
+  }
+
+  [[nodiscard]] bool is_stale_after(const Record& earlier) const {
+    return record_.has(abi::access::non_coherent) && !shared_ && earlier.writes();
+  }
+
+  // A read never displaces a write of global memory, so one is still here if the launch has made any. One
+  // that is not ordered before the read is a race instead.
+  void find_stale_read(History& history, std::uintptr_t address, unsigned size) const {
+    for (const RecordList& list : history.lists())
+      for (const Record& earlier : list.records()) {
+        if (!is_stale_after(earlier)) break;
+        if (!order_.precedes(earlier, record_.thread)) continue;
+        return detector_.sink_.on_race({Kind::stale_read, earlier, record_, address, size, order_});
+      }
   }
 
   // A strong read learns what the latest write has released. Returns that write.
@@ -238,6 +255,8 @@ class RaceDetector::Update {
     constexpr std::uint32_t kind = abi::access::writes | abi::access::strong | abi::access::is_async;
     if ((earlier.flags & kind) != abi::access::writes || (record_.flags & kind) != abi::access::writes)
       return false;
+    // Its write stands for its read too, and that races with any value.
+    if (earlier.has(abi::access::also_read)) return false;
     const auto memory_matches = [&] {
       for (std::uintptr_t byte = address; byte < address + size; ++byte) {
         const std::uintptr_t offset = byte - access_.address;

@@ -41,6 +41,7 @@ namespace warpsan::check {
   constexpr auto state = [](CellState each) { return static_cast<std::int64_t>(each); };
   constexpr std::int64_t read_to_pair = state(CellState::read) ^ state(CellState::block_reads);
 
+  access.non_coherent = false;  // Shared memory has no cache.
   const abi::Block& block = *first->block;
   const unsigned words = count * words_each;
   unsigned done = 0;

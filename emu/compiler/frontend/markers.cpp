@@ -67,11 +67,13 @@ bool only_keeps_neighbours(const LoadInst& load) {
 
 class AccessMarking {
  public:
-  explicit AccessMarking(Instruction& instruction)
-      : builder_(&instruction), layout_(instruction.getDataLayout()) {}
+  AccessMarking(Instruction& instruction, bool is_non_coherent)
+      : builder_(&instruction),
+        layout_(instruction.getDataLayout()),
+        reads_(access::reads | (is_non_coherent ? access::non_coherent : 0)) {}
 
   void mark(LoadInst& load) {
-    std::uint32_t flags = access::reads | (load.isVolatile() ? access::is_volatile : 0);
+    std::uint32_t flags = reads_ | (load.isVolatile() ? access::is_volatile : 0);
     if (load.getType()->isAggregateType()) flags |= access::copies;
     if (only_keeps_neighbours(load)) flags |= access::overwrites;
     if (add(load.getPointerOperand(), size_of(load.getType()), flags, load.getAlign()))
@@ -99,7 +101,7 @@ class AccessMarking {
     const std::uint32_t strength = operation.isVolatile() ? access::is_volatile : 0;
     std::uint32_t flags = access::writes | strength;
     auto* copy = dyn_cast<MemTransferInst>(&operation);
-    if (copy != nullptr && add(copy->getRawSource(), size, access::reads | access::copies | strength,
+    if (copy != nullptr && add(copy->getRawSource(), size, reads_ | access::copies | strength,
                                copy->getSourceAlign().valueOrOne(), nullptr, fields_of(*copy)))
       copy->setSourceAlignment(Align(1));
     if (is_safe(operation.getRawDest(), size, flags, layout_)) return;
@@ -174,7 +176,18 @@ class AccessMarking {
 
   IRBuilder<> builder_;
   const DataLayout& layout_;
+  std::uint32_t reads_;  // The flags of a read.
 };
+
+// Removes each op::NonCoherent, and returns the instructions that used its pointer.
+SetVector<Value*> take_non_coherent_users(Function& function) {
+  SetVector<Value*> users;
+  for (const auto& each : find_all<op::NonCoherent>(function)) {
+    users.insert(each.instruction->user_begin(), each.instruction->user_end());
+    replace(*each.instruction, match<op::NonCoherent>(each.instruction)->address);
+  }
+  return users;
+}
 
 // Clang sends a return through its cleanups by storing 1 in a slot that they switch on.
 bool starts_return_through_cleanups(const Instruction& instruction) {
@@ -192,8 +205,9 @@ bool starts_return_through_cleanups(const Instruction& instruction) {
 }  // namespace
 
 void mark_accesses(Function& function) {
+  const SetVector<Value*> non_coherent = take_non_coherent_users(function);
   for (Instruction* instruction : instructions_of(function)) {
-    AccessMarking marking(*instruction);
+    AccessMarking marking(*instruction, non_coherent.contains(instruction));
     if (auto* load = dyn_cast<LoadInst>(instruction))
       marking.mark(*load);
     else if (auto* store = dyn_cast<StoreInst>(instruction))

@@ -26,6 +26,12 @@ struct Marker {
   static constexpr Rules rules{.name = "warpsan.access"};
 };
 
+// Gives its operand. The Markers of the loads through that get abi::access::non_coherent.
+struct NonCoherent {
+  Value* address;
+  static constexpr Rules rules{.name = "__warpsan_non_coherent", .result = ir_type_of<void*>};
+};
+
 struct Atomic {
   Value* address;
   Value* operand;
@@ -486,13 +492,13 @@ struct FusedAccess {
 template <class... Ops>
 struct List {};
 
-using All = List<Marker, Atomic, Fence, Barrier, WarpOperation, ActiveMask, ReadSpecial, SpaceOf, AsyncCopy,
-                 AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap, Unsupported, FailAssertion,
-                 FailHostAssertion, Printf, Malloc, Free, ThreadIndex, BlockField, Check, CheckedAtomic,
-                 FindRegion, BadAccess, TakeTurn, Meeting, CheckTaint, Converge, NoteWrite, PassLoop,
-                 LeaveLoop, CheckStack, OverflowStack, CheckCallee, EnterCall, LeaveCall, BeginCounting,
-                 NoteOperand, GatherLanes, CountAccess, CountBranch, DebugEnter, DebugLeave, DebugWait,
-                 DebugResume, DebugAccess, Lane, FusedAccess>;
+using All = List<Marker, NonCoherent, Atomic, Fence, Barrier, WarpOperation, ActiveMask, ReadSpecial, SpaceOf,
+                 AsyncCopy, AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap, Unsupported,
+                 FailAssertion, FailHostAssertion, Printf, Malloc, Free, ThreadIndex, BlockField, Check,
+                 CheckedAtomic, FindRegion, BadAccess, TakeTurn, Meeting, CheckTaint, Converge, NoteWrite,
+                 PassLoop, LeaveLoop, CheckStack, OverflowStack, CheckCallee, EnterCall, LeaveCall,
+                 BeginCounting, NoteOperand, GatherLanes, CountAccess, CountBranch, DebugEnter, DebugLeave,
+                 DebugWait, DebugResume, DebugAccess, Lane, FusedAccess>;
 
 // Where lanes wait for one another.
 inline bool is_meeting(const Value* value) { return is<Barrier, Meeting>(value); }

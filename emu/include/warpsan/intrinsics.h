@@ -35,6 +35,12 @@ WARPSAN_SPACE_CASTS(local, 0)
 WARPSAN_SPACE_CASTS(shared, __warpsan_special(warpsan::Special::shared_window))
 #undef WARPSAN_SPACE_CASTS
 
+// The read-only cache does not see what the running launch writes.
+template <class Value>
+WARPSAN_DEVICE Value __ldg(const Value* address) {
+  return *static_cast<const Value*>(__warpsan_non_coherent(address));
+}
+
 // Loads and stores with cache hints. To the memory model they are plain accesses.
 
 #define WARPSAN_LOAD(name)                          \
@@ -47,7 +53,7 @@ WARPSAN_SPACE_CASTS(shared, __warpsan_special(warpsan::Special::shared_window))
   WARPSAN_DEVICE void name(Value* address, typename warpsan::Identity<Value>::type value) { \
     *address = value;                                                                       \
   }
-WARPSAN_LOAD(__ldg)
+
 WARPSAN_LOAD(__ldca)
 WARPSAN_LOAD(__ldcg)
 WARPSAN_LOAD(__ldcs)

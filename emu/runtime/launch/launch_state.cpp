@@ -70,7 +70,7 @@ bool ticks_advance(const LaunchConfig& launch) {
 
 bool checks_races(const LaunchConfig& launch) {
   return (options().enabled(Kind::data_race) || options().enabled(Kind::same_value_race) ||
-          options().enabled(Kind::volatile_race)) &&
+          options().enabled(Kind::volatile_race) || options().enabled(Kind::stale_read)) &&
          launch_resources().kernel_filter.is_chosen_for_checks(*launch.kernel);
 }
 

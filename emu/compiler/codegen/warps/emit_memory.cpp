@@ -67,8 +67,11 @@ void WarpEmitter::emit_fused(const Call<op::FusedAccess>& fused) {
     return store(transfer, values);
   }
 
-  // A store that is certain to follow makes the record of this load redundant.
-  for (Instruction* later = instruction.getNextNode(); later != nullptr; later = later->getNextNode()) {
+  // A store that is certain to follow makes the record of this load redundant. A non-coherent load must be
+  // checked as itself, since it may not follow the thread's own store.
+  const bool is_coherent = !fused.access.has(abi::access::non_coherent);
+  for (Instruction* later = instruction.getNextNode(); is_coherent && later != nullptr;
+       later = later->getNextNode()) {
     const auto other = match<op::FusedAccess>(later);
     if (!other && later->mayWriteToMemory()) break;
     if (!other || !other->access.has(abi::access::writes)) continue;

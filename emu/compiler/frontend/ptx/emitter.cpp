@@ -236,12 +236,15 @@ void Emitter::attempt(const std::function<std::optional<std::string>()>& body) {
   }
 }
 
-Values Emitter::load(const Value& address, ptx::Type type, unsigned count, bool is_volatile) {
+Values Emitter::load(const Value& address, ptx::Type type, unsigned count, bool is_volatile,
+                     bool is_non_coherent) {
   auto& builder = state_->builder;
+  llvm::Value* pointer = state_->pointer(address);
+  if (is_non_coherent) pointer = create(builder, op::NonCoherent{pointer});
   llvm::Type* element = ir_type(builder, type);
   llvm::Value* loaded =
-      builder.CreateAlignedLoad(count == 1 ? element : llvm::FixedVectorType::get(element, count),
-                                state_->pointer(address), llvm::Align(count * type.width() / 8), is_volatile);
+      builder.CreateAlignedLoad(count == 1 ? element : llvm::FixedVectorType::get(element, count), pointer,
+                                llvm::Align(count * type.width() / 8), is_volatile);
   Values elements;
   for (unsigned i = 0; i < count; ++i) {
     elements.emplace_back(builder, count == 1 ? loaded : builder.CreateExtractElement(loaded, i), type);

@@ -65,7 +65,8 @@ class Emitter {
   void attempt(const std::function<std::optional<std::string>()>& body);
 
   // One access of `count` elements, aligned to its whole size.
-  Values load(const Value& address, ptx::Type type, unsigned count, bool is_volatile = false);
+  Values load(const Value& address, ptx::Type type, unsigned count, bool is_volatile = false,
+              bool is_non_coherent = false);
   void store(const Value& address, const Values& elements, bool is_volatile = false);
 
   // A function of the math library, by its name without `__nv_`.

@@ -33,8 +33,11 @@ Value atomic(Operation& op, AtomicOp kind, const Value& address, const Value& op
 // The modifiers of `ld` and `st`.
 struct Access {
   explicit Access(Operation& op)
-      : space(op.take_space()), count(op.take_vector_size()), is_volatile(op.take("volatile")) {
-    op.take_any({"weak", "mmio", "nc"});
+      : space(op.take_space()),
+        count(op.take_vector_size()),
+        is_volatile(op.take("volatile")),
+        is_non_coherent(op.take("nc")) {
+    op.take_any({"weak", "mmio"});
     op.take_cache_hints();
     const auto order = take_order(op);
     const auto scope = take_scope(op);
@@ -54,6 +57,7 @@ struct Access {
   std::optional<Space> space;
   unsigned count;
   bool is_volatile;
+  bool is_non_coherent;
   Type type;
   std::optional<Emitter::Ordering> ordering;  // Of a strong access.
 };
@@ -62,7 +66,8 @@ void load(Operation& op) {
   const Access access(op);
   const Value address = op.address(1, access.space);
   if (!access.ordering) {
-    op.write_vector(0, op.emit().load(address, access.type, access.count, access.is_volatile));
+    op.write_vector(
+        0, op.emit().load(address, access.type, access.count, access.is_volatile, access.is_non_coherent));
     return;
   }
   Values words;
