@@ -53,6 +53,7 @@ inline constexpr std::uint32_t non_coherent =
     1U << 19;  // Through the read-only cache, as by __ldg or a texture.
 inline constexpr std::uint32_t also_read =
     1U << 20;  // A write whose thread reads the same bytes, with no barrier between.
+inline constexpr std::uint32_t within_device = 1U << 21;  // An atomic whose scope is less than the system.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 
@@ -121,7 +122,9 @@ inline constexpr std::uint64_t launches = 1U << 12;         // Queues grids, cop
 inline constexpr std::uint64_t common_shared = 1U << 13;    // Uses a variable of Module::common_shared.
 inline constexpr std::uint64_t waits_in_library =
     1U << 14;  // CCCL's own code spins, not a functor that it calls.
-inline constexpr std::uint64_t all = (1U << 15) - 1;
+inline constexpr std::uint64_t fences_device = 1U << 15;  // Has a fence of at least that scope.
+inline constexpr std::uint64_t fences_system = 1U << 16;
+inline constexpr std::uint64_t all = (1U << 17) - 1;
 }  // namespace trait
 
 struct Parameter {

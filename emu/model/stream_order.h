@@ -47,6 +47,13 @@ class StreamClock {
     for (std::size_t t = other.ticks_.size(); t-- > 0;) join({t, other.ticks_[t]});
   }
 
+  // All of this but `epoch` and what follows it on its timeline.
+  [[nodiscard]] StreamClock before(StreamEpoch epoch) const {
+    StreamClock rest = *this;
+    if (covers(epoch)) rest.ticks_[epoch.timeline] = epoch.tick - 1;
+    return rest;
+  }
+
   // Keeps only what `other` covers too.
   void meet(const StreamClock& other) {
     for (std::size_t t = 0; t < ticks_.size(); ++t) ticks_[t] = std::min(ticks_[t], other[t]);
@@ -78,6 +85,9 @@ struct Actor {
 
 // In Touch::flags, beside abi::access: a copy or fill of at most eight bytes, which can carry a flag.
 inline constexpr std::uint32_t word_transfer = 1U << 31;
+// Likewise: the access is that of a kernel which has a fence of at least this scope.
+inline constexpr std::uint32_t beside_device_fence = 1U << 30;
+inline constexpr std::uint32_t beside_system_fence = 1U << 29;
 
 // Hears what each operation and the host touched, in the order in which that really happened.
 class StreamObserver {

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace warpsan {
 namespace {
@@ -149,6 +151,23 @@ Finding describe_race_in_launch_tree(const RacingAccess& earlier, const RacingAc
     finding.at(side->actor.site, "launch", quoted_kernel(side->actor.name) + " launched here");
   }
   return finding;
+}
+
+void explain_unfenced_flag(Finding& finding, const UnfencedFlag& flag) {
+  const char* fence = flag.needs_system_scope ? "__threadfence_system()" : "__threadfence()";
+  std::vector<std::string> gaps;
+  if (flag.unreleased_write != nullptr)
+    gaps.push_back("before the write" + place("at", flag.unreleased_write));
+  if (flag.unacquired_read != nullptr) gaps.push_back("after the read" + place("at", flag.unacquired_read));
+  finding.why = fmt::format("one side has seen a flag or counter of the other, but there is no {} {}", fence,
+                            fmt::join(gaps, ", nor "));
+  finding.fix = fmt::format("if that is meant to order the two, put {} {}", fence, fmt::join(gaps, " and "));
+}
+
+void explain_narrow_scope(Finding& finding, const Touch& atomic) {
+  finding.why = fmt::format("the atomic{} has device scope, which leaves out the host and other devices",
+                            place("at", atomic.where));
+  finding.fix = "give it system scope, as atomicAdd_system has, or wait for the kernel first";
 }
 
 Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {

@@ -22,4 +22,15 @@ Finding describe_race_in_launch_tree(const RacingAccess& earlier, const RacingAc
 // "`produce` in stream 2"
 std::string name_of(const Actor& actor);
 
+// A flag that one side has read from the other. A place is null if that side has its fence.
+struct UnfencedFlag {
+  const abi::SourceLocation* unreleased_write;
+  const abi::SourceLocation* unacquired_read;
+  bool needs_system_scope;
+};
+
+// These replace the `why` and `fix` of a stream race.
+void explain_unfenced_flag(Finding& finding, const UnfencedFlag& flag);
+void explain_narrow_scope(Finding& finding, const Touch& atomic);
+
 }  // namespace warpsan

@@ -14,6 +14,8 @@ namespace access = abi::access;
 // A loop of launches repeats its footprints within about this many operations.
 constexpr std::size_t repeats_to_try = 16;
 
+constexpr std::size_t unfenced_flags_kept = 16;
+
 bool has(const Touch& touch, std::uint32_t flags) { return (touch.flags & flags) != 0; }
 
 bool is_strong(const Touch& touch) { return has(touch, access::strong) && !has(touch, access::block_scope); }
@@ -26,6 +28,20 @@ bool is_flag_transfer(const Touch& transfer, const Touch& other) {
 
 bool are_both_strong(const Touch& a, const Touch& b) {
   return (is_strong(a) && is_strong(b)) || is_flag_transfer(a, b) || is_flag_transfer(b, a);
+}
+
+// Whether one is the host, or both are kernels on different devices. A copy is made by the other side's
+// device.
+bool need_system_scope(const Actor& a, const Actor& b) {
+  return a.type == Actor::Type::host || b.type == Actor::Type::host ||
+         (a.type == Actor::Type::launch && b.type == Actor::Type::launch &&
+          a.stream.device != b.stream.device);
+}
+
+// `order` is access::releases or access::acquires. The host and copies are not held to fences.
+bool is_fenced(const Actor& actor, const Touch& flag, std::uint32_t order, bool for_system) {
+  return actor.type != Actor::Type::launch ||
+         has(flag, order | (for_system ? beside_system_fence : beside_device_fence));
 }
 
 bool may_observe(const Touch& touch) {
@@ -63,17 +79,26 @@ void StreamRaceChecker::touched(const Actor& actor, StreamEpoch epoch, const Str
     if (!touch.where || !touch.where->file) touch.where = actor.site;
   }
   footprint.known.join(epoch);
-  add_handovers(footprint.known);
+  footprint.released = footprint.known;
+  add_handovers(footprint.known, epoch);
+  add_handovers(footprint.released);
 
+  find_narrow_scopes(footprint);
   observe_flags(footprint);
   find_races(footprint);
   remember(std::move(footprint));
 }
 
 void StreamRaceChecker::ordered(StreamEpoch epoch, const StreamClock& clock) {
-  Handover handover{epoch, clock};
-  add_handovers(handover.clock);
-  if (const auto older = std::ranges::find(handovers_, epoch, &Handover::epoch); older != handovers_.end()) {
+  add_handover({epoch, clock, true});
+}
+
+void StreamRaceChecker::add_handover(Handover handover) {
+  add_handovers(handover.clock, handover.epoch);
+  const auto is_alike = [&](const Handover& other) {
+    return other.epoch == handover.epoch && other.is_acquired == handover.is_acquired;
+  };
+  if (const auto older = std::ranges::find_if(handovers_, is_alike); older != handovers_.end()) {
     handover.clock.join(older->clock);
     handovers_.erase(older);
   }
@@ -101,9 +126,10 @@ bool StreamRaceChecker::remembers(const StreamClock& clock, std::uintptr_t begin
   return false;
 }
 
-void StreamRaceChecker::add_handovers(StreamClock& clock) const {
+void StreamRaceChecker::add_handovers(StreamClock& clock, std::optional<StreamEpoch> running) const {
   for (const Handover& handover : handovers_) {
-    if (clock.covers(handover.epoch)) clock.join(handover.clock);
+    if (clock.covers(handover.epoch) && (handover.is_acquired || handover.epoch != running))
+      clock.join(handover.clock);
   }
 }
 
@@ -121,29 +147,76 @@ void StreamRaceChecker::for_each_unordered_overlap(const Footprint& footprint, V
   }
 }
 
-// A strong read of what the other side wrote strongly orders the reader after the writer.
+// A strong read of what the other side wrote strongly orders the reader after the writer, as far as that is
+// released and acquired. Work that had finished before the writer started needs no release.
 void StreamRaceChecker::observe_flags(Footprint& footprint) {
   if (std::ranges::none_of(footprint.touches, may_observe)) return;
-  StreamClock seen;
+  StreamClock released, acquired;
   for_each_unordered_overlap(footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
-    if (may_observe(ours) && has(theirs, access::writes) && are_both_strong(ours, theirs))
-      seen.join(other.known);
+    if (!may_observe(ours) || !has(theirs, access::writes) || !are_both_strong(ours, theirs)) return;
+    const bool for_system = need_system_scope(footprint.actor, other.actor);
+    const bool releases = is_fenced(other.actor, theirs, access::releases, for_system);
+    const bool acquires = is_fenced(footprint.actor, ours, access::acquires, for_system);
+    (acquires ? acquired : released).join(releases ? other.known : other.known.before(other.epoch));
+    if (!releases || !acquires)
+      note_unfenced({other.epoch,
+                     footprint.epoch,
+                     other.known,
+                     {releases ? nullptr : theirs.where, acquires ? nullptr : ours.where, for_system}});
   });
-  if (footprint.known.covers(seen)) return;
-  footprint.known.join(seen);
-  ordered(footprint.epoch, seen);
+  if (!footprint.known.covers(acquired)) add_handover({footprint.epoch, acquired, true});
+  footprint.known.join(acquired);
+  footprint.released.join(acquired);
+  if (!footprint.released.covers(released)) add_handover({footprint.epoch, released, false});
+  footprint.released.join(released);
+}
+
+void StreamRaceChecker::note_unfenced(const SeenFlag& seen) {
+  std::erase_if(unfenced_flags_, [&](const SeenFlag& older) {
+    return older.writer == seen.writer && older.reader == seen.reader;
+  });
+  unfenced_flags_.push_front(seen);
+  if (unfenced_flags_.size() > unfenced_flags_kept) unfenced_flags_.pop_back();
+}
+
+// Such a flag still counts as ordering its reader, so that one cause gives one finding.
+void StreamRaceChecker::find_narrow_scopes(const Footprint& footprint) {
+  if (std::ranges::none_of(footprint.touches, is_strong)) return;
+  for_each_unordered_overlap(footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
+    const Touch& narrow = has(ours, access::within_device) ? ours : theirs;
+    if (!is_strong(ours) || !is_strong(theirs) || !has(narrow, access::within_device) ||
+        !need_system_scope(footprint.actor, other.actor) || footprint.released.covers(other.epoch))
+      return;
+    std::optional<Finding> finding = describe_if_new(footprint, ours, other, theirs);
+    if (!finding) return;
+    explain_narrow_scope(*finding, narrow);
+    sink_.report(std::move(*finding));
+  });
 }
 
 void StreamRaceChecker::find_races(const Footprint& footprint) {
   for_each_unordered_overlap(footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
-    if (!has(ours, access::writes) && !has(theirs, access::writes)) return;
-    if (are_both_strong(ours, theirs) || !reported_.emplace(std::minmax(ours.where, theirs.where)).second)
-      return;
-    RacingAccess earlier{other.actor, theirs};
-    RacingAccess later{footprint.actor, ours};
-    if (footprint.issued_at < other.issued_at) std::swap(earlier, later);
-    sink_.report(describe_stream_race(earlier, later, arena_));
+    if (are_both_strong(ours, theirs) || (is_strong(ours) && footprint.released.covers(other.epoch))) return;
+    std::optional<Finding> finding = describe_if_new(footprint, ours, other, theirs);
+    if (!finding) return;
+    const auto seen = std::ranges::find_if(unfenced_flags_, [&](const SeenFlag& each) {
+      const bool explains = each.writer == other.epoch ||
+                            (each.flag.unacquired_read != nullptr && each.past.covers(other.epoch));
+      return explains && footprint.known.covers(each.reader);
+    });
+    if (seen != unfenced_flags_.end()) explain_unfenced_flag(*finding, seen->flag);
+    sink_.report(std::move(*finding));
   });
+}
+
+std::optional<Finding> StreamRaceChecker::describe_if_new(const Footprint& footprint, const Touch& ours,
+                                                          const Footprint& other, const Touch& theirs) {
+  if (!has(ours, access::writes) && !has(theirs, access::writes)) return std::nullopt;
+  if (!reported_.emplace(std::minmax(ours.where, theirs.where)).second) return std::nullopt;
+  RacingAccess earlier{other.actor, theirs};
+  RacingAccess later{footprint.actor, ours};
+  if (footprint.issued_at < other.issued_at) std::swap(earlier, later);
+  return describe_stream_race(earlier, later, arena_);
 }
 
 void StreamRaceChecker::remember(Footprint footprint) {

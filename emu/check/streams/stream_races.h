@@ -8,6 +8,10 @@
 // new footprint is compared with all the remembered ones that it is not ordered after. So a race is found
 // whichever side ran first.
 //
+// A flag orders two operations as wholes, but only with a release on the writer's side and an acquire on the
+// reader's. A kernel has one if its access to the flag is one, or if it has a fence of a wide enough scope
+// anywhere.
+//
 // No locks: the scheduler calls it under its own.
 #pragma once
 
@@ -17,6 +21,8 @@
 #include <utility>
 #include <vector>
 
+#include <optional>
+#include "check/describe/stream_report.h"
 #include "memory/arena.h"
 #include "model/finding.h"
 #include "model/stream_order.h"
@@ -45,24 +51,43 @@ class StreamRaceChecker final : public StreamObserver {
     StreamClock known;           // All that it follows, through flags too, and its own epoch.
     std::vector<Touch> touches;  // In address order.
     std::uintptr_t end = 0;      // Of the highest touch.
+    StreamClock
+        released{};  // The same with what it has seen but not acquired, which is enough for strong accesses.
   };
 
   // Order that streams and events do not show: what follows `epoch` follows `clock`.
   struct Handover {
     StreamEpoch epoch;
     StreamClock clock;
+    bool is_acquired;  // If not, the operation's own plain accesses do not follow `clock`.
   };
 
-  void add_handovers(StreamClock& clock) const;
+  // A flag that was seen but lacked a release or an acquire, kept to explain the races that follow.
+  struct SeenFlag {
+    StreamEpoch writer;
+    StreamEpoch reader;
+    StreamClock past;  // The writer, and all that it follows.
+    UnfencedFlag flag;
+  };
+
+  void add_handover(Handover handover);
+  // `running` is the operation that the clock is for, if it is for its plain accesses.
+  void add_handovers(StreamClock& clock, std::optional<StreamEpoch> running = {}) const;
+  void note_unfenced(const SeenFlag& seen);
   template <class Visit>
   void for_each_unordered_overlap(const Footprint& footprint, Visit visit) const;
   void observe_flags(Footprint& footprint);
+  void find_narrow_scopes(const Footprint& footprint);
   void find_races(const Footprint& footprint);
+  // Empty if both only read, or if their lines have been reported.
+  std::optional<Finding> describe_if_new(const Footprint& footprint, const Touch& ours,
+                                         const Footprint& other, const Touch& theirs);
   void remember(Footprint footprint);
 
   const Arena& arena_;
   FindingSink& sink_;
   std::vector<std::deque<Footprint>> timelines_;  // Each in the order of its ticks.
+  std::deque<SeenFlag> unfenced_flags_;           // The latest few, newest first.
   std::vector<Handover> handovers_;               // Oldest first.
   std::set<std::pair<const abi::SourceLocation*, const abi::SourceLocation*>> reported_;
 };

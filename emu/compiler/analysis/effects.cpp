@@ -126,6 +126,7 @@ void Effects::add_atomic(const Call<op::Atomic>& atomic, check::Author author) {
       {op == AtomicOp::exchange && !used, access::overwrites},
       {op == AtomicOp::compare_exchange, access::compares},
       {*atomic.scope < Scope::device, access::block_scope},
+      {*atomic.scope < Scope::system, access::within_device},
       {*atomic.type >= AtomicType::f32 && op == AtomicOp::add, access::floating},
       {is_exempt(check::Exemption::atomic_on_surrounding_word, author) && is_rounded_down(atomic.address),
        access::widened},
@@ -149,12 +150,12 @@ void Effects::add_operation(CallInst& operation) {
     if (meeting->op.if_constant().value_or(WarpOp::sync) == WarpOp::sync)
       traits.add_warp_barrier(meeting->mask.if_constant() == UINT32_MAX);
   } else if (const auto fence = match<op::Fence>(&operation)) {
-    traits.add_release(fence->scope.if_constant().value_or(Scope::system));
+    traits.add_fence(fence->scope.if_constant().value_or(Scope::system));
   } else if (const auto request = match<op::CallRuntime>(&operation)) {
     const RuntimeCall which = request->which.if_constant().value_or(RuntimeCall::launch);
     if (which > RuntimeCall::synchronize) return;
     traits.add(trait::syncs_threads | (which == RuntimeCall::synchronize ? trait::spins : trait::launches));
-    traits.add_release(Scope::device);
+    traits.add_fence(Scope::device);
   }
 }
 

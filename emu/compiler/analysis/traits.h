@@ -41,6 +41,12 @@ class Traits {
     releases_to_device_ |= scope >= Scope::device;
   }
 
+  constexpr void add_fence(Scope scope) {
+    add_release(scope);
+    if (scope >= Scope::device) add(abi::trait::fences_device);
+    if (scope == Scope::system) add(abi::trait::fences_system);
+  }
+
   constexpr void add_barrier(bool of_whole_block) {
     add(abi::trait::barriers | (of_whole_block ? 0 : abi::trait::syncs_threads));
   }

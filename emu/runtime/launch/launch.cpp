@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "check/describe/waiting_report.h"
+#include "model/stream_order.h"
 #include "runtime/launch/launch_resources.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/session/session.h"
@@ -71,9 +72,12 @@ std::vector<Touch> Launch::take_footprint() {
   check::Footprint all;
   for (const std::unique_ptr<LaunchWorker>& worker : state_->workers)
     if (worker != nullptr) all.absorb(*worker->footprint);
+  const std::uint64_t traits = state_->config.kernel->traits;
+  const std::uint32_t fences = ((traits & abi::trait::fences_device) != 0 ? beside_device_fence : 0) |
+                               ((traits & abi::trait::fences_system) != 0 ? beside_system_fence : 0);
   std::vector<Touch> touches;
   for (const auto& [site, address, size] : all.take_runs())
-    touches.push_back({address, size, state_->report.site(site).flags, state_->report.where(site)});
+    touches.push_back({address, size, state_->report.site(site).flags | fences, state_->report.where(site)});
   std::ranges::sort(touches, {}, &Touch::address);
   return touches;
 }

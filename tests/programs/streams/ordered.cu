@@ -8,7 +8,7 @@
 
 __global__ void add(int* value, int amount) { *value += amount; }
 __global__ void fill_every_other(char* bytes) { bytes[2 * threadIdx.x] = 1; }
-__global__ void count(int* counter) { atomicAdd(counter, 1); }
+__global__ void count(int* counter) { atomicAdd_system(counter, 1); }
 
 // Waits for its turn, adds to the value, and passes the turn on.
 __global__ void take_turns(volatile int* turn, int* value, int first, int end) {

@@ -10,6 +10,7 @@ extern "C" void wait_unseen(const int* flag);
 __global__ void await(volatile int* flag, const int* in, int* out) {
   while (*flag == 0) {
   }
+  __threadfence();
   *out = *in;
 }
 __global__ void raise_flag(volatile int* flag) { *flag = 1; }

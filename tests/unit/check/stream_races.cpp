@@ -80,13 +80,52 @@ TEST_CASE("stream races are exactly the unordered pairs that share a byte and wr
   }
 }
 
-TEST_CASE("seeing a strong write orders the reader and what follows it") {
+TEST_CASE("seeing a release orders what follows the reader") {
   const std::uint32_t looks = GENERATE(values({flag::observes, 0U}));
   Watcher w;
-  w.run({1, 1}, {}, {w.access(0, 4, flag::writes), w.access(8, 4, flag::writes | flag::is_atomic)});
+  w.run({1, 1}, {},
+        {w.access(0, 4, flag::writes), w.access(8, 4, flag::writes | flag::is_atomic | flag::releases)});
   w.run({2, 1}, {}, {w.access(8, 4, flag::reads | flag::writes | flag::is_atomic | looks)});
   w.run({2, 2}, clock_at({2, 1}), {w.access(0, 4, flag::reads)});
   CHECK(w.found.size() == (looks != 0 ? 0 : 1));
+}
+
+TEST_CASE("a flag orders the reader's own accesses only with a release and an acquire") {
+  const std::uint32_t before = GENERATE(values({0U, flag::releases, beside_device_fence}));
+  const std::uint32_t after = GENERATE(values({0U, flag::acquires, beside_device_fence}));
+  const std::uint32_t strength = GENERATE(values({0U, flag::is_volatile}));
+  const bool pauses = GENERATE(false, true);
+  Watcher w;
+  w.run({1, 1}, {}, {w.access(0, 4, flag::writes), w.access(8, 4, flag::writes | flag::is_atomic | before)});
+  const Touch poll = w.access(8, 4, flag::reads | flag::is_atomic | flag::observes | after);
+  const Touch read = w.access(0, 4, flag::reads | strength);
+  if (pauses) w.run({2, 1}, {}, {poll});
+  w.run({2, 1}, {}, pauses ? std::vector{read} : std::vector{read, poll});
+  REQUIRE(w.found.size() == (before != 0 && (after != 0 || strength != 0) ? 0 : 1));
+  for (const Finding& finding : w.found) {
+    CHECK((finding.fix.find("before the write at a.cu:2") != std::string::npos) == (before == 0));
+    CHECK((finding.fix.find("after the read at a.cu:3") != std::string::npos) == (after == 0));
+  }
+}
+
+TEST_CASE("work before the writer of a flag needs no release") {
+  Watcher w;
+  w.run({1, 1}, {}, {w.access(0, 4, flag::writes)});
+  w.run({1, 2}, clock_at({1, 1}), {w.access(8, 4, flag::writes | flag::is_volatile)});
+  w.run({2, 1}, {}, {w.access(8, 4, flag::reads | flag::is_volatile | flag::observes)});
+  w.run({2, 2}, clock_at({2, 1}), {w.access(0, 4, flag::reads)});
+  CHECK(w.found.empty());
+}
+
+TEST_CASE("atomics on two devices need system scope") {
+  const int device = GENERATE(0, 1);
+  const std::uint32_t scope = GENERATE(values({0U, flag::within_device}));
+  const std::uint32_t add = flag::reads | flag::writes | flag::is_atomic | flag::observes;
+  Watcher w;
+  w.run({1, 1}, {}, {w.access(0, 4, add | scope)});
+  w.checker.touched({Actor::Type::launch, "kernel", nullptr, {.device = device}}, {2, 1}, {},
+                    {w.access(0, 4, add)});
+  CHECK(w.found.size() == (device != 0 && scope != 0 ? 1 : 0));
 }
 
 TEST_CASE("a small copy may set a flag that is spun on, but races with a counter") {

@@ -48,7 +48,7 @@ std::set<std::string> names_of(std::uint64_t traits) {
        {NAMED(communicates), NAMED(ordered_atomics), NAMED(spins), NAMED(barriers), NAMED(syncs_warps),
         NAMED(syncs_threads), NAMED(syncs_blocks), NAMED(observes_shared), NAMED(observes_global),
         NAMED(block_scopes), NAMED(writes_anywhere), NAMED(deep_stack), NAMED(launches), NAMED(common_shared),
-        NAMED(waits_in_library)})
+        NAMED(waits_in_library), NAMED(fences_device), NAMED(fences_system)})
     if ((traits & trait) != 0) names.insert(name);
   return names;
 }

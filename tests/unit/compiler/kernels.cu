@@ -75,7 +75,8 @@ __global__ void count_in_block(int* totals) { atomicAdd_block(totals + blockIdx.
 // engine: warps
 __global__ void take_ticket(int* next, int* out) { out[atomicAdd(next, 1)] = 1; }
 
-// Nobody reads what the fence publishes.
+// Nobody in this launch reads what the fence publishes.
+// traits: fences_device
 // writes: 0
 // engine: warps
 __global__ void fence_alone(int* out) {
@@ -83,7 +84,7 @@ __global__ void fence_alone(int* out) {
   __threadfence();
 }
 
-// traits: communicates observes_global syncs_threads syncs_blocks
+// traits: communicates observes_global syncs_threads syncs_blocks fences_device
 // writes: 0 8
 // engine: warps
 __global__ void last_block(int* done, int* out) {
