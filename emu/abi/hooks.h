@@ -66,6 +66,12 @@ void __warpsan_pass_loop(abi::Thread* thread, abi::LoopWatch* watch, std::uint64
 std::uint64_t __warpsan_read_special(abi::Thread* thread, Special which);
 void __warpsan_sleep_for(abi::Thread* thread, std::uint32_t nanoseconds);
 
+// What CUDA leaves undefined, and what warpsan does not check
+[[noreturn]] void __warpsan_met_misaligned(abi::Thread* thread, std::uint64_t address, std::uint32_t size,
+                                           std::uint32_t site);
+void __warpsan_met_bad_width(abi::Thread* thread, int width, std::uint32_t site);
+void __warpsan_note_unchecked(abi::Thread* thread, const char* what);
+
 // Ending a thread
 [[noreturn]] void __warpsan_exit_thread(abi::Thread* thread, std::uint32_t site);
 [[noreturn]] void __warpsan_trapped(abi::Thread* thread, std::uint32_t site);

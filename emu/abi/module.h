@@ -124,7 +124,9 @@ inline constexpr std::uint64_t waits_in_library =
     1U << 14;  // CCCL's own code spins, not a functor that it calls.
 inline constexpr std::uint64_t fences_device = 1U << 15;  // Has a fence of at least that scope.
 inline constexpr std::uint64_t fences_system = 1U << 16;
-inline constexpr std::uint64_t all = (1U << 17) - 1;
+inline constexpr std::uint64_t all = (1U << 17) - 1;  // That unknown code must be taken to have.
+inline constexpr std::uint64_t uses_heap = 1U << 17;
+inline constexpr std::uint64_t prints = 1U << 18;
 }  // namespace trait
 
 struct Parameter {

@@ -164,6 +164,10 @@ __attribute__((device)) int __warpsan_runtime(warpsan::RuntimeCall which, const 
 __attribute__((device)) void __warpsan_sleep(unsigned nanoseconds);
 __attribute__((device, noreturn)) void __warpsan_exit();
 __attribute__((device, noreturn)) void __warpsan_trap();
+// These report what CUDA leaves undefined: an access of `size` bytes at an address that is no multiple of
+// that, and a shuffle whose width is no power of two up to 32.
+__attribute__((device)) void __warpsan_misaligned(unsigned long long address, unsigned size);
+__attribute__((device)) void __warpsan_bad_width(int width);
 // Ends the launch with an `unsupported` finding at the user's line. `what` names the construct.
 __attribute__((device, noreturn)) void __warpsan_unsupported(const char* what);
 }

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <deque>
 #include <map>
-#include <set>
+#include <tuple>
 
 #include "cli/host_flags.h"
 
@@ -23,7 +23,7 @@ constexpr int most_option_files = 100;
 struct Reading {
   Build build;
   std::deque<std::string> words;
-  std::set<unsigned> archs;
+  std::map<unsigned, char> archs;  // With their suffixes.
   std::optional<Language> language;
   bool forwards_unknown = false;
   int option_files = 0;
@@ -62,7 +62,7 @@ Words host_words(Text list) {
 
 void read_arch(Reading& reading, Text name) {
   if (name == "native" || name == "all" || name == "all-major") {
-    reading.archs.insert(default_arch);
+    reading.archs.try_emplace(default_arch);
     return;
   }
   unsigned arch = 0;
@@ -74,7 +74,8 @@ void read_arch(Reading& reading, Text name) {
   if (!has_prefix || !(suffix.empty() || suffix == "a" || suffix == "f") ||
       std::ranges::count(known_archs(), arch) == 0)
     throw UsageError(fmt::format("unknown GPU architecture '{}'; the default is sm_{}", name, default_arch));
-  reading.archs.insert(arch);
+  char& known = reading.archs[arch];
+  if (!suffix.empty() && known != 'a') known = suffix.front();
 }
 
 void read_generate_code(Reading& reading, Text specification) {
@@ -335,7 +336,7 @@ Build read_nvcc_flags(const Words& words) {
   // One GPU is modelled: of those that the code is built for, the closest to the default.
   if (!reading.archs.empty()) {
     const auto newer = reading.archs.lower_bound(default_arch);
-    build.arch = newer != reading.archs.end() ? *newer : *reading.archs.rbegin();
+    std::tie(build.arch, build.arch_suffix) = newer != reading.archs.end() ? *newer : *reading.archs.rbegin();
   }
   return std::move(build);
 }

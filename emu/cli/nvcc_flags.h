@@ -45,6 +45,7 @@ struct Build {
   DependencyRequest dependencies;
 
   unsigned arch = 80;
+  char arch_suffix = 0;  // 'a' for sm_90a, and 'f' for sm_100f.
   std::string standard = "gnu++17";
   std::string c_standard = "gnu17";
   unsigned host_optimization = 1;

@@ -91,6 +91,7 @@ Words Toolchain::source_flags(const Input& source) const {
   if (source.language == Language::cuda) {
     append(words, {"-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__",
                    "-include", "cuda_runtime.h"});
+    words.push_back(fmt::format("-D__CUDA_ARCH_LIST__={}0", build_.arch));
     if (build_.relocatable) words.emplace_back("-D__CUDACC_RDC__");
   }
   append(words, build_.source_flags);
@@ -123,6 +124,11 @@ Words Toolchain::front_end(const Input& source, Side side) const {
   if (side == Side::device) {
     append(words, {"--cuda-device-only", "--cuda-feature=+ptx" WARPSAN_PTX_VERSION, "-g",
                    "--cuda-noopt-device-debug"});
+    if (build_.arch_suffix != 0)
+      words.push_back(fmt::format("-D__CUDA_ARCH_FAMILY_SPECIFIC__={}0", build_.arch));
+    if (build_.arch_suffix == 'a')
+      append(words, {fmt::format("-D__CUDA_ARCH_SPECIFIC__={}0", build_.arch),
+                     fmt::format("-D__CUDA_ARCH_FEAT_SM{}_ALL", build_.arch)});
     if (build_.openmp) words.emplace_back("-D_OPENMP=201511");
     return words;
   }
@@ -141,6 +147,7 @@ Words Toolchain::front_end(const Input& source, Side side) const {
 Words Toolchain::lowering() const {
   Words words{installation().lower, "--arch", std::to_string(build_.arch), "--host-opt",
               std::to_string(build_.host_optimization)};
+  if (build_.arch_suffix == 'a') words.emplace_back("--arch-specific");
   if (build_.relocatable) words.emplace_back("--rdc");
   if (build_.device_debug) words.emplace_back("--device-debug");
   if (!build_.checked) words.emplace_back("--no-checks");

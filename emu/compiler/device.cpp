@@ -21,6 +21,7 @@
 #include "compiler/instrument/primitives.h"
 #include "compiler/instrument/profile_points.h"
 #include "compiler/instrument/spin_watch.h"
+#include "compiler/limits.h"
 #include "compiler/llvm_versions.h"
 
 namespace warpsan::compiler {
@@ -198,6 +199,7 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
          sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
          own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
   }
+  check_limits(code, settings);
   if (debug) debug->finish(code, host);
 
   return code;

@@ -70,6 +70,8 @@ struct Misuse {
   enum class Kind : std::uint8_t {
     divergent_barrier,   // `other` waits at another barrier, or came through other calls.
     barrier_after_exit,  // `other` had returned.
+    different_counts,    // `other` gave the barrier another thread count.
+    mixed_with_vote,     // Only one of the two uses bar.red.
     invalid_barrier,     // Its number or thread count cannot be.
     caller_not_in_mask,
     lane_never_arrives  // `other` is in the mask, but waits elsewhere.

@@ -256,6 +256,14 @@ cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
   return with_handle(handle, [&](Handle& h) { h.stream = stream; });
 }
 
+// The routines here need no workspace, so it is only checked.
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, size_t size) {
+  return with_handle(handle, [&](Handle&) {
+    require(size == 0 || locate(workspace, size, "the workspace") != nullptr,
+            "the workspace is ordinary host memory");
+  });
+}
+
 cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
   return with_handle(handle, [&](Handle& h) { deref(stream) = h.stream; });
 }

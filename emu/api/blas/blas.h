@@ -55,6 +55,12 @@ class Operands {
     return first;
   }
 
+  // For the routines that read nothing which they would multiply by zero.
+  template <class T>
+  const T* read_unless_zero(T factor, const T* first, const Shape& shape, const char* name) {
+    return factor != 0 ? read(first, shape, name) : first;
+  }
+
   template <class T>
   T* write(T* first, const Shape& shape, const char* name, bool reads_first = false) {
     touch(first, sizeof(T), shape, abi::access::writes | (reads_first ? abi::access::reads : 0), name);

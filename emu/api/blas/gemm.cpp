@@ -2,8 +2,10 @@
 #include <cmath>
 #include <vector>
 
+#include <algorithm>
 #include "api/blas/blas.h"
 #include "include/warpsan/soft_float.h"
+#include "runtime/session/session.h"
 
 namespace warpsan::api::blas {
 namespace {
@@ -126,6 +128,31 @@ void multiply(const Gemm& g, double alpha, const Operand& a, const Operand& b, d
   c.for_each([&](std::size_t index, std::size_t packed) { store(c.type, c.first, index, sums[packed]); });
 }
 
+// The products of a batch run in no fixed order. Their columns may interleave, as those of attention heads
+// do.
+void report_overlap(const std::vector<Operand>& outputs, const Actor& routine) {
+  if (outputs.size() < 2) return;
+  const Shape& shape = outputs.front().shape;
+  const std::size_t size = size_of(outputs.front().type);
+  std::vector<std::uintptr_t> columns;
+  for (const Operand& output : outputs)
+    for (int column = 0; column < shape.columns; ++column)
+      columns.push_back(reinterpret_cast<std::uintptr_t>(output.first) + column * shape.stride * size);
+  std::ranges::sort(columns);
+  const auto overlap = [&](std::uintptr_t first, std::uintptr_t second) {
+    return second - first < shape.rows * size;
+  };
+  if (std::ranges::adjacent_find(columns, overlap) == columns.end()) return;
+  Finding finding{Kind::api_error, fmt::format("in {}, the matrices C of the batch overlap", routine.name)};
+  finding.why = "a GPU computes the products at the same time, so the result is undefined";
+  findings().report(std::move(finding.at(routine.site, "call")));
+}
+
+bool is_aligned_for_integers(const Gemm& g, const Matrices& input) {
+  return input.stride % 4 == 0 &&
+         (g.batch == Batch::listed || reinterpret_cast<std::uintptr_t>(input.first) % 4 == 0);
+}
+
 void gemm(const Handle& h, const Gemm& g) {
   const Shape as = matrix(g.m, g.k, g.a.stride, "lda", g.op_a);
   const Shape bs = matrix(g.k, g.n, g.b.stride, "ldb", g.op_b);
@@ -135,15 +162,28 @@ void gemm(const Handle& h, const Gemm& g) {
   require(g.count >= 0, "the size of the batch is negative");
   require(are_types_allowed(g), cudaErrorNotSupported,
           "cuBLAS has no GEMM for these types of A, B, C and the computation");
+  require(g.scalar_type != CUDA_R_32I || (is_aligned_for_integers(g, g.a) && is_aligned_for_integers(g, g.b)),
+          cudaErrorNotSupported,
+          "with CUBLAS_COMPUTE_32I, lda, ldb and the addresses of A and B must be multiples of 4");
   if (g.m == 0 || g.n == 0) return;
 
-  h.queue([=, alpha = h.scalar(g.alpha, scalar_size), beta = h.scalar(g.beta, scalar_size)](Operands& use) {
+  h.queue([=, routine = call_actor(), alpha = h.scalar(g.alpha, scalar_size),
+           beta = h.scalar(g.beta, scalar_size)](Operands& use) {
     const auto value_of = [&](const Scalar& scalar) {
       if (scalar.on_device)
         use.touch(scalar.on_device, scalar_size, {1, 1, 1}, abi::access::reads, "a scalar");
       return load(g.scalar_type, scalar.on_device ? scalar.on_device : scalar.value.data(), 0);
     };
     const double factor = value_of(alpha), kept = value_of(beta);
+    // With alpha zero it is a product of no terms, which reads neither A nor B.
+    Gemm product = g;
+    Shape read_of_a = as, read_of_b = bs;
+    if (factor == 0) {
+      product.k = 0;
+      (g.op_a == CUBLAS_OP_N ? read_of_a.columns : read_of_a.rows) = 0;
+      (g.op_b == CUBLAS_OP_N ? read_of_b.rows : read_of_b.columns) = 0;
+    }
+    std::vector<Operand> outputs;
     for (int i = 0; i < g.count; ++i) {
       const auto operand = [&](const Matrices& all, std::size_t size, const Shape& shape, std::uint32_t flags,
                                const char* name) {
@@ -155,11 +195,13 @@ void gemm(const Handle& h, const Gemm& g) {
         use.touch(first, size, shape, flags, name);
         return Operand{const_cast<void*>(first), all.type, shape};
       };
-      const Operand a = operand(g.a, in_size, as, abi::access::reads, "A");
-      const Operand b = operand(g.b, in_size, bs, abi::access::reads, "B");
-      multiply(g, factor, a, b, kept,
-               operand(g.c, out_size, cs, abi::access::writes | (kept != 0 ? abi::access::reads : 0), "C"));
+      const Operand a = operand(g.a, in_size, read_of_a, abi::access::reads, "A");
+      const Operand b = operand(g.b, in_size, read_of_b, abi::access::reads, "B");
+      outputs.push_back(
+          operand(g.c, out_size, cs, abi::access::writes | (kept != 0 ? abi::access::reads : 0), "C"));
+      multiply(product, factor, a, b, kept, outputs.back());
     }
+    report_overlap(outputs, routine);
   });
 }
 

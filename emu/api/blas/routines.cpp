@@ -64,7 +64,9 @@ void scal(const Handle& h, int n, const T* alpha, T* x, int incx) {
 template <class T>
 void axpy(const Handle& h, int n, const T* alpha, const T* x, int incx, T* y, int incy) {
   h.queue([=, alpha = h.scalar(alpha)](Operands& use) {
-    system_blas<T>("axpy", n, use.value<T>(alpha), use.read(x, vector(n, incx), "x"), incx,
+    const T factor = use.value<T>(alpha);
+    if (factor == 0) return;
+    system_blas<T>("axpy", n, factor, use.read(x, vector(n, incx), "x"), incx,
                    use.update(y, vector(n, incy), "y"), incy);
   });
 }
@@ -102,9 +104,10 @@ void gemv(const Handle& h, Op op, int m, int n, const T* alpha, const T* a, int 
   const Shape ys = moving_vector(op == CUBLAS_OP_N ? m : n, incy);
   if (m == 0 || n == 0) return;
   h.queue([=, alpha = h.scalar(alpha), beta = h.scalar(beta)](Operands& use) {
-    const T kept = use.value<T>(beta);
-    system_blas<T>("gemv", column_major, cblas(op), m, n, use.value<T>(alpha), use.read(a, as, "A"), lda,
-                   use.read(x, xs, "x"), incx, kept, use.write(y, ys, "y", kept != 0), incy);
+    const T factor = use.value<T>(alpha), kept = use.value<T>(beta);
+    system_blas<T>("gemv", column_major, cblas(op), m, n, factor, use.read_unless_zero(factor, a, as, "A"),
+                   lda, use.read_unless_zero(factor, x, xs, "x"), incx, kept,
+                   use.write(y, ys, "y", kept != 0), incy);
   });
 }
 
@@ -124,8 +127,10 @@ void ger(const Handle& h, int m, int n, const T* alpha, const T* x, int incx, co
          int lda) {
   const Shape as = matrix(m, n, lda, "lda"), xs = moving_vector(m, incx), ys = moving_vector(n, incy);
   h.queue([=, alpha = h.scalar(alpha)](Operands& use) {
-    system_blas<T>("ger", column_major, m, n, use.value<T>(alpha), use.read(x, xs, "x"), incx,
-                   use.read(y, ys, "y"), incy, use.update(a, as, "A"), lda);
+    const T factor = use.value<T>(alpha);
+    if (factor == 0) return;
+    system_blas<T>("ger", column_major, m, n, factor, use.read(x, xs, "x"), incx, use.read(y, ys, "y"), incy,
+                   use.update(a, as, "A"), lda);
   });
 }
 
@@ -185,8 +190,8 @@ void geam(const Handle& h, Op op_a, Op op_b, int m, int n, const T* alpha, const
           "C may be A or B only if that is not transposed and has the same stride");
   h.queue([=, alpha = h.scalar(alpha), beta = h.scalar(beta)](Operands& use) {
     const T of_a = use.value<T>(alpha), of_b = use.value<T>(beta);
-    if (of_a != 0) use.read(a, as, "A");
-    if (of_b != 0) use.read(b, bs, "B");
+    use.read_unless_zero(of_a, a, as, "A");
+    use.read_unless_zero(of_b, b, bs, "B");
     use.write(c, cs, "C");
     for (int j = 0; j < n; ++j) {
       for (int i = 0; i < m; ++i) {

@@ -64,6 +64,11 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return call([&] {
     require(limit != cudaLimitStackSize || value <= largest_stack,
             "a thread's stack can have at most {} bytes", largest_stack);
+    const std::uint64_t launched = device().settings.launched_traits;
+    require(limit != cudaLimitMallocHeapSize || (launched & abi::trait::uses_heap) == 0,
+            "the heap's size is fixed once a kernel with malloc or free has been launched");
+    require(limit != cudaLimitPrintfFifoSize || (launched & abi::trait::prints) == 0,
+            "the buffer's size is fixed once a kernel with printf has been launched");
     limit_of(limit) = value;
   });
 }

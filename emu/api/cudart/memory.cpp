@@ -146,6 +146,11 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle,
             "the flags must be one of the cudaMemAttach values");
     require_managed(pointer, size);
+    const Allocation* allocation = find_usable(pointer);
+    require(allocation && allocation->data == pointer && (size == 0 || size == allocation->size),
+            "only a whole allocation can be attached");
+    require(flags != cudaMemAttachSingle || stream_of(stream)->queue.name().type != StreamName::Type::legacy,
+            "memory cannot be attached to the legacy default stream alone");
     enqueue_hint(stream);
   });
 }

@@ -72,6 +72,18 @@ void describe_divergence(const LaunchReport& report, const Misuse& misuse, Findi
   finding.fix = "move the barrier out of the condition that differs between threads";
 }
 
+void describe_disagreement(const LaunchReport& report, const Misuse& misuse, Finding& finding) {
+  const bool of_counts = misuse.kind == Misuse::Kind::different_counts;
+  finding.message = of_counts ? "warps give one barrier different thread counts"
+                              : "only some warps at one barrier use it for a vote";
+  finding.why =
+      of_counts ? "all who use a barrier at one time must give the same count, or it may end early or never"
+                : "bar.red may not be mixed with bar.sync or bar.arrive on one barrier";
+  finding.at(report.where(misuse.thread.site), "barrier",
+             "reached by " + report.thread_name(misuse.thread.thread));
+  if (misuse.other.activity == Activity::at_barrier) locate(report, finding, misuse.other);
+}
+
 void describe_exit(const LaunchReport& report, const Misuse& misuse, Finding& finding) {
   finding.message = "barrier completed without threads that had returned";
   ThreadStatus waiter = misuse.thread;
@@ -133,6 +145,9 @@ void report_misuse(LaunchReport& report, const Misuse& misuse) {
   switch (misuse.kind) {
     case Misuse::Kind::divergent_barrier:
       return add(Kind::barrier_divergence, describe_divergence);
+    case Misuse::Kind::different_counts:
+    case Misuse::Kind::mixed_with_vote:
+      return add(Kind::barrier_divergence, describe_disagreement);
     case Misuse::Kind::barrier_after_exit:
       return add(Kind::barrier_after_exit, describe_exit);
     case Misuse::Kind::invalid_barrier:

@@ -86,7 +86,8 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
              [](const AllocaInst* local) { return !local->isStaticAlloca(); }))
     traits.add(trait::deep_stack);
   const auto is_volatile = [](const auto& entry) { return (entry.second.flags & access::is_volatile) != 0; };
-  if (settings.lockstep() && (any_of(accesses, is_volatile) || traits.has(trait::syncs_warps)))
+  if (settings.lockstep() &&
+      (any_of(accesses, is_volatile) || traits.has(trait::syncs_warps) || has_block_fence))
     traits.add_lockstep();
   order_atomics();
   for (auto& [instruction, each] : accesses)
@@ -150,6 +151,7 @@ void Effects::add_operation(CallInst& operation) {
     if (meeting->op.if_constant().value_or(WarpOp::sync) == WarpOp::sync)
       traits.add_warp_barrier(meeting->mask.if_constant() == UINT32_MAX);
   } else if (const auto fence = match<op::Fence>(&operation)) {
+    has_block_fence |= fence->scope.if_constant() == Scope::block;
     traits.add_fence(fence->scope.if_constant().value_or(Scope::system));
   } else if (const auto request = match<op::CallRuntime>(&operation)) {
     const RuntimeCall which = request->which.if_constant().value_or(RuntimeCall::launch);

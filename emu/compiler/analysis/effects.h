@@ -38,6 +38,7 @@ class Effects {
   Traits traits;
   std::set<std::uint64_t> written_parameters;  // By offset.
   std::vector<CallInst*> device_calls;
+  bool has_block_fence = false;
 
  private:
   void add_access(CallInst& instruction, Value* address, std::uint32_t flags);

@@ -50,7 +50,8 @@ void place_convergence_points(const Effects& effects, const LoopInfo& loops, Arr
     const std::uint32_t in_step =
         effects.traits.has(abi::trait::spins) ? abi::access::strong : abi::access::is_volatile;
     for (const auto& [instruction, access] : effects.accesses)
-      if ((access.flags & in_step) != 0) points.insert(instruction);
+      if ((access.flags & in_step) != 0 || (effects.has_block_fence && access.origins.may_be_shared()))
+        points.insert(instruction);
     add_forks_after(points);
     add_joins_between(points);
     for (const SpinLoop& spin : spins) {

@@ -12,6 +12,7 @@ namespace warpsan::compiler {
 
 // Replaces op::ActiveMask. In `lockstep`, volatile accesses and the ends of `spins` are convergence
 // points too, and so are atomics in code that spins, where one lane may take a lock for its whole warp.
+// Code with __threadfence_block() uses that in the place of volatile, so there all shared accesses are.
 void place_convergence_points(const Effects& effects, const LoopInfo& loops, ArrayRef<SpinLoop> spins,
                               bool lockstep);
 

@@ -167,6 +167,27 @@ struct Unsupported {
                                .site = SiteGoes::to_hook};
 };
 
+struct Misaligned {
+  Value* address;
+  Value* size;
+  static constexpr Rules rules{.name = "__warpsan_misaligned",
+                               .hook = WARPSAN_HOOK(__warpsan_met_misaligned),
+                               .site = SiteGoes::to_hook};
+};
+
+struct BadWidth {
+  Value* width;
+  static constexpr Rules rules{.name = "__warpsan_bad_width",
+                               .hook = WARPSAN_HOOK(__warpsan_met_bad_width),
+                               .site = SiteGoes::to_hook};
+};
+
+// Tells the run's summary of something that is accepted and not checked.
+struct Unchecked {
+  Value* what;
+  static constexpr Rules rules{.name = "warpsan.unchecked", .hook = WARPSAN_HOOK(__warpsan_note_unchecked)};
+};
+
 // ---- The C library of device code.
 
 struct FailAssertion {
@@ -189,7 +210,8 @@ struct Printf {
                                .result = ir_type_of<int>,
                                .hook = WARPSAN_HOOK(__warpsan_printf),
                                .site = SiteGoes::to_hook,
-                               .site_flags = abi::access::reads};
+                               .site_flags = abi::access::reads,
+                               .traits = abi::trait::prints};
 };
 
 struct Malloc {
@@ -198,7 +220,7 @@ struct Malloc {
                                .result = ir_type_of<void*>,
                                .hook = WARPSAN_HOOK(__warpsan_malloc),
                                .site = SiteGoes::to_hook,
-                               .traits = abi::trait::communicates};
+                               .traits = abi::trait::communicates | abi::trait::uses_heap};
 };
 
 struct Free {
@@ -206,7 +228,7 @@ struct Free {
   static constexpr Rules rules{.name = "free",
                                .hook = WARPSAN_HOOK(__warpsan_free),
                                .site = SiteGoes::to_hook,
-                               .traits = abi::trait::communicates};
+                               .traits = abi::trait::communicates | abi::trait::uses_heap};
 };
 
 // ---- From instrument/: where a thread is.
@@ -494,11 +516,11 @@ struct List {};
 
 using All = List<Marker, NonCoherent, Atomic, Fence, Barrier, WarpOperation, ActiveMask, ReadSpecial, SpaceOf,
                  AsyncCopy, AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap, Unsupported,
-                 FailAssertion, FailHostAssertion, Printf, Malloc, Free, ThreadIndex, BlockField, Check,
-                 CheckedAtomic, FindRegion, BadAccess, TakeTurn, Meeting, CheckTaint, Converge, NoteWrite,
-                 PassLoop, LeaveLoop, CheckStack, OverflowStack, CheckCallee, EnterCall, LeaveCall,
-                 BeginCounting, NoteOperand, GatherLanes, CountAccess, CountBranch, DebugEnter, DebugLeave,
-                 DebugWait, DebugResume, DebugAccess, Lane, FusedAccess>;
+                 Misaligned, BadWidth, Unchecked, FailAssertion, FailHostAssertion, Printf, Malloc, Free,
+                 ThreadIndex, BlockField, Check, CheckedAtomic, FindRegion, BadAccess, TakeTurn, Meeting,
+                 CheckTaint, Converge, NoteWrite, PassLoop, LeaveLoop, CheckStack, OverflowStack, CheckCallee,
+                 EnterCall, LeaveCall, BeginCounting, NoteOperand, GatherLanes, CountAccess, CountBranch,
+                 DebugEnter, DebugLeave, DebugWait, DebugResume, DebugAccess, Lane, FusedAccess>;
 
 // Where lanes wait for one another.
 inline bool is_meeting(const Value* value) { return is<Barrier, Meeting>(value); }

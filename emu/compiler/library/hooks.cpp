@@ -45,8 +45,27 @@ template <class Word>
   return inside && first % alignment == 0;
 }
 
+[[gnu::always_inline]] inline bool is_subnormal(std::uint64_t float_bits) {
+  return (float_bits & 0x7fffffff) - 1 < 0x007fffff;
+}
+
+// In global memory, but not in shared, a GPU's atomic addition takes a subnormal float for a zero of its
+// sign.
+[[gnu::always_inline]] inline std::uint64_t add_float(Thread* thread, const void* address, std::uint64_t old,
+                                                      std::uint64_t operand) {
+  const auto add = [](std::uint64_t a, std::uint64_t b) {
+    return apply_arithmetic(a, b, AtomicOp::add, AtomicType::f32);
+  };
+  const std::uint64_t sum = add(old, operand);
+  if ((!is_subnormal(old) && !is_subnormal(operand) && !is_subnormal(sum)) ||
+      __warpsan_find_space(thread, address) != Space::global) [[likely]]
+    return sum;
+  const auto flushed = [](std::uint64_t bits) { return is_subnormal(bits) ? bits & 0x80000000 : bits; };
+  return flushed(add(flushed(old), flushed(operand)));
+}
+
 template <class Word>
-[[gnu::always_inline]] inline std::uint64_t update(void* address, std::uint64_t operand,
+[[gnu::always_inline]] inline std::uint64_t update(Thread* thread, void* address, std::uint64_t operand,
                                                    std::uint64_t compare, AtomicOp op, AtomicType type,
                                                    bool contended) {
   auto* word = static_cast<Word*>(address);
@@ -59,7 +78,9 @@ template <class Word>
     return __atomic_fetch_add(word, static_cast<Word>(operand), __ATOMIC_ACQ_REL);
   Word old = __atomic_load_n(word, __ATOMIC_ACQUIRE);
   for (;;) {
-    const auto next = static_cast<Word>(apply_atomic(old, operand, compare, op, type));
+    const auto next = static_cast<Word>(op == AtomicOp::add && type == AtomicType::f32
+                                            ? add_float(thread, address, old, operand)
+                                            : apply_atomic(old, operand, compare, op, type));
     if (next == old ||
         __atomic_compare_exchange_n(word, &old, next, true, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
       return old;
@@ -104,17 +125,18 @@ void __warpsan_inline_region(Thread* thread, const Region* region, void* address
     __warpsan_check_races(thread, region, address, size, value, site);
 }
 
-std::uint64_t __warpsan_inline_atomic(void* address, std::uint64_t operand, std::uint64_t compare,
-                                      AtomicOp op, AtomicType type, std::uint32_t contended) {
+std::uint64_t __warpsan_inline_atomic(Thread* thread, void* address, std::uint64_t operand,
+                                      std::uint64_t compare, AtomicOp op, AtomicType type,
+                                      std::uint32_t contended) {
   switch (size_of(type)) {
     case 1:
-      return update<std::uint8_t>(address, operand, compare, op, type, contended != 0);
+      return update<std::uint8_t>(thread, address, operand, compare, op, type, contended != 0);
     case 2:
-      return update<std::uint16_t>(address, operand, compare, op, type, contended != 0);
+      return update<std::uint16_t>(thread, address, operand, compare, op, type, contended != 0);
     case 4:
-      return update<std::uint32_t>(address, operand, compare, op, type, contended != 0);
+      return update<std::uint32_t>(thread, address, operand, compare, op, type, contended != 0);
     default:
-      return update<std::uint64_t>(address, operand, compare, op, type, contended != 0);
+      return update<std::uint64_t>(thread, address, operand, compare, op, type, contended != 0);
   }
 }
 

@@ -22,8 +22,9 @@ void __warpsan_inline_region(abi::Thread* thread, const abi::Region* region, voi
                              std::uint32_t flags, std::uint32_t site);
 
 // Returns the old value. Only global memory is `contended` by other workers and by the host.
-std::uint64_t __warpsan_inline_atomic(void* address, std::uint64_t operand, std::uint64_t compare,
-                                      AtomicOp op, AtomicType type, std::uint32_t contended);
+std::uint64_t __warpsan_inline_atomic(abi::Thread* thread, void* address, std::uint64_t operand,
+                                      std::uint64_t compare, AtomicOp op, AtomicType type,
+                                      std::uint32_t contended);
 // The value that the atomic leaves.
 std::uint64_t __warpsan_inline_apply(std::uint64_t old, std::uint64_t operand, std::uint64_t compare,
                                      AtomicOp op, AtomicType type);

@@ -24,6 +24,7 @@ cl::opt<unsigned> host_optimization("host-opt", cl::desc("0 leaves host code uno
 cl::opt<bool> relocatable("rdc", cl::desc("Other files may use the device symbols"), cl::cat(category));
 cl::opt<bool> unchecked("no-checks", cl::desc("Do not check memory accesses"), cl::cat(category));
 cl::opt<bool> unfused("no-fmad", cl::desc("Do not fuse multiply-adds"), cl::cat(category));
+cl::opt<bool> arch_specific("arch-specific", cl::desc("As for sm_90a"), cl::cat(category));
 cl::opt<bool> profile("profile", cl::desc("Count what each warp's instructions cost"), cl::cat(category));
 cl::opt<bool> debug("device-debug", cl::desc("Make device code for a debugger"), cl::cat(category));
 cl::list<std::string> library_folders("library-dir", cl::desc("Its code is not the user's"),
@@ -39,6 +40,7 @@ void lower(const std::filesystem::path& libraries) {
                           .fuse_multiply_add = !unfused,
                           .library_folders = library_folders,
                           .cccl_folders = cccl_folders,
+                          .is_arch_specific = arch_specific,
                           .profile = profile,
                           .debug = debug,
                           .explains_engines = std::getenv("WARPSAN_EXPLAIN_ENGINES") != nullptr,

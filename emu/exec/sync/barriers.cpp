@@ -29,6 +29,18 @@ void Barriers::report_divergence(Barrier& barrier, ThreadId earlier, ThreadId th
   block_.report(Misuse::Kind::divergent_barrier, earlier, thread);
 }
 
+// `expected` is the count that the earlier arrivals gave.
+void Barriers::report_disagreement(Barrier& barrier, std::uint32_t expected, Arrival arrival) {
+  const auto threads = [&](std::uint32_t given) {
+    return given != 0 ? given : block_.warp_order().size() * abi::warp_size;
+  };
+  const bool counts_differ = threads(expected) != threads(arrival.thread_count);
+  if (barrier.divergent || (!counts_differ && barrier.votes == (arrival.op > BarrierOp::arrive))) return;
+  barrier.divergent = true;
+  block_.report(counts_differ ? Misuse::Kind::different_counts : Misuse::Kind::mixed_with_vote,
+                arrival.thread, barrier.first);
+}
+
 // The warp has arrived with bar.arrive, which does not wait.
 void Barriers::let_go_on(unsigned number, unsigned warp, LaneMask lanes) {
   barriers_[number].not_waiting &= ~(1U << warp);

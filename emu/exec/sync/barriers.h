@@ -84,6 +84,7 @@ class Barriers {
     std::uint32_t expected = 0;     // Threads, or 0 for the whole block.
     unsigned arrived_warps = 0;
     Tally tally;
+    bool votes = false;      // Of the last arrival.
     bool divergent = false;  // That has been reported in this round.
     ThreadId first{};
   };
@@ -104,6 +105,7 @@ class Barriers {
   [[nodiscard]] bool same_place(ThreadId a, ThreadId b) const;
   void compare_with_earlier_arrivals(Barrier& barrier, ThreadId thread);
   void report_divergence(Barrier& barrier, ThreadId earlier, ThreadId thread);
+  void report_disagreement(Barrier& barrier, std::uint32_t expected, Arrival arrival);
   void check_warp_arrival(unsigned number, unsigned warp);
   void let_go_on(unsigned number, unsigned warp, LaneMask lanes);
   void check_completion(unsigned number);
@@ -128,8 +130,13 @@ class Barriers {
     barrier.first = arrival.thread;
   }
   park(arrival);
-  barrier.expected = std::max(barrier.expected, arrival.thread_count);
+  const std::uint32_t expected =
+      std::exchange(barrier.expected, std::max(barrier.expected, arrival.thread_count));
   compare_with_earlier_arrivals(barrier, arrival.thread);
+  const bool votes = arrival.op > BarrierOp::arrive;
+  if ((expected != arrival.thread_count || barrier.votes != votes) && barrier.arrived_warps > 0) [[unlikely]]
+    report_disagreement(barrier, expected, arrival);
+  barrier.votes = votes;
   barrier.tally.voters += arrival.voters;
   barrier.tally.votes += arrival.votes;
   if (arrival.op == BarrierOp::arrive) barrier.not_waiting |= 1U << warp;

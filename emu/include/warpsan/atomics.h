@@ -92,11 +92,21 @@ WARPSAN_FOR_SCOPES(WARPSAN_COMPARE_AND_SWAP, atomicCAS, unsigned short)
 
 // Only each element of a vector is updated atomically.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+namespace warpsan {
+template <class Vector>
+WARPSAN_DEVICE void require_aligned(Vector* vector) {
+  const auto address = reinterpret_cast<unsigned long long>(vector);
+  if (address % sizeof(Vector) != 0) __warpsan_misaligned(address, sizeof(Vector));
+}
+}  // namespace warpsan
+
 #define WARPSAN_ADD_ELEMENTS(name, scope, ...)                                                              \
   static WARPSAN_DEVICE float2 name(float2* address, float2 operand) {                                      \
+    warpsan::require_aligned(address);                                                                      \
     return float2{name(&address->x, operand.x), name(&address->y, operand.y)};                              \
   }                                                                                                         \
   static WARPSAN_DEVICE float4 name(float4* address, float4 operand) {                                      \
+    warpsan::require_aligned(address);                                                                      \
     return float4{name(&address->x, operand.x), name(&address->y, operand.y), name(&address->z, operand.z), \
                   name(&address->w, operand.w)};                                                            \
   }

@@ -22,6 +22,7 @@ WARPSAN_DEVICE unsigned shuffle_word(unsigned mask, unsigned word, unsigned lane
 // Shuffles a scalar of at most eight bytes.
 template <WarpOp Op, class Value>
 WARPSAN_DEVICE Value shuffle(unsigned mask, Value value, unsigned lane, int width) {
+  if (width < 1 || width > 32 || (width & (width - 1)) != 0) __warpsan_bad_width(width);
   const unsigned long long bits = to_bits(value);
   const unsigned long long low = shuffle_word<Op>(mask, static_cast<unsigned>(bits), lane, width);
   const unsigned long long high =

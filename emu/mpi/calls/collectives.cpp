@@ -223,40 +223,42 @@ Exchange alltoallw(const Call& call, const void* data, Ints counts, const Offset
 }
 
 Exchange reduced(const Call& call, Exchange exchange, const void* data, void* room, Aint count, Handle type,
-                 Aint result_count) {
+                 Handle operation, Aint result_count) {
+  exchange.shares.operation = name_of_operation(operation);
   exchange.contribute({call, is_in_place(data) ? room : data, count, type});
   exchange.written.emplace_back(call, room, result_count, type);
   return exchange;
 }
 
-Exchange reduce(const Call& call, const void* data, void* room, int count, Handle type, Handle, int root,
-                Handle in) {
+Exchange reduce(const Call& call, const void* data, void* room, int count, Handle type, Handle operation,
+                int root, Handle in) {
   const Exchange exchange(call, in, root);
-  return reduced(call, exchange, data, room, count, type, exchange.is_root() ? count : 0);
+  return reduced(call, exchange, data, room, count, type, operation, exchange.is_root() ? count : 0);
 }
 
-Exchange allreduce(const Call& call, const void* data, void* room, int count, Handle type, Handle,
+Exchange allreduce(const Call& call, const void* data, void* room, int count, Handle type, Handle operation,
                    Handle in) {
-  return reduced(call, {call, in}, data, room, count, type, count);
+  return reduced(call, {call, in}, data, room, count, type, operation, count);
 }
 
-Exchange exscan(const Call& call, const void* data, void* room, int count, Handle type, Handle, Handle in) {
+Exchange exscan(const Call& call, const void* data, void* room, int count, Handle type, Handle operation,
+                Handle in) {
   const Exchange exchange(call, in);
-  return reduced(call, exchange, data, room, count, type, exchange.own() == 0 ? 0 : count);
+  return reduced(call, exchange, data, room, count, type, operation, exchange.own() == 0 ? 0 : count);
 }
 
-Exchange reduce_scatter_block(const Call& call, const void* data, void* room, int each, Handle type, Handle,
-                              Handle in) {
+Exchange reduce_scatter_block(const Call& call, const void* data, void* room, int each, Handle type,
+                              Handle operation, Handle in) {
   const Exchange exchange(call, in);
-  return reduced(call, exchange, data, room, Aint{each} * exchange.size(), type, each);
+  return reduced(call, exchange, data, room, Aint{each} * exchange.size(), type, operation, each);
 }
 
-Exchange reduce_scatter(const Call& call, const void* data, void* room, Ints counts, Handle type, Handle,
-                        Handle in) {
+Exchange reduce_scatter(const Call& call, const void* data, void* room, Ints counts, Handle type,
+                        Handle operation, Handle in) {
   const Exchange exchange(call, in);
   Aint total = 0;
   for (int member = 0; member < exchange.size(); ++member) total += counts[member];
-  return reduced(call, exchange, data, room, total, type, counts[exchange.own()]);
+  return reduced(call, exchange, data, room, total, type, operation, counts[exchange.own()]);
 }
 
 // The request follows the `parameters` of the blocking form.

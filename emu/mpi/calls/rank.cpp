@@ -51,6 +51,22 @@ void check_types(const Signature& sent, const CallPlace& send, int sender, const
   findings().report(std::move(finding));
 }
 
+namespace {
+
+void check_operations(const Arrival& theirs, const Operation& ours) {
+  if (theirs.operation == ours.shares.operation) return;
+  const int own = rank().channel().rank();
+  const int other = ours.communicator->members[theirs.source];
+  Finding finding{Kind::type_mismatch, fmt::format("ranks give one {} different operations", ours.site.name)};
+  add_call(finding, ours.site.place(), "call", fmt::format("rank {} gives {}", own, ours.shares.operation));
+  add_call(finding, theirs.call, "call", fmt::format("rank {} gives {}", other, theirs.operation));
+  finding.why = "all ranks must give the same operation, or each may get another result";
+  finding.ranks = {std::min(own, other), std::max(own, other)};
+  findings().report(std::move(finding));
+}
+
+}  // namespace
+
 Rank::Rank(bool has_many_threads, std::vector<pid_t> library_threads)
     : has_many_threads_(has_many_threads),
       library_threads_(std::move(library_threads)),
@@ -160,7 +176,7 @@ Op Rank::arrive(const Site& site, const Comm& communicator, Shares shares) {
     operation->missing[member];
     tell(communicator->members[member], Topic::arrival,
          Arrival{meeting.first, meeting.second, communicator->own, shares.root, sent.has_value(),
-                 sent.value_or(Signature()), site.place()});
+                 sent.value_or(Signature()), site.place(), shares.operation});
   }
   operation->shares = std::move(shares);
   meetings_[meeting] = operation;
@@ -216,6 +232,7 @@ void Rank::handle(const Arrival& arrival) {
         fmt::format("gave {} as the root, not {}", arrival.root, operation.shares.root);
     return;
   }
+  check_operations(arrival, operation);
   if (const auto& expected = operation.shares.expected[arrival.source]; expected && arrival.sends)
     check_types(arrival.signature, arrival.call, operation.communicator->members[arrival.source], *expected,
                 operation.site, Fit::exactly);

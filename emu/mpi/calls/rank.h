@@ -45,6 +45,7 @@ using Comm = std::shared_ptr<Communicator>;
 // What a rank gives to and takes from each member in a collective call. Either may be empty.
 struct Shares {
   int root = -1;
+  std::string operation{};  // Of a reduction.
   std::vector<std::optional<Signature>> sent{};
   std::vector<std::optional<Signature>> expected{};
 };

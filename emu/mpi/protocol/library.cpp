@@ -3,9 +3,11 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cmath>
 #include <cstdio>
 #include <ctime>
+#include <map>
 
 namespace warpsan::mpi {
 namespace {
@@ -72,6 +74,24 @@ bool is_known_library() { return is_open_mpi() || dlsym(RTLD_DEFAULT, "MPIR_Dup_
 const Abi& abi() {
   static const Abi found = is_open_mpi() ? open_mpi() : mpich;
   return found;
+}
+
+std::string name_of_operation(Handle operation) {
+  // MPICH numbers them in this order.
+  constexpr std::uintptr_t first_in_mpich = 0x58000001;
+  static const auto predefined = [] {
+    std::map<std::uintptr_t, std::string> names;
+    for (std::string name :
+         {"max", "min", "sum", "prod", "land", "band", "lor", "bor", "lxor", "bxor", "minloc", "maxloc"}) {
+      const std::uintptr_t key =
+          abi().is_open_mpi ? variable(("ompi_mpi_op_" + name).c_str()).word : first_in_mpich + names.size();
+      for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+      names.emplace(key, "MPI_" + name);
+    }
+    return names;
+  }();
+  const auto found = predefined.find(operation.key());
+  return found != predefined.end() ? found->second : "an operation of the program's own";
 }
 
 void* find_function(const char* name) {

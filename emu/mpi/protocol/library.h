@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string>
 #include <type_traits>
 
 namespace warpsan::mpi {
@@ -63,6 +64,9 @@ const Abi& abi();
 inline std::uintptr_t Handle::key() const {
   return abi().handle_size == sizeof word ? word : static_cast<std::uint32_t>(word);
 }
+
+// "MPI_SUM", or for any that the program has made, words that say so.
+std::string name_of_operation(Handle operation);
 
 // The program's pointer to one handle or to an array of them.
 struct Handles {

@@ -47,8 +47,11 @@ struct Arrival {
   bool sends = false;  // To this member.
   Signature signature{};
   CallPlace call{};
+  std::string operation{};  // Of a reduction.
 
-  auto fields(auto& visit) { return visit(communicator, number, source, root, sends, signature, call); }
+  auto fields(auto& visit) {
+    return visit(communicator, number, source, root, sends, signature, call, operation);
+  }
 };
 
 // Something that a rank waits for.

@@ -17,6 +17,7 @@ namespace {
 
 thread_local const char* running_call = nullptr;
 thread_local cudaError_t last_error = cudaSuccess;
+thread_local unsigned kernel_callers = 0;
 
 cudaError_t sticky_error() { return static_cast<cudaError_t>(context().scheduler.sticky_error()); }
 
@@ -30,6 +31,12 @@ cudaError_t record(const ApiError& error, CallKind kind) {
   }
   if (is_runtime && error.code != cudaErrorNotReady) last_error = error.code;
   return error.code;
+}
+
+void note_host_thread() {
+  const std::thread::id before = std::exchange(context().last_host_thread, std::this_thread::get_id());
+  if (before != std::thread::id() && before != std::this_thread::get_id())
+    note("several host threads use the GPU; they count as one, so a wait by the wrong thread is not found");
 }
 
 constexpr ErrorName all_errors[] = {
@@ -73,9 +80,14 @@ KernelCaller::KernelCaller(const abi::SourceLocation* site, int device)
     : host_site_(std::exchange(__warpsan_call_site, site)),
       host_call_(running_call),
       host_error_(last_error),
-      host_device_(std::exchange(current_device(), device)) {}
+      host_device_(std::exchange(current_device(), device)) {
+  ++kernel_callers;
+}
+
+bool is_called_by_kernel() { return kernel_callers > 0; }
 
 KernelCaller::~KernelCaller() {
+  --kernel_callers;
   __warpsan_call_site = host_site_;
   running_call = host_call_;
   last_error = host_error_;
@@ -91,6 +103,7 @@ cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*
       require(!is_in_host_function(), cudaErrorNotPermitted,
               "a host function in a stream may not use the device");
       require_working_device();
+      if (!is_called_by_kernel()) note_host_thread();
     }
     invoke(body);
     if (kind != CallKind::tables) require_working_device();

@@ -75,6 +75,8 @@ class KernelCaller {
   int host_device_;
 };
 
+bool is_called_by_kernel();
+
 enum class CallKind : std::uint8_t { tables, device, library };
 cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body);
 

@@ -19,6 +19,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <thread>
 #include "check/streams/stream_races.h"
 #include "runtime/context/arrays.h"
 #include "runtime/context/devices.h"
@@ -64,6 +65,7 @@ class Context {
   Scheduler scheduler;
   std::deque<Device> devices;
   bool has_been_called = false;
+  std::thread::id last_host_thread;          // That used a device.
   std::uintptr_t last_handle = 0x57a0'0000;  // Clear of null, cudaStreamLegacy and cudaStreamPerThread.
 
   Handles<cudaStream_t, StreamState> streams{"stream"};

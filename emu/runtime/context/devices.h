@@ -18,6 +18,7 @@ struct DeviceSettings {
   unsigned flags = 0;
   // By cudaLimit.
   std::array<std::size_t, 7> limits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+  std::uint64_t launched_traits = 0;  // Of all kernels so far.
   cudaFuncCache cache = cudaFuncCachePreferNone;
   cudaSharedMemConfig banks = cudaSharedMemBankSizeFourByte;
   std::set<int> peers{};  // Whose memory its kernels may address.

@@ -129,10 +129,13 @@ class LaunchRunner {
 
 }  // namespace
 
-// The rest are hints, or allow an overlap with the kernel before that a GPU is free not to use.
+// The rest are hints.
 void apply(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
   const auto& cluster = attribute.val.clusterDim;
   if (attribute.id == cudaLaunchAttributeCooperative) request.cooperative = attribute.val.cooperative != 0;
+  if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
+      attribute.val.programmaticStreamSerializationAllowed != 0)
+    note("dependent launches do not overlap here, so a missing cudaGridDependencySynchronize is not found");
   if (attribute.id == cudaLaunchAttributeClusterDimension && std::max({cluster.x, cluster.y, cluster.z}) > 1)
     unsupported("thread block clusters");
   if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
@@ -159,6 +162,7 @@ LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& reques
   config.resident_blocks = occupancy(kernel, threads, request.shared_bytes) * config.multiprocessors;
   config.heap_limit = device().settings.limits[cudaLimitMallocHeapSize];
   config.stack_limit = device().settings.limits[cudaLimitStackSize];
+  device().settings.launched_traits |= kernel.traits;
   require(config.resident_blocks > 0, "`{}` has {} bytes of static shared memory, more than a block may have",
           kernel.name, kernel.static_shared_bytes);
   require(!config.cooperative || config.grid.volume() <= config.resident_blocks,

@@ -24,6 +24,11 @@ bool is_usable(const Allocation& allocation) {
   return !allocation.freed || notes_on(allocation).origin == Origin::graph;
 }
 
+bool ends_with_reset(const Allocation& allocation, int device) {
+  return !allocation.variable && allocation.device == device &&
+         notes_on(allocation).origin != Origin::stream_ordered;
+}
+
 }  // namespace
 
 AllocationNotes& notes_on(const Allocation& allocation) { return context().allocation_notes[&allocation]; }
@@ -121,7 +126,7 @@ void report_leaks(std::optional<int> device) {
   if (!options().enabled(Kind::leak) || context().scheduler.sticky_error() != 0) return;
   for (const Allocation* allocation : arena().live()) {
     if (allocation->variable || allocation->freed || allocation->kind == MemoryKind::registered) continue;
-    if (device && allocation->device != device) continue;
+    if (device && !ends_with_reset(*allocation, *device)) continue;
     Finding finding{Kind::leak, fmt::format("{} is never freed", allocation->describe())};
     findings().report(std::move(finding.at(allocation->allocated_at, "allocation", "allocated here")));
   }
@@ -129,7 +134,7 @@ void report_leaks(std::optional<int> device) {
 
 void release_all(int device) {
   for (Allocation* allocation : arena().live()) {
-    if (!allocation->variable && allocation->device == device) release(*allocation, call_site());
+    if (ends_with_reset(*allocation, device)) release(*allocation, call_site());
   }
 }
 

@@ -63,7 +63,7 @@ class Held {
 // Whether kernels on this device may address it.
 bool is_accessible(const Allocation& allocation, int device);
 
-// Of one device, or of all.
+// Of what a reset of one device frees, which leaves out memory from pools; or of all.
 void report_leaks(std::optional<int> device);
 void release_all(int device);
 

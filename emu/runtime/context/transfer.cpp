@@ -106,6 +106,33 @@ struct CopySides {
   Side from;
 };
 
+// A copy onto itself gives the same bytes in any order, and so does not count.
+bool overlap(const Side& to, const Side& from) {
+  if (to.allocation() != from.allocation()) return false;
+  for (std::size_t written = 0, read = 0; written < to.row_count() && read < from.row_count();) {
+    const std::less<const std::byte*> before;
+    const bool write_is_first = before(to.row(written), from.row(read));
+    const std::byte* first = write_is_first ? to.row(written) : from.row(read);
+    const std::byte* second = write_is_first ? from.row(read) : to.row(written);
+    if (before(second, first + to.width()) && (first != second || written != read)) return true;
+    ++(write_is_first ? written : read);
+  }
+  return false;
+}
+
+void report_overlap() {
+  Finding finding{Kind::api_error, fmt::format("the source and the destination of {} overlap", call_name())};
+  finding.why = "a GPU copies the bytes in no fixed order, so the result is undefined";
+  finding.fix = "copy through a temporary buffer";
+  findings().report(std::move(finding.at(call_site(), "call")));
+}
+
+void require_writable(const Side& to) {
+  const Allocation* allocation = to.allocation();
+  require(!allocation || allocation->kind != MemoryKind::registered || !allocation->read_only,
+          "the destination was registered with cudaHostRegisterReadOnly");
+}
+
 CopySides check(const Copy& copy) {
   const cudaMemcpyKind kind = copy.kind;
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection,
@@ -125,6 +152,11 @@ CopySides check(const Copy& copy) {
     check_direction(sides.to, to_device, "the destination");
     if (!from_device) check_direction(sides.from, false, "the source");
   }
+  require_writable(sides.to);
+  for (const Side* side : {&sides.to, &sides.from})
+    require(!side->allocation() || side->allocation()->kind != MemoryKind::heap || is_called_by_kernel(),
+            "the host cannot copy memory that a kernel got from malloc");
+  if (overlap(sides.to, sides.from)) report_overlap();
   return sides;
 }
 
@@ -169,6 +201,7 @@ Side check(const Fill& fill) {
           "rows of {} bytes do not fit in a pitch of {}", fill.extent.width, fill.to.pitch);
   const Side to(fill.to, fill.extent, "the destination");
   require(is_empty(fill.extent) || !to.is_pageable(), "the destination is ordinary host memory");
+  require_writable(to);
   return to;
 }
 

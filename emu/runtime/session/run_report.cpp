@@ -6,6 +6,7 @@
 #include <fstream>
 #include <utility>
 
+#include <algorithm>
 #include "model/job_folder.h"
 #include "report/profile_table.h"
 #include "runtime/debugger/debugger.h"
@@ -72,7 +73,7 @@ void RunReport::count(const Report& found, bool prints) {
 
 void RunReport::note(std::string text) {
   const std::scoped_lock lock(mutex_);
-  report_.notes.push_back(std::move(text));
+  if (std::ranges::count(report_.notes, text) == 0) report_.notes.push_back(std::move(text));
 }
 
 void RunReport::add_to_profile(const std::string& kernel, const KernelProfile& launch) {

@@ -28,7 +28,7 @@ void count_findings(const Report& found, bool prints);
 // For a program that cannot be run at all: prints the reason and ends the process, with no report.
 [[noreturn]] void refuse_to_run(const std::string& reason);
 
-// Adds a line to the summary.
+// Adds a line to the summary, unless it is there.
 void note(std::string text);
 
 // Only with --profile.

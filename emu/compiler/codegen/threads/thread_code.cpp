@@ -82,8 +82,8 @@ class ThreadCode {
           bits_of(builder_, builder_.CreateLoad(builder_.getIntNTy(8 * size_of(*atomic.type)), address)));
     });
     Value* old = call_hook(WARPSAN_HOOK(__warpsan_inline_atomic),
-                           {address, atomic.operand, atomic.compare, atomic.op.value, atomic.type.value,
-                            atomic.may_be_global.value});
+                           {thread_, address, atomic.operand, atomic.compare, atomic.op.value,
+                            atomic.type.value, atomic.may_be_global.value});
     if (*atomic.may_be_awaited)
       call_hook(WARPSAN_HOOK(__warpsan_inline_note_write), {thread_, old, result_from(old)});
     return old;

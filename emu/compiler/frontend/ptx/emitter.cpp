@@ -341,6 +341,18 @@ void Emitter::sleep(const Value& nanoseconds) { state_->procedure(op::Sleep{stat
 void Emitter::exit() { state_->procedure(op::Exit{})->setDoesNotReturn(); }
 void Emitter::trap() { state_->procedure(op::Trap{})->setDoesNotReturn(); }
 
+void Emitter::require_aligned(const Value& address, unsigned size) {
+  State& s = *state_;
+  const Value is_misaligned(
+      s.builder, s.builder.CreateIsNotNull(s.builder.CreateAnd(s.bits(address), size - 1)), ptx::pred);
+  when(is_misaligned,
+       [&] { s.procedure(op::Misaligned{.address = s.bits(address), .size = s.builder.getInt32(size)}); });
+}
+
+void Emitter::note_unchecked(const std::string& what) {
+  state_->procedure(op::Unchecked{state_->builder.CreateGlobalString(what)});
+}
+
 void Emitter::unsupported(const std::string& what) {
   state_->procedure(op::Unsupported{state_->builder.CreateGlobalString(what)})->setDoesNotReturn();
 }

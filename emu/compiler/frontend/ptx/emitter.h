@@ -95,6 +95,9 @@ class Emitter {
   void exit();
   void trap();
   void unsupported(const std::string& what);
+  // For an access that is emitted in parts, which are each aligned only to their own size.
+  void require_aligned(const Value& address, unsigned size);
+  void note_unchecked(const std::string& what);
 
  private:
   struct State;

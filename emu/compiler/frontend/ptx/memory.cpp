@@ -70,6 +70,7 @@ void load(Operation& op) {
         0, op.emit().load(address, access.type, access.count, access.is_volatile, access.is_non_coherent));
     return;
   }
+  if (access.words() > 1) op.emit().require_aligned(address, 8 * access.words());
   Values words;
   for (unsigned i = 0; i < access.words(); ++i) {
     const Value zero = op.emit().constant(access.word(), 0);
@@ -89,6 +90,7 @@ void store(Operation& op) {
     op.emit().store(address, elements, access.is_volatile);
     return;
   }
+  if (access.words() > 1) op.emit().require_aligned(address, 8 * access.words());
   const Value whole = pack(elements);
   for (unsigned i = 0; i < access.words(); ++i) {
     atomic(op, AtomicOp::store, address + 8 * i, whole.field(i, access.word()), access.ordering_of_word(i));
@@ -120,6 +122,7 @@ void read_modify_write(Operation& op) {
   const Value address = op.address(first, space);
   const Value compare = compares ? op.read(first + 1, type) : Value(0);
   const Values operands = op.read_vector(first + (compares ? 2 : 1), type, count);
+  if (count > 1) op.emit().require_aligned(address, count * type.width() / 8);
   Values old;
   for (unsigned i = 0; i < count; ++i) {
     old.push_back(atomic(op, kind, address + i * type.width() / 8, operands[i], ordering, compare));
@@ -201,6 +204,8 @@ void copy_in_bulk(Operation& op) {
   const Value source = op.address(1, Space::global);
   const Value size = op.read(2, u32);
   const Value barrier = op.address(3, space);
+  emit.note_unchecked(
+      "bulk copies complete at once here, so a missing fence.proxy or wait for them can be missed");
   const Variable done = emit.declare(u32);
   emit.set(done, emit.constant(u32, 0));
   emit.loop_while([&] { return emit.get(done) < size; },

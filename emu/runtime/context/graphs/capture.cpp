@@ -25,6 +25,11 @@ void require_intact(const Capture& capture) {
 
 bool is_legacy(const StreamState& stream) { return stream.queue.name().type == StreamName::Type::legacy; }
 
+bool would_wait_for(const StreamState& stream, const Capture& capture) {
+  const Stream& origin = capture.origin->queue;
+  return is_legacy(stream) && origin.is_blocking() && origin.name().device == stream.queue.name().device;
+}
+
 // Whether the origin follows the last work of every other stream.
 bool is_joined(const Capture& capture) {
   std::set<cudaGraphNode_t> followed;
@@ -52,8 +57,7 @@ CapturePoint::operator bool() const { return capture && capture->status != cudaS
 
 bool is_capturing(const StreamState& stream) {
   for (const auto& capture : context().open_captures) {
-    const Stream& origin = capture->origin->queue;
-    if (is_legacy(stream) && origin.is_blocking() && origin.name().device == stream.queue.name().device) {
+    if (would_wait_for(stream, *capture)) {
       invalidate(*capture, cudaErrorStreamCaptureImplicit,
                  "the legacy default stream would wait for a stream that is capturing");
     }
@@ -157,6 +161,11 @@ void add_dependencies(CapturePoint& point, std::span<const cudaGraphNode_t> more
 }
 
 cudaStreamCaptureStatus status_of(const StreamState& stream) {
+  // This is how a program asks whether it may use the legacy stream, so it is no finding, and breaks no
+  // capture.
+  if (std::ranges::any_of(context().open_captures,
+                          [&](const auto& capture) { return would_wait_for(stream, *capture); }))
+    throw ApiError{cudaErrorStreamCaptureImplicit, {}};
   return stream.captured ? stream.captured.capture->status : cudaStreamCaptureStatusNone;
 }
 
