@@ -47,7 +47,7 @@ fs::path find_cache_folder() {
       return fs::absolute(*root) / below;
 
   // We run what is in there, so it must not be a folder that another user has prepared.
-  const fs::path folder = fs::temp_directory_path() / fmt::format("warpsan-cache-{}", geteuid());
+  const fs::path folder = temporary_files_folder() / fmt::format("warpsan-cache-{}", geteuid());
   mkdir(folder.c_str(), S_IRWXU);
   struct stat status{};
   if (lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid())
@@ -57,6 +57,16 @@ fs::path find_cache_folder() {
 
 // False if the file is gone.
 bool mark_used(const fs::path& file) { return utimensat(AT_FDCWD, file.c_str(), nullptr, 0) == 0; }
+
+fs::path checksum_file(const fs::path& product) { return product.native() + ".sum"; }
+
+std::string checksum_of(const fs::path& product) {
+  return Digest().add(read_file(product).value_or("")).text();
+}
+
+bool is_intact(const fs::path& product) {
+  return mark_used(checksum_file(product)) && read_file(checksum_file(product)) == checksum_of(product);
+}
 
 bool changed_since(const std::string& file, timespec start) {
   struct stat status{};
@@ -123,7 +133,7 @@ fs::path Cache::get(const Recipe& recipe) const {
   const fs::path list = entries_ / (recipe.digest.text() + ".inputs");
   if (const auto listed = read_file(list)) {
     fs::path product = entries_ / product_name(recipe, split_at(*listed, '\0')).text();
-    if (mark_used(product) && mark_used(list)) return product;
+    if (mark_used(product) && mark_used(list) && is_intact(product)) return product;
   }
 
   timespec start{};
@@ -139,7 +149,9 @@ fs::path Cache::get(const Recipe& recipe) const {
   if (std::ranges::any_of(inputs, [&](const std::string& input) { return changed_since(input, start); }))
     name.add(work.path().native());
   fs::path product = entries_ / name.text();
+  write_file(work / "sum", checksum_of(work / "product"));
   rename(work / "product", product);
+  rename(work / "sum", checksum_file(product));
 
   std::string listed;
   for (const std::string& input : inputs) listed += input + '\0';

@@ -5,7 +5,8 @@
 // files.
 //
 // Invariant: a product appears whole, by a rename, and its name stands for its contents. So runs share the
-// cache without locks, and a stale list costs a rebuild but never gives a stale product.
+// cache without locks, and a stale list costs a rebuild but never gives a stale product. One that does not
+// match its checksum is built again.
 #pragma once
 
 #include <cstdint>

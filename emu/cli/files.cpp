@@ -35,6 +35,13 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
+fs::path temporary_files_folder() {
+  std::error_code error;
+  if (const auto named = environment("TMPDIR"); named && !fs::is_directory(*named, error))
+    throw UsageError(fmt::format("TMPDIR is '{}', which is not a folder", *named));
+  return fs::temp_directory_path();
+}
+
 TemporaryFolder::TemporaryFolder(const fs::path& parent) {
   std::string name = absolute(parent / "warpsan-XXXXXX");
   if (mkdtemp(name.data()) == nullptr)

@@ -21,10 +21,13 @@ bool is_present(const fs::path& path);
 // Empty if the variable is not set or is empty.
 std::optional<std::string> environment(const char* name);
 
+// TMPDIR, or the system's own.
+fs::path temporary_files_folder();
+
 // A private folder that is removed, with all that it holds, with this object.
 class TemporaryFolder {
  public:
-  explicit TemporaryFolder(const fs::path& parent = fs::temp_directory_path());
+  explicit TemporaryFolder(const fs::path& parent = temporary_files_folder());
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

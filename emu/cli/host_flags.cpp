@@ -80,6 +80,9 @@ void read_lone_flag(const std::string& flag, Build& build) {
     build.openmp = true;
   else if (flag == "-shared")
     build.shared = true;
+  else if (flag.starts_with("-fsanitize=") && flag.find("thread") == std::string::npos)
+    for (Words* flags : {&build.sanitizer_flags, &build.host_flags, &build.link_flags})
+      flags->push_back(flag);
   else if (starts_with_one_of(flag, {"-Wl,", "-fsanitize="}) ||
            is_one_of(flag, {"-rdynamic", "-no-pie", "-pie", "--coverage"}))
     build.link_flags.push_back(flag);

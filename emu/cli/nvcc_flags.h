@@ -60,6 +60,7 @@ struct Build {
   std::vector<fs::path> include_folders;  // Also in `source_flags`.
   Words source_flags;                     // For clang, on both sides.
   Words host_flags;                       // For clang, on the host side.
+  Words sanitizer_flags;                  // Also in `host_flags` and `link_flags`.
   Words link_flags;
   std::string host_compiler;  // It matters only if it is MPI's wrapper.
 

@@ -70,6 +70,8 @@ pid_t spawn(const Command& command) {
     if (!file.empty())
       posix_spawn_file_actions_addopen(&actions, descriptor, file.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
                                        0666);
+  for (const int descriptor : command.silenced)
+    posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_WRONLY, 0);
   pid_t child = 0;
   const int error =
       posix_spawnp(&child, program_of(command), &actions, nullptr, pointers_to(command.words).data(),

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <functional>
 
+#include <vector>
 #include "cli/files.h"
 #include "model/words.h"
 
@@ -21,6 +22,7 @@ struct Command {
   int input = 0;        // The descriptor that becomes its stdin.
   fs::path output{};    // If not empty, the files that take its stdout and stderr.
   fs::path errors{};
+  std::vector<int> silenced{};  // Descriptors that lead to /dev/null in it.
 };
 
 struct Interrupted {
@@ -33,7 +35,7 @@ void throw_if_interrupted();
 // Returns the exit status as a shell reports it. Throws UsageError if the program cannot be started.
 int execute(const Command& command);
 
-// Ignores `input`, `output` and `errors`.
+// Uses only the words, the program and the environment.
 [[noreturn]] void replace_process(const Command& command);
 
 // The cores that this process may use.

@@ -120,7 +120,10 @@ Program::Program(const Invocation& invocation) : operands_(join_words(invocation
 }
 
 Command Program::command(const Options& options) const {
-  return {words_, file_, {"WARPSAN_OPTIONS=" + join_words(to_words(options)), "WARPSAN_REPLAY=" + operands_}};
+  return {words_,
+          file_,
+          {"WARPSAN_OPTIONS=" + join_words(to_words(options)), "WARPSAN_REPLAY=" + operands_,
+           fmt::format("{}=", root_variable)}};
 }
 
 std::string Program::replay_line(const Options& options) const {

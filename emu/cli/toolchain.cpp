@@ -259,8 +259,15 @@ Words Toolchain::compile(const Input& source, const fs::path& object) const {
   });
   Words lower = lowering();
   if (source.language == Language::cuda) append(lower, {"--device", bitcode(Side::device)});
-  append(lower, {"--host", bitcode(Side::host), "-o", object});
+  const bool sanitizes = !build_.sanitizer_flags.empty();
+  append(lower, {"--host", bitcode(Side::host), "-o", sanitizes ? work / "lowered.ll" : object});
   run(lower);
+  if (sanitizes) {
+    // Clang's own passes instrument the functions that its front end marked, which are the host's.
+    Words finish{clang(), "-c", "-O2", "-fPIC", "-w", work / "lowered.ll", "-o", object};
+    append(finish, build_.sanitizer_flags);
+    run(finish);
+  }
   return files;
 }
 

@@ -105,4 +105,7 @@ std::string block_list(const std::vector<std::uint64_t>& blocks);
 // One line for each option.
 std::string options_help();
 
+// The environment variable by which a process knows that a program on warpsan started it.
+inline constexpr const char* root_variable = "WARPSAN_ROOT";
+
 }  // namespace warpsan

@@ -4,6 +4,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "model/words.h"
 #include "report/json_parts.h"
 
 namespace warpsan {
@@ -15,6 +16,8 @@ constexpr std::array<std::string_view, 5> ending_names{"running", "exited", "cra
                                                        "timed-out"};
 
 namespace {
+
+constexpr int deepest_nesting = 64;
 
 Json to_json(const Location& at) {
   Json callers = Json::array();
@@ -92,7 +95,11 @@ std::string render_json(const Report& report) {
 }
 
 std::optional<Report> read_json(std::string_view text) try {
-  const Json json = Json::parse(text);
+  const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+    if (depth > deepest_nesting)
+      throw UsageError("it nests deeper than " + std::to_string(deepest_nesting) + " levels");
+    return true;
+  });
   Report report;
   report.seed = json.at("seed");
   const auto ending = std::ranges::find(ending_names, json.at("ending").get<std::string>());

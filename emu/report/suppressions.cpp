@@ -92,6 +92,9 @@ void Suppressions::read(const std::string& file) {
     Rule rule{fmt::format("{}:{}", file, number), ""};
     try {
       if (line.find('\0') != std::string::npos) throw UsageError("this is not UTF-8 text");
+      if (const std::size_t end = line.find_last_not_of(" \t\r");
+          end != std::string::npos && line.find('\r') < end)
+        throw UsageError("its lines end in CR alone; save it with LF or CRLF line ends");
       const Words words = split_words(without_comment(line));
       if (words.empty() || words == Words{"version", "1"}) continue;
       if (words.front() == "version") throw UsageError("this release of warpsan reads only 'version 1'");

@@ -136,8 +136,8 @@ class Exploration {
       : suppressions_(invocation.options.suppression_files),
         program_(invocation),
         schedules_(schedules_of(shard, schedules_for(invocation.options))),
-        runner_(program_, invocation.options.jobs != 0 ? invocation.options.jobs : available_cores(),
-                findings) {
+        runner_(program_, invocation.arguments,
+                invocation.options.jobs != 0 ? invocation.options.jobs : available_cores(), findings) {
     const Options& options = invocation.options;
     const unsigned schedules = options.schedules.value_or(default_schedules);
     Words words{"explore", "--schedules", std::to_string(schedules)};

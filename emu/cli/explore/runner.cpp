@@ -36,12 +36,13 @@ Shown read_shown(const fs::path& folder, int status, unsigned ranks) {
 
 }  // namespace
 
-Runner::Runner(const Program& program, unsigned cores, Report& findings)
+Runner::Runner(const Program& program, const Words& arguments, unsigned cores, Report& findings)
     : program_(program), cores_(cores), findings_(findings) {
   // LD_PRELOAD has no way to quote a path, and the loader goes on without a library that it cannot find.
   if (scratch_.path().native().find_first_of(" :") != std::string::npos)
     throw UsageError("'warpsan explore' needs a TMPDIR without a space or a colon in its path");
   create_symlink(canonical(installation().libraries / sandbox_library), scratch_ / sandbox_library);
+  save_pipes_in(arguments, scratch_.path());
 }
 
 void Runner::run_one(Outcome& outcome, unsigned jobs, Tracing tracing, Isolation isolation) {
@@ -58,6 +59,7 @@ void Runner::run_one(Outcome& outcome, unsigned jobs, Tracing tracing, Isolation
   if (isolation == Isolation::sandbox) {
     command.output = folder / "stdout";
     command.errors = "/dev/null";
+    command.silenced = outputs_;
     append(command.environment, {fmt::format("LD_PRELOAD={} {}", (scratch_ / sandbox_library).string(),
                                              environment("LD_PRELOAD").value_or("")),
                                  "WARPSAN_SANDBOX=" + folder.path().string(),

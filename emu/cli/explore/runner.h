@@ -5,6 +5,7 @@
 
 #include <ctime>
 
+#include "cli/explore/descriptors.h"
 #include "cli/explore/evidence.h"
 #include "cli/explore/shared_input.h"
 #include "cli/explore/trace.h"
@@ -32,7 +33,7 @@ enum class Tracing : std::uint8_t { off, on };
 class Runner {
  public:
   // The findings of every run are merged into `findings`, even if the run is interrupted.
-  Runner(const Program& program, unsigned cores, Report& findings);
+  Runner(const Program& program, const Words& arguments, unsigned cores, Report& findings);
 
   // In parallel, each with its own view of the files and with its output captured.
   std::vector<Outcome> run(const std::vector<Options>& schedules, Tracing tracing);
@@ -52,6 +53,7 @@ class Runner {
   const Program& program_;
   unsigned cores_;
   Report& findings_;
+  std::vector<int> outputs_ = descriptors_for_output();
   TemporaryFolder scratch_;
   SharedInput input_;
   std::time_t start_time_ = std::time(nullptr);

@@ -28,7 +28,12 @@ std::vector<Entry> all_entries(const Report& report) {
 Report read_shard(const std::string& file) {
   const std::optional<std::string> text = read_file(file);
   if (!text) throw UsageError(fmt::format("cannot read '{}'", file));
-  std::optional<Report> report = read_json(*text);
+  std::optional<Report> report;
+  try {
+    report = read_json(*text);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("cannot read '{}': {}", file, error.what()));
+  }
   if (!report || !report->shard)
     throw UsageError(
         fmt::format("'{}' is not a report from 'warpsan explore --shard I/N --json FILE'", file));

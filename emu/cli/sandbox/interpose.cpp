@@ -9,12 +9,17 @@
 #include <cstring>
 #include <ctime>
 
+#include <unistd.h>
+#include <filesystem>
+#include <string>
+#include "cli/sandbox/environment.h"
 #include "cli/sandbox/overlay.h"
 
 namespace warpsan::overlay {
 namespace {
 
 using Name = const char*;
+using Names = char* const*;
 
 Use use_of(int flags) {
   if ((flags & O_TMPFILE) == O_TMPFILE || (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) == 0)
@@ -39,15 +44,26 @@ int removing(int from, Name name, Use use, Call call) {
   return path.hide_if_done(call(path));
 }
 
-// Both patterns end in the characters that the call fills in.
+// The call fills in six characters before the suffix, with which both patterns end.
 template <class Call>
-auto filling(char* pattern, Call call) {
-  constexpr std::size_t filled = 6;
+auto filling(char* pattern, Call call, int suffix = 0) {
+  const std::size_t filled = 6 + suffix;
   std::string redirected(entry(AT_FDCWD, pattern, Use::replace));
   const auto result = call(redirected.data());
   if (std::strlen(pattern) >= filled && redirected.size() >= filled)
     redirected.copy(pattern + std::strlen(pattern) - filled, filled, redirected.size() - filled);
   return result;
+}
+
+// Without a name, freopen() gives the file that is open another mode.
+template <class Call>
+FILE* reopening(Name name, Name mode, FILE* file, Call call) {
+  std::error_code error;
+  const std::filesystem::path same =
+      name == nullptr ? std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(fileno(file)), error)
+                      : "";
+  if (use_of(mode) != Use::read && is_regular_file(same, error)) name = same.c_str();
+  return call(here(name, use_of(mode)), mode, file);
 }
 
 const auto process_start = std::chrono::steady_clock::now();
@@ -83,7 +99,7 @@ INTERPOSE(int, __open_2, (Name n, int flags), real(here(n, use_of(flags)), flags
 INTERPOSE(int, __open64_2, (Name n, int flags), real(here(n, use_of(flags)), flags))
 INTERPOSE_WITH_64(int, creat, (Name n, mode_t m), real(here(n, Use::replace), m))
 INTERPOSE_WITH_64(FILE*, fopen, (Name n, Name mode), real(here(n, use_of(mode)), mode))
-INTERPOSE_WITH_64(FILE*, freopen, (Name n, Name mode, FILE* f), real(here(n, use_of(mode)), mode, f))
+INTERPOSE_WITH_64(FILE*, freopen, (Name n, Name mode, FILE* f), reopening(n, mode, f, real))
 INTERPOSE_WITH_64(int, truncate, (Name n, off_t size), real(here(n, Use::change), size))
 INTERPOSE(int, chmod, (Name n, mode_t m), real(here(n, Use::change), m))
 INTERPOSE(int, fchmodat, (int d, Name n, mode_t m, int flags), real(d, Path(d, n, Use::change), m, flags))
@@ -103,6 +119,11 @@ INTERPOSE(int, symlink, (Name target, Name n), real(target, entry(AT_FDCWD, n, U
 INTERPOSE(int, symlinkat, (Name target, int d, Name n), real(target, d, entry(d, n, Use::replace)))
 INTERPOSE(int, link, (Name n, Name to), real(here(n, Use::change), entry(AT_FDCWD, to, Use::change)))
 INTERPOSE_WITH_64(int, mkstemp, (char* pattern), filling(pattern, real))
+INTERPOSE_WITH_64(int, mkostemp, (char* pattern, int flags), filling(pattern, [&](char* path) { return real(path, flags); }))
+INTERPOSE_WITH_64(int, mkstemps, (char* pattern, int suffix),
+                  filling(pattern, [&](char* path) { return real(path, suffix); }, suffix))
+INTERPOSE_WITH_64(int, mkostemps, (char* pattern, int suffix, int flags),
+                  filling(pattern, [&](char* path) { return real(path, suffix, flags); }, suffix))
 INTERPOSE(char*, mkdtemp, (char* pattern), filling(pattern, real) != nullptr ? pattern : nullptr)
 
 INTERPOSE(int, unlink, (Name n), removing(AT_FDCWD, n, Use::replace, real))
@@ -116,6 +137,15 @@ INTERPOSE(int, renameat, (int d, Name n, int e, Name to),
           removing(d, n, Use::change, [&](Name path) { return real(d, path, e, entry(e, to, Use::change)); }))
 INTERPOSE(int, renameat2, (int d, Name n, int e, Name to, unsigned flags),
           removing(d, n, Use::change, [&](Name path) { return real(d, path, e, entry(e, to, Use::change), flags); }))
+
+INTERPOSE(int, execve, (Name n, Names words, Names all), real(n, words, Environment(all)))
+INTERPOSE(int, execvpe, (Name n, Names words, Names all), real(n, words, Environment(all)))
+INTERPOSE(int, execv, (Name n, Names words), (static_cast<void>(real), sandboxed_execve(n, words, environ)))
+INTERPOSE(int, execvp, (Name n, Names words), (static_cast<void>(real), sandboxed_execvpe(n, words, environ)))
+INTERPOSE(int, posix_spawn, (pid_t* child, Name n, void* actions, void* how, Names words, Names all),
+          real(child, n, actions, how, words, Environment(all)))
+INTERPOSE(int, posix_spawnp, (pid_t* child, Name n, void* actions, void* how, Names words, Names all),
+          real(child, n, actions, how, words, Environment(all)))
 
 INTERPOSE(std::time_t, time, (std::time_t* out), shared_time(real(nullptr), out))
 // clang-format on

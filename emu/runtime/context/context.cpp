@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "abi/site_notes.h"
+#include "runtime/launch/launch.h"
 #include "runtime/session/session.h"
 #include "streams/host_function.h"
 
@@ -50,6 +51,13 @@ void Context::unload(abi::Module& tables) {
 void Context::finish() {
   const auto lock = lock_at_exit();
   if (!lock || !has_been_called) return;
+  // Another thread waits for a kernel that may never end, and exit() does not wait for that on a GPU.
+  if (const std::string launch = describe_running_launch(0);
+      scheduler.has_waiting_threads() && !launch.empty()) {
+    interrupt_launches();
+    note("the program exited during a launch, whose rest was not checked: " + launch);
+    return;
+  }
   scheduler.finish();
   report_leaks(std::nullopt);
   launch_resources.kernel_filter.note_unchecked_kernels();

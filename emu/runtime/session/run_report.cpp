@@ -110,6 +110,7 @@ int RunReport::conclude(Ending ending, const std::string& account) {
     for (const Entry& entry : held.findings.entries()) take(entry, true);
   terminal_.print(account);
   if (report_.ending == Ending::running) {
+    for (Entry& entry : children_.receive()) report_.add(std::move(entry));
     report_.ending = ending;
     if (ending == Ending::exited) append(report_.notes, suppressions_.unused());
     if (is_in_job()) {
@@ -136,6 +137,7 @@ void RunReport::take(Entry fresh, bool prints) {
   }
   if (!report_.add(std::move(fresh))) return;
   const Entry& entry = report_.entries().back();
+  children_.send(entry);
   if (is_forked_child() && report_.severity(entry) == Severity::error) failed_child_ = getpid();
   if (is_in_job()) return void(update_job());
   if (prints && !options_.quiet && !debugger::attached())

@@ -15,6 +15,7 @@
 #include "report/report_files.h"
 #include "report/suppressions.h"
 #include "report/text.h"
+#include "runtime/session/child_reports.h"
 #include "runtime/session/job.h"
 #include "runtime/session/terminal.h"
 
@@ -38,7 +39,7 @@ class RunReport final : public FindingSink {
   [[nodiscard]] bool is_on_terminal() const { return on_terminal_; }
   void show_progress(const std::string& line);
 
-  // A forked child answers for its own findings with its exit status, but has no summary and writes no files.
+  // A forked child prints its findings and passes them on, but has no summary and writes no files.
   [[nodiscard]] bool is_forked_child() const { return getpid() != process_; }
   [[nodiscard]] bool is_failed_child() const { return getpid() == failed_child_; }
 
@@ -63,7 +64,8 @@ class RunReport final : public FindingSink {
 
   Options& options_;
   Suppressions suppressions_{options_.suppression_files};
-  const ReportFiles files_{options_};
+  const ChildReports children_;
+  const ReportFiles files_{children_.has_roots_options() ? Options() : options_};
   const TextStyle style_ = TextStyle::for_stderr();
   const bool on_terminal_ = stderr_is_terminal() && !options_.quiet;
   const std::string operands_;

@@ -1,5 +1,5 @@
 // Shared libraries with device code, which a program opens and closes while it runs.
-#include "command/workspace.h"
+#include "workspace.h"
 
 namespace warpsan {
 namespace {
