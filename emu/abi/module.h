@@ -54,6 +54,10 @@ inline constexpr std::uint32_t non_coherent =
 inline constexpr std::uint32_t also_read =
     1U << 20;  // A write whose thread reads the same bytes, with no barrier between.
 inline constexpr std::uint32_t within_device = 1U << 21;  // An atomic whose scope is less than the system.
+// Through a __restrict__ parameter of the kernel, or of a device function that both writes and reads through
+// it.
+inline constexpr std::uint32_t restricted_in_kernel = 1U << 22;
+inline constexpr std::uint32_t restricted_in_call = 1U << 23;
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 

@@ -15,7 +15,9 @@ namespace warpsan::abi {
 
 // Plain accesses, and relaxed atomics whose result is not used. The others can order threads, or are in
 // flight.
+// A read that __restrict__ may have broken must meet the write before it, even if that is ordered.
 constexpr bool has_quick_check(std::uint32_t flags) {
+  if ((flags & access::restricted_in_call) != 0 && (flags & access::reads) != 0) return false;
   return (flags & (access::is_volatile | access::observes | access::acquires | access::releases |
                    access::is_async)) == 0;
 }

@@ -14,6 +14,7 @@
 #include "compiler/frontend/markers.h"
 #include "compiler/frontend/plugin/marks.h"
 #include "compiler/frontend/ptx/lowering.h"
+#include "compiler/frontend/restricted.h"
 #include "compiler/frontend/retarget.h"
 #include "compiler/instrument/absent_lanes.h"
 #include "compiler/instrument/accesses.h"
@@ -144,11 +145,13 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
   lower_ptx(device, sources);
   std::vector<Kernel> kernels = retarget(device, host, settings);
   define_pure_virtual(device);
-  remove_unused_functions(device, functions_of(kernels));
+  const std::vector<Function*> kernels_as_written = functions_of(kernels);
+  remove_unused_functions(device, kernels_as_written);
   for (Function* function : definitions_of(device)) {
     promote_scalars(*function);
     define_behaviour(*function, settings);
     mark_accesses(*function);
+    if (!is_contained(kernels_as_written, function)) mark_restricted_accesses(*function);
   }
   for (Kernel& kernel : kernels) give_entry(kernel);
   const std::vector<Function*> entries = functions_of(kernels);

@@ -38,6 +38,7 @@ constexpr std::array<KindInfo, kind_count> kinds{{
     {"type-mismatch", Severity::error},
     {"leak", Severity::warning},
     {"stale-read", Severity::error},
+    {"restrict-violation", Severity::warning},
     {"unsupported", Severity::error},
 }};
 

@@ -35,6 +35,7 @@ enum class Kind : std::uint8_t {
   type_mismatch,
   leak,
   stale_read,
+  restrict_violation,
   unsupported
 };
 inline constexpr std::size_t kind_count = static_cast<std::size_t>(Kind::unsupported) + 1;

@@ -145,6 +145,11 @@ constexpr std::array<Explanation, kind_count> explanations{{
      "value, even after a barrier. Reading first and writing afterwards is fine.",
      "data[i] = 1;\n__syncthreads();\nout[i] = __ldg(&data[63 - i]);",
      "Read it with a plain load, or in a later launch."},
+    {Kind::restrict_violation, "One thread reads what another has written, through a __restrict__ pointer.",
+     "__restrict__ promises that nothing else touches the bytes, and other threads count too. The compiler "
+     "may then keep a value in a register across a barrier, or load it early.",
+     "void step(int* __restrict__ sums) {\n  sums[i] += 1;\n  __syncthreads();\n  use(sums[i + 1]);\n}",
+     "Remove __restrict__ from pointers to data that threads share."},
     {Kind::unsupported, "The program reached something that warpsan does not model.",
      "This says nothing against the program, but what follows was not checked. So it cannot be switched off "
      "or "

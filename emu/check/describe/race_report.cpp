@@ -24,6 +24,7 @@ class RaceDescription {
   void write() {
     const std::string memory = report_.memory_name(race_.address, race_.order.shared_memory(), later_.site);
     if (race_.kind == Kind::stale_read) return write_stale_read(memory);
+    if (race_.kind == Kind::restrict_violation) return write_restrict_violation(memory);
     finding_.message = race_.kind == Kind::same_value_race
                            ? fmt::format("two threads write the same value to {}", memory)
                            : fmt::format("{} races with {} {} {}", name(later_), with_article(name(earlier_)),
@@ -44,6 +45,17 @@ class RaceDescription {
     locate(earlier_);
     explain("__ldg, ld.global.nc and textures do not see the running launch's writes, even after a barrier",
             "read it with a plain load, or in a later launch");
+  }
+
+  void write_restrict_violation(const std::string& memory) {
+    finding_.message = fmt::format(
+        "{} passes from one thread to another, but is reached through a __restrict__ pointer", memory);
+    locate(later_);
+    locate(earlier_);
+    explain(
+        "__restrict__ promises that no other thread touches it, so the compiler may move the access across a "
+        "barrier",
+        "remove __restrict__ from that pointer");
   }
 
   [[nodiscard]] std::string name(const Record& record) const {

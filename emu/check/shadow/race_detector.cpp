@@ -121,6 +121,7 @@ class RaceDetector::Update {
   bool needs_no_history(Cell& cell, std::uintptr_t address) const {
     using namespace abi::access;
     if (record_.has(is_async | acquires | releases) || (record_.strong() && orderings_.threads)) return false;
+    if (record_.has(restricted_in_call) && !record_.writes()) return false;
     const std::optional<Cell> mine = encode(record_, address);
     if (!mine) return false;
     const abi::Block& block = *access_.thread.block;
@@ -142,8 +143,7 @@ class RaceDetector::Update {
     Cell write = 0;
     for (const Cell cell : {first, state > CellState::write ? second : first}) {
       const Record earlier = record_in(cell);
-      if (earlier.strong() || !order_.precedes(earlier, record_.thread) || is_stale_after(earlier))
-        return false;
+      if (earlier.strong() || !order_.precedes(earlier, record_.thread) || why_unseen(earlier)) return false;
       const abi::Update update = abi::choose_update(
           abi::NewAccess::with(record_.flags),
           Case{earlier.writes() ? Held::ordered_write : Held::ordered_reads, [] { return true; }},
@@ -163,13 +163,13 @@ class RaceDetector::Update {
   void apply(Cell& first, Cell& second, std::uintptr_t address, unsigned size) {
     if (needs_no_history(first, address) || follows_plain_accesses(first, second, address)) return;
     History& history = load(first, second, address);
+    find_unseen_write(history, address, size);
     if (shared_) history.forget_settled(order_);
     if (access_.ends_async_copy)
       history.list_for(record_).erase_if([&](const Record& other) {
         return other.has(abi::access::is_async) && other.same_thread(record_);
       });
 
-    if (record_.has(abi::access::non_coherent)) find_stale_read(history, address, size);
     const std::optional<Record> read = observe(history);
     const std::uint64_t followed = read ? read->sequence : 0;
     bool raced = false;
@@ -185,19 +185,28 @@ class RaceDetector::Update {
     store(history, first, second, address);
   }
 
-  [[nodiscard]] bool is_stale_after(const Record& earlier) const {
-    return record_.has(abi::access::non_coherent) && !shared_ && earlier.writes();
+  // Why this read may not see the earlier write on a GPU, even if that happens before it.
+  [[nodiscard]] std::optional<Kind> why_unseen(const Record& earlier) const {
+    using namespace abi::access;
+    if (record_.has(writes | strong) || !earlier.writes()) return std::nullopt;
+    if (record_.has(non_coherent) && !shared_) return Kind::stale_read;
+    const bool is_restricted = ((record_.flags | earlier.flags) & restricted_in_kernel) != 0 ||
+                               (record_.flags & earlier.flags & restricted_in_call) != 0;
+    return is_restricted && !earlier.same_thread(record_) ? std::optional(Kind::restrict_violation)
+                                                          : std::nullopt;
   }
 
   // A read never displaces a write of global memory, so one is still here if the launch has made any. One
   // that is not ordered before the read is a race instead.
-  void find_stale_read(History& history, std::uintptr_t address, unsigned size) const {
-    for (const RecordList& list : history.lists())
-      for (const Record& earlier : list.records()) {
-        if (!is_stale_after(earlier)) break;
-        if (!order_.precedes(earlier, record_.thread)) continue;
-        return detector_.sink_.on_race({Kind::stale_read, earlier, record_, address, size, order_});
-      }
+  void find_unseen_write(History& history, std::uintptr_t address, unsigned size) const {
+    if (record_.has(abi::access::writes | abi::access::strong)) return;
+    for (const RecordList& list : history.lists()) {
+      if (list.records().empty()) continue;
+      const Record& latest = list.records().back();
+      if (const std::optional<Kind> kind = why_unseen(latest);
+          kind && order_.precedes(latest, record_.thread))
+        return detector_.sink_.on_race({*kind, latest, record_, address, size, order_});
+    }
   }
 
   // A strong read learns what the latest write has released. Returns that write.
@@ -429,8 +438,8 @@ void RaceDetector::check_shared(const Access& access) const {
   const std::uint32_t flags = sites_[access.site].flags;
   const bool writes = (flags & abi::access::writes) != 0;
   // Try the cells of single bytes first. A write of a whole word skips that, so that it can undo the split.
-  if ((flags & (abi::access::strong | abi::access::is_async)) == 0 && !access.ends_async_copy &&
-      (!writes || access.size < 4) &&
+  if ((flags & (abi::access::strong | abi::access::is_async | abi::access::restricted_in_call)) == 0 &&
+      !access.ends_async_copy && (!writes || access.size < 4) &&
       check_shared_bytes(access.thread, access.address - window, access.size,
                          abi::NewAccess::plain(writes, flags), number(access.site)))
     return;

@@ -93,6 +93,7 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
   for (auto& [instruction, each] : accesses)
     if (instruction->hasMetadata(op::continues_access)) each.flags &= ~access::takes_turns;
   find_acquire_patterns();
+  find_restricted_accesses();
 }
 
 void Effects::add_access(CallInst& instruction, Value* address, std::uint32_t flags) {
@@ -181,6 +182,17 @@ void Effects::order_atomics() {
   if (!ordered || global.empty()) return;
   traits.add(trait::ordered_atomics);
   for (Access* each : global) each->flags |= access::takes_turns;
+}
+
+// Where nothing orders threads, one that reads another's write has a race instead.
+void Effects::find_restricted_accesses() {
+  if ((traits.of_kernel() & (trait::barriers | trait::syncs_warps | trait::syncs_threads)) == 0) return;
+  for (auto& [instruction, each] : accesses) {
+    const Origin* origin = each.origins.only();
+    const auto* load = origin != nullptr ? dyn_cast<LoadInst>(origin->base) : nullptr;
+    if (load != nullptr && load->hasMetadata(op::restricted_parameter) && (each.flags & access::strong) == 0)
+      each.flags |= access::restricted_in_kernel;
+  }
 }
 
 Access* Effects::strong_read(Value* value) {

@@ -47,6 +47,7 @@ class Effects {
   void note_writes(const Origins& origins);
   void order_atomics();
   void find_acquire_patterns();
+  void find_restricted_accesses();
 };
 
 }  // namespace warpsan::compiler

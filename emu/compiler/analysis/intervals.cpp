@@ -67,7 +67,8 @@ void mark_raceless_accesses(Function& kernel, std::uint64_t traits) {
   const std::uint32_t needed = (traits & abi::trait::syncs_threads) != 0 ? access::strong : 0;
   for (CallInst* each : instructions_of<CallInst>(kernel)) {
     std::optional<SharedAccess> found = op::access_of(each);
-    if (!found || *found->bounds != op::Bounds::shared || found->has(needed)) continue;
+    if (!found || *found->bounds != op::Bounds::shared || found->has(needed | access::restricted_in_call))
+      continue;
     std::uint32_t flags = *found->flags;
     if (is<op::FusedAccess>(each) && !mixed.contains(each))
       flags &= ~(access::is_volatile | access::observes);

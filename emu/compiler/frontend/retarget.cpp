@@ -4,6 +4,7 @@
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "compiler/frontend/restricted.h"
 #include "compiler/ir/operations.h"
 #include "compiler/ir/variables.h"
 #include "compiler/llvm_versions.h"
@@ -171,7 +172,9 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
     if (function.getCallingConv() == CallingConv::PTX_Kernel && !function.isDeclaration())
       kernels.push_back({&function, function.getName().str(), launch_bound(function)});
     function.setCallingConv(CallingConv::C);
-    if (!function.isIntrinsic()) remove_promises(function);
+    if (function.isIntrinsic()) continue;
+    note_restricted_parameters(function);
+    remove_promises(function);
   }
   for (GlobalValue& symbol : device.global_values()) {
     if (auto* object = dyn_cast<GlobalObject>(&symbol)) object->setComdat(nullptr);
@@ -234,7 +237,10 @@ void give_entry(Kernel& kernel) {
       builder.CreateMemCpy(copy, alignment, source, Align(1), size);
       argument.replaceAllUsesWith(copy);
     } else {
-      argument.replaceAllUsesWith(builder.CreateAlignedLoad(held, source, Align(1)));
+      LoadInst* value = builder.CreateAlignedLoad(held, source, Align(1));
+      if (is_restricted(argument))
+        value->setMetadata(op::restricted_parameter, MDNode::get(old.getContext(), {}));
+      argument.replaceAllUsesWith(value);
     }
     offset += size;
   }

@@ -26,6 +26,9 @@ struct Marker {
   static constexpr Rules rules{.name = "warpsan.access"};
 };
 
+// Metadata on the load of each __restrict__ parameter of a kernel.
+inline constexpr const char* restricted_parameter = "warpsan-restricted";
+
 // Gives its operand. The Markers of the loads through that get abi::access::non_coherent.
 struct NonCoherent {
   Value* address;

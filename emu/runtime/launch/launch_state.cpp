@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include <array>
 #include "check/describe/waiting_report.h"
 #include "runtime/debugger/debugger.h"
 #include "runtime/launch/child_launches.h"
@@ -69,8 +70,10 @@ bool ticks_advance(const LaunchConfig& launch) {
 }
 
 bool checks_races(const LaunchConfig& launch) {
-  return (options().enabled(Kind::data_race) || options().enabled(Kind::same_value_race) ||
-          options().enabled(Kind::volatile_race) || options().enabled(Kind::stale_read)) &&
+  using enum Kind;
+  return std::ranges::any_of(
+             std::array{data_race, same_value_race, volatile_race, stale_read, restrict_violation},
+             [](Kind kind) { return options().enabled(kind); }) &&
          launch_resources().kernel_filter.is_chosen_for_checks(*launch.kernel);
 }
 

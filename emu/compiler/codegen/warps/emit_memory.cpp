@@ -67,10 +67,11 @@ void WarpEmitter::emit_fused(const Call<op::FusedAccess>& fused) {
     return store(transfer, values);
   }
 
-  // A store that is certain to follow makes the record of this load redundant. A non-coherent load must be
-  // checked as itself, since it may not follow the thread's own store.
-  const bool is_coherent = !fused.access.has(abi::access::non_coherent);
-  for (Instruction* later = instruction.getNextNode(); is_coherent && later != nullptr;
+  // A store that is certain to follow makes the record of this load redundant. But it matters which write
+  // comes before a non-coherent or a restricted load, so those are checked as themselves.
+  const bool may_merge = !fused.access.has(abi::access::non_coherent | abi::access::restricted_in_kernel |
+                                           abi::access::restricted_in_call);
+  for (Instruction* later = instruction.getNextNode(); may_merge && later != nullptr;
        later = later->getNextNode()) {
     const auto other = match<op::FusedAccess>(later);
     if (!other && later->mayWriteToMemory()) break;
