@@ -202,7 +202,7 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
          sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
          own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
   }
-  check_limits(code, settings);
+  check_limits(code, settings, sources);
   if (debug) debug->finish(code, host);
 
   return code;

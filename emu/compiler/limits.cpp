@@ -48,9 +48,19 @@ std::string check_constants(const DeviceCode& code) {
   return "";
 }
 
+// Our own headers use shared memory where NVIDIA's do not, as for large tiles of cooperative groups.
+std::uint64_t users_shared_bytes(const KernelLayout& layout, SourceMap& sources) {
+  std::uint64_t bytes = 0;
+  for (const auto& [variable, offset] : layout.offsets)
+    if (const DIGlobalVariable* declared = declaration_of(*variable);
+        declared != nullptr && sources.is_users(declared->getFile()))
+      bytes += size_of_object(*variable).value_or(0);
+  return bytes;
+}
+
 }  // namespace
 
-void check_limits(const DeviceCode& code, const Settings& settings) {
+void check_limits(const DeviceCode& code, const Settings& settings, SourceMap& sources) {
   std::string errors = check_constants(code);
   for (const CompiledKernel& each : code.kernels) {
     const auto check = [&](std::uint64_t bytes, StringRef what, std::uint64_t limit) {
@@ -58,7 +68,7 @@ void check_limits(const DeviceCode& code, const Settings& settings) {
                        bytes, what, limit);
     };
     if (!settings.is_arch_specific)
-      check(each.layout.static_bytes, "static shared memory", most_static_shared_bytes);
+      check(users_shared_bytes(each.layout, sources), "static shared memory", most_static_shared_bytes);
     for (const abi::Parameter& last : ArrayRef(each.kernel.parameters).take_back())
       check(last.offset + last.size, "parameters", settings.arch >= 70 ? 32764 : 4096);
   }

@@ -7,6 +7,6 @@
 namespace warpsan::compiler {
 
 // Throws CompileError, with a line for each limit that is exceeded.
-void check_limits(const DeviceCode& code, const Settings& settings);
+void check_limits(const DeviceCode& code, const Settings& settings, SourceMap& sources);
 
 }  // namespace warpsan::compiler

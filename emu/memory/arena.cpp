@@ -12,7 +12,6 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include <set>
 #include "memory/pages.h"
 #include "model/sanitizers.h"
 
@@ -110,7 +109,7 @@ struct Arena::State {
   std::deque<Adopted> adopted;
   std::map<std::uintptr_t, Allocation*> adopted_by_address;
   std::atomic<bool> any_adopted = false;
-  std::set<std::uintptr_t> shifted_pointers;
+  std::map<std::uintptr_t, const Allocation*> shifted_pointers;  // With where each came from.
   std::atomic<bool> any_shifted = false;
   std::map<std::uint64_t, Allocation*> live;
   std::uint64_t next_serial = 0;
@@ -217,6 +216,7 @@ void Arena::release(Allocation& allocation, const abi::SourceLocation* where) {
   allocation.freed = true;
   allocation.region.size = allocation.region.plain_bytes = 0;
   state_->live.erase(allocation.serial);
+  std::erase_if(state_->shifted_pointers, [&](const auto& each) { return each.second == &allocation; });
   if (allocation.region_renewed_by != 0) {
     discard_cells(allocation);
     if (allocation.size > largest_small_allocation) discard(allocation.second_cells, cell_bytes(allocation));
@@ -259,7 +259,7 @@ void Arena::note_derived_pointer(std::uintptr_t origin, std::uintptr_t result) {
   const Allocation* source = find(origin);
   if (source == nullptr || result >= source->address() || !source->contains(origin, 0)) return;
   const std::scoped_lock lock(state_->mutex);
-  state_->shifted_pointers.insert(result);
+  state_->shifted_pointers[result] = source;
   state_->any_shifted = true;
 }
 

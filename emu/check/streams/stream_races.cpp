@@ -158,17 +158,25 @@ void StreamRaceChecker::observe_flags(Footprint& footprint) {
     const bool releases = is_fenced(other.actor, theirs, access::releases, for_system);
     const bool acquires = is_fenced(footprint.actor, ours, access::acquires, for_system);
     (acquires ? acquired : released).join(releases ? other.known : other.known.before(other.epoch));
-    if (!releases || !acquires)
-      note_unfenced({other.epoch,
-                     footprint.epoch,
-                     other.known,
-                     {releases ? nullptr : theirs.where, acquires ? nullptr : ours.where, for_system}});
+    if (releases && acquires) return;
+    other.flag_readers.try_emplace({theirs.address, footprint.epoch.timeline}, footprint.epoch.tick);
+    note_unfenced({other.epoch,
+                   footprint.epoch,
+                   other.known,
+                   {releases ? nullptr : theirs.where, acquires ? nullptr : ours.where, for_system}});
   });
   if (!footprint.known.covers(acquired)) add_handover({footprint.epoch, acquired, true});
   footprint.known.join(acquired);
   footprint.released.join(acquired);
   if (!footprint.released.covers(released)) add_handover({footprint.epoch, released, false});
   footprint.released.join(released);
+}
+
+bool StreamRaceChecker::Footprint::is_flag_seen_by(const Touch& touch, const StreamClock& clock) const {
+  if (!has(touch, access::strong | word_transfer)) return false;
+  return std::any_of(
+      flag_readers.lower_bound({touch.address, 0}), flag_readers.lower_bound({touch.address + 1, 0}),
+      [&](const auto& reader) { return clock.covers(StreamEpoch{reader.first.second, reader.second}); });
 }
 
 void StreamRaceChecker::note_unfenced(const SeenFlag& seen) {
@@ -196,7 +204,9 @@ void StreamRaceChecker::find_narrow_scopes(const Footprint& footprint) {
 
 void StreamRaceChecker::find_races(const Footprint& footprint) {
   for_each_unordered_overlap(footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
-    if (are_both_strong(ours, theirs) || (is_strong(ours) && footprint.released.covers(other.epoch))) return;
+    if (are_both_strong(ours, theirs) || (is_strong(ours) && footprint.released.covers(other.epoch)) ||
+        other.is_flag_seen_by(theirs, footprint.known))
+      return;
     std::optional<Finding> finding = describe_if_new(footprint, ours, other, theirs);
     if (!finding) return;
     const auto seen = std::ranges::find_if(unfenced_flags_, [&](const SeenFlag& each) {

@@ -21,6 +21,7 @@
 #include <utility>
 #include <vector>
 
+#include <map>
 #include <optional>
 #include "check/describe/stream_report.h"
 #include "memory/arena.h"
@@ -53,6 +54,11 @@ class StreamRaceChecker final : public StreamObserver {
     std::uintptr_t end = 0;      // Of the highest touch.
     StreamClock
         released{};  // The same with what it has seen but not acquired, which is enough for strong accesses.
+    // By the address of a flag that it wrote, and a timeline: the first tick there that saw the flag. Fences
+    // or not, what follows that tick comes after the accesses to the flag itself.
+    mutable std::map<std::pair<std::uintptr_t, std::size_t>, std::uint64_t> flag_readers{};
+
+    [[nodiscard]] bool is_flag_seen_by(const Touch& touch, const StreamClock& clock) const;
   };
 
   // Order that streams and events do not show: what follows `epoch` follows `clock`.

@@ -17,7 +17,7 @@ class Traits {
   // Of a function that is compiled elsewhere.
   static constexpr Traits of_unknown_code() {
     Traits all;
-    all.add(abi::trait::all);
+    all.add(abi::trait::all & ~abi::trait::waits_in_library);  // That one would grant an exemption.
     return all;
   }
 

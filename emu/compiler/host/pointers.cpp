@@ -14,7 +14,7 @@ bool escapes(const Value& pointer) {
   return any_of(pointer.uses(), [](const Use& use) {
     const User* user = use.getUser();
     if (isa<StoreInst>(user)) return use.getOperandNo() == 0;
-    return isa<ReturnInst, InsertValueInst, InsertElementInst>(user) ||
+    return isa<ReturnInst, PHINode, SelectInst, InsertValueInst, InsertElementInst>(user) ||
            (isa<CallBase>(user) && !isa<IntrinsicInst>(user));
   });
 }

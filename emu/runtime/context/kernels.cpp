@@ -162,7 +162,7 @@ LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& reques
   config.resident_blocks = occupancy(kernel, threads, request.shared_bytes) * config.multiprocessors;
   config.heap_limit = device().settings.limits[cudaLimitMallocHeapSize];
   config.stack_limit = device().settings.limits[cudaLimitStackSize];
-  device().settings.launched_traits |= kernel.traits;
+
   require(config.resident_blocks > 0, "`{}` has {} bytes of static shared memory, more than a block may have",
           kernel.name, kernel.static_shared_bytes);
   require(!config.cooperative || config.grid.volume() <= config.resident_blocks,
@@ -197,7 +197,9 @@ void launch(const LaunchRequest& request, cudaStream_t handle) {
           current_device());
   renew_texture_references();
   if (is_capturing(*stream)) return capture_node(*stream, kernel_action(request));
-  enqueue(*stream, launch_work(accept(request)));
+  LaunchConfig config = accept(request);
+  device().settings.launched_traits |= config.kernel->traits;
+  enqueue(*stream, launch_work(std::move(config)));
 }
 
 const abi::Kernel& kernel_of(const void* function) {

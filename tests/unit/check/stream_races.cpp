@@ -108,6 +108,16 @@ TEST_CASE("a flag orders the reader's own accesses only with a release and an ac
   }
 }
 
+TEST_CASE("a flag that is the whole message needs no fence") {
+  Watcher w;
+  w.run({1, 1}, {}, {w.access(8, 4, flag::writes | flag::is_volatile)});
+  w.run({2, 1}, {}, {w.access(8, 4, flag::reads | flag::is_volatile | flag::observes)});
+  w.run({2, 1}, {}, {w.access(8, 4, flag::writes)});
+  CHECK(w.found.empty());
+  w.run({3, 1}, {}, {w.access(8, 4, flag::reads)});
+  CHECK(w.found.size() == 2);
+}
+
 TEST_CASE("work before the writer of a flag needs no release") {
   Watcher w;
   w.run({1, 1}, {}, {w.access(0, 4, flag::writes)});
