@@ -177,7 +177,16 @@ class Exploration {
           describe(noise->position));
   }
 
-  void run_in_the_open() { take_result(runner_.run_in_the_open(schedules_.front())); }
+  void run_in_the_open() {
+    const Outcome outcome = runner_.run_in_the_open(schedules_.front());
+    // Runs that all fail alike in the sandbox agree with each other, and would pass for clean.
+    if (ShardRecord& record = *findings.shard; !record.is_cut_short && outcome.status != record.status)
+      record.remarks.push_back(
+          fmt::format("the program ended with status {} in its private view of the files, and with {} "
+                      "outside it, so the schedules may have tried little",
+                      record.status, outcome.status));
+    take_result(outcome);
+  }
 
   void cut_short(Ending ending, int status) {
     findings.ending = ending;

@@ -13,7 +13,7 @@ class Environment {
  public:
   explicit Environment(char* const* given) {
     for (; given != nullptr && *given != nullptr; ++given) entries_.push_back(*given);
-    for (std::string& entry : *inherited) {
+    for (std::string& entry : inherited()) {
       const std::string_view name(entry.data(), entry.find('=') + 1);
       if (std::ranges::none_of(entries_, [&](std::string_view other) { return other.starts_with(name); }))
         entries_.push_back(entry.data());
@@ -24,13 +24,18 @@ class Environment {
   operator char* const*() const { return entries_.data(); }
 
  private:
-  // Read before the program can clear them, and kept until the process is gone.
-  static inline std::vector<std::string>* const inherited = [] {
-    auto* entries = new std::vector<std::string>;
-    for (const char* name : {"LD_PRELOAD", "WARPSAN_SANDBOX", "WARPSAN_SANDBOX_TIME"})
-      if (const char* value = std::getenv(name)) entries->push_back(name + std::string("=") + value);
-    return entries;
-  }();
+  // Kept until the process is gone. Another library's constructor may ask before this library's have run.
+  static std::vector<std::string>& inherited() {
+    static auto* const entries = [] {
+      auto* found = new std::vector<std::string>;
+      for (const char* name : {"LD_PRELOAD", "WARPSAN_SANDBOX", "WARPSAN_SANDBOX_TIME"})
+        if (const char* value = std::getenv(name)) found->push_back(name + std::string("=") + value);
+      return found;
+    }();
+    return *entries;
+  }
+  // Before the program can clear them.
+  [[gnu::constructor]] static void read_early() { inherited(); }
 
   std::vector<char*> entries_;
 };

@@ -93,3 +93,21 @@ TEST_CASE_METHOD(Workspace,
   CHECK_THAT(reply.out, ContainsSubstring("checks/emulator") && ContainsSubstring("Total Tests: 2\n"));
   CHECK(reply.status == 0);
 }
+
+TEST_CASE_METHOD(Workspace,
+                 "a barrier in another file's function is not run with checks that assume there is none") {
+  write("turns.cu", R"(using Function = void (*)(int*);
+    void launch(const Function& symbol);
+    __device__ void store_in_turns(int* word) {
+      if (threadIdx.x == 0) *word = 0;
+      __syncwarp();
+      if (threadIdx.x == 1) *word = 1;
+    }
+    __device__ Function function = store_in_turns;
+    int main() { launch(function); })");
+  const std::string files = " turns.cu \"$SOURCE/tests/programs/races/parts/apply.cu\"";
+  const Reply reply = shell("warpsan run" + files);
+  CHECK(reply.status == 66);
+  CHECK_THAT(reply.err, ContainsSubstring("compile both files with -rdc=true"));
+  CHECK(shell("warpsan run -rdc=true" + files).status == 0);
+}

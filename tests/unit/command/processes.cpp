@@ -106,3 +106,8 @@ TEST_CASE_METHOD(Workspace, "the summary names what was accepted and not checked
   REQUIRE(found.notes.size() == 1);
   CHECK_THAT(found.notes.front(), ContainsSubstring("several host threads"));
 }
+
+TEST_CASE_METHOD(Workspace, "explore says so if the program fails only in its sandbox") {
+  write("shy.cu", "#include <cstdlib>\nint main() { return getenv(\"WARPSAN_SANDBOX\") != nullptr; }\n");
+  CHECK_THAT(shell("warpsan explore shy.cu").err, ContainsSubstring("status 1 in its private view"));
+}
