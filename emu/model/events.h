@@ -74,7 +74,8 @@ struct Misuse {
     mixed_with_vote,     // Only one of the two uses bar.red.
     invalid_barrier,     // Its number or thread count cannot be.
     caller_not_in_mask,
-    lane_never_arrives  // `other` is in the mask, but waits elsewhere.
+    divergent_exchange,  // Before sm_70: `other` makes the same kind of call, but in another branch.
+    lane_never_arrives   // `other` is in the mask, but waits elsewhere.
   };
   Kind kind;
   ThreadStatus thread;

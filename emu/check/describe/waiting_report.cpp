@@ -109,6 +109,14 @@ void describe_mask(const LaunchReport& report, const Misuse& misuse, Finding& fi
     finding.why = "every lane that makes the call must be in the mask";
     return;
   }
+  if (misuse.kind == Misuse::Kind::divergent_exchange) {
+    finding.message = fmt::format("{} names lane {}, which makes its call in another place", mask,
+                                  lane_of(misuse.other.thread));
+    locate(report, finding, misuse.other);
+    finding.why = "before sm_70 all lanes in the mask must be at one and the same call";
+    finding.fix = "move the call out of the branch, or compile for sm_70 or later";
+    return;
+  }
   finding.message = fmt::format("{} names lane {}, which never arrives", mask, lane_of(misuse.other.thread));
   locate(report, finding, misuse.other);
   finding.why = "every live lane in the mask must make the same kind of call, with the same mask";

@@ -214,7 +214,8 @@ void StreamRaceChecker::find_races(const Footprint& footprint) {
                             (each.flag.unacquired_read != nullptr && each.past.covers(other.epoch));
       return explains && footprint.known.covers(each.reader);
     });
-    if (seen != unfenced_flags_.end()) explain_unfenced_flag(*finding, seen->flag);
+    // A plain access beside an atomic one needs no fence, but to be atomic too.
+    if (seen != unfenced_flags_.end() && !is_strong(theirs)) explain_unfenced_flag(*finding, seen->flag);
     sink_.report(std::move(*finding));
   });
 }

@@ -58,6 +58,11 @@ abi::WarpResult ThreadEngine::meet_warp(const WarpCall& call) {
   if ((calls.mask(lane) & live()[warp] & ~arrived) != 0) return;
   const LaneGroup group = group_of(calls, lane, arrived, live()[warp]);
   if (group.absent != 0) return;
+  if (lockstep_ && calls.op(lane) != WarpOp::sync) [[unlikely]]
+    for_each_lane(group.present, [&](unsigned other) {
+      if (calls.calls[other].site != calls.calls[lane].site)
+        calls.report(Misuse::Kind::divergent_exchange, lane, other);
+    });
   complete_group(calls, lane, group);
   wake_from_warp_op(warp, group.present);
 }

@@ -41,6 +41,8 @@ void EventRecorder::after_misuse(const Misuse& misuse) {
   const auto same_cause = [&](const Misuse& known) {
     return known.thread.site == misuse.thread.site && known.other.site == misuse.other.site;
   };
+  if (misuse.kind == Misuse::Kind::divergent_exchange)
+    return;  // Its picture would show a mask that is right.
   if (misuse.kind != Misuse::Kind::divergent_barrier) return draw(misuse);
   if (std::ranges::none_of(divergences_, same_cause)) divergences_.push_back(misuse);
 }
