@@ -22,6 +22,11 @@ extern WarpsanAddressRange __warpsan_watched[2];
 void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_t flags,
                            const warpsan::abi::SourceLocation* where);
 
+// Counts the waits of host threads for the GPU. See streams/waits_of_threads.h.
+extern std::uint64_t __warpsan_waits;
+// Its value when this thread may last have synchronised with another. All ones wherever that is not known.
+extern thread_local std::uint64_t __warpsan_waits_seen;
+
 // Host code is about to store or pass on `result`, which it has computed from `origin`, a pointer into range
 // 0.
 void __warpsan_pointer_derived(const void* origin, const void* result);

@@ -97,6 +97,9 @@ class StreamObserver {
   // An operation that pauses comes here once for each time that it ran.
   virtual void touched(const Actor& actor, StreamEpoch epoch, const StreamClock& after,
                        std::vector<Touch> touches) = 0;
+  // The host is about to make `access`, on a thread that cannot know that the operation is over.
+  virtual void touched_by_other_thread(const Actor& operation, const std::vector<Touch>& touches,
+                                       const Touch& access) = 0;
   // What follows `epoch` also follows `clock`, although no stream or event says so.
   virtual void ordered(StreamEpoch epoch, const StreamClock& clock) = 0;
   // Everything that is still to run follows `clock`.

@@ -163,6 +163,8 @@ void Scheduler::host_access(Touch touch) {
   if (!observer_) return;
 
   if (!is_strong) {
+    for (const WaitsOfThreads::Operation* operation : waits_of_threads_.unknown())
+      observer_->touched_by_other_thread(operation->actor, operation->touches, touch);
     host_touches_.add(touch);
     // The first few are checked at once and later ones ever more rarely, in case the program crashes.
     host_accesses_ = has_new_work ? 1 : host_accesses_ + 1;
@@ -171,6 +173,7 @@ void Scheduler::host_access(Touch touch) {
     return;
   }
   report_host_accesses();
+  if (may_poll) waits_of_threads_.note_flag();
   if (may_poll) touch.flags |= abi::access::observes | abi::access::polls;
   host_touches_.add(touch);
   report_host_accesses();
@@ -191,7 +194,13 @@ void Scheduler::finish() {
 }
 
 bool Scheduler::concerns_host(std::uintptr_t begin, std::uintptr_t end) const {
-  return unfinished_ > 0 || (observer_ && observer_->remembers(host_, begin, end));
+  const auto is_inside = [&](const Touch& touch) {
+    return touch.address < end && touch.address + touch.size > begin;
+  };
+  return unfinished_ > 0 || (observer_ && observer_->remembers(host_, begin, end)) ||
+         std::ranges::any_of(waits_of_threads_.unknown(), [&](const auto* operation) {
+           return std::ranges::any_of(operation->touches, is_inside);
+         });
 }
 
 Scheduler::Operation* Scheduler::ready_head(std::deque<Operation>& timeline) {
@@ -262,6 +271,8 @@ Progress Scheduler::step(Operation& operation, bool give_up) {
   if (error_before == 0 && sticky_error_ == 0) sticky_error_ = step.error;
   report_host_accesses();
   if (observer_ && !step.touches.empty()) {
+    if (may_matter_to_other_thread(operation))
+      waits_of_threads_.add({operation.work.actor, operation.epoch, step.touches});
     observer_->touched(operation.work.actor, operation.epoch, operation.after, std::move(step.touches));
   }
   advances_ += progress != Progress::stalled;
@@ -271,7 +282,7 @@ Progress Scheduler::step(Operation& operation, bool give_up) {
 
 void Scheduler::start(Operation& operation) {
   operation.started = true;
-  operation.keeps_footprint = observer_ && may_overlap(operation);
+  operation.keeps_footprint = observer_ && (may_overlap(operation) || may_matter_to_other_thread(operation));
   operation.host_reports_at_start = host_reports_;
   // A host function is host code, and may tell any other thread that the work before it is done.
   if (is_host_function(operation.work)) acquire(operation.after);
@@ -313,6 +324,12 @@ bool Scheduler::may_overlap(const Operation& operation) const {
          observer_->remembers(operation.after, 0, UINTPTR_MAX);
 }
 
+// There is memory that the host can touch, and the thread that waits is not the one that queued the
+// operation.
+bool Scheduler::may_matter_to_other_thread(const Operation& operation) const {
+  return unseen_waits_ && waiting_threads_ > 0 && operation.queued_by != std::this_thread::get_id();
+}
+
 // Gives other host threads a moment, then says whether all that could act are waiting here.
 bool Scheduler::is_host_stuck() {
   if (exiting_) return true;
@@ -339,6 +356,7 @@ void Scheduler::acquire(const StreamClock& clock) {
   report_host_accesses();
   host_.join(clock);
   if (!observer_) return;
+  waits_of_threads_.note_wait(clock);
   StreamClock settled = host_;
   for (const auto& timeline : timelines_) {
     if (!timeline.empty()) settled.meet(timeline.front().after);

@@ -41,6 +41,7 @@
 
 #include "model/random.h"
 #include "streams/touch_buffer.h"
+#include "streams/waits_of_threads.h"
 #include "streams/work.h"
 
 namespace warpsan {
@@ -115,6 +116,7 @@ class Scheduler {
     bool ready = false;
     bool started = false;
     bool keeps_footprint = false;
+    std::thread::id queued_by = std::this_thread::get_id();
   };
   class Turn;
   enum class HostFunctions : bool { leave, run };
@@ -129,6 +131,7 @@ class Scheduler {
   void retire(Operation& operation);
   void run_instant_work();
   [[nodiscard]] bool may_overlap(const Operation& operation) const;
+  [[nodiscard]] bool may_matter_to_other_thread(const Operation& operation) const;
   bool is_host_stuck();
   void abandon_stalled(const StreamClock& target);
   void acquire(const StreamClock& clock);
@@ -152,6 +155,7 @@ class Scheduler {
   StreamClock promised_;  // What it will be, before any waiting thread goes on.
   StreamClock polled_;
   TouchBuffer host_touches_;
+  WaitsOfThreads waits_of_threads_;
 
   std::atomic<std::uint64_t> submitted_ = 0;
   std::uint64_t submitted_at_host_access_ = 0;

@@ -89,6 +89,20 @@ void StreamRaceChecker::touched(const Actor& actor, StreamEpoch epoch, const Str
   remember(std::move(footprint));
 }
 
+void StreamRaceChecker::touched_by_other_thread(const Actor& operation, const std::vector<Touch>& touches,
+                                                const Touch& access) {
+  for (Touch theirs : touches) {
+    if (theirs.address >= access.address + access.size || access.address >= theirs.address + theirs.size)
+      continue;
+    if (!theirs.where || !theirs.where->file) theirs.where = operation.site;
+    std::optional<Finding> finding = describe_if_new({operation, theirs}, {Actor{}, access});
+    if (!finding) continue;
+    finding->why = "another host thread has waited for it, but nothing orders this thread after that one";
+    finding->fix = "wait on this thread too, or join the other first";
+    sink_.report(std::move(*finding));
+  }
+}
+
 void StreamRaceChecker::ordered(StreamEpoch epoch, const StreamClock& clock) {
   add_handover({epoch, clock, true});
 }
@@ -220,14 +234,18 @@ void StreamRaceChecker::find_races(const Footprint& footprint) {
   });
 }
 
+std::optional<Finding> StreamRaceChecker::describe_if_new(const RacingAccess& earlier,
+                                                          const RacingAccess& later) {
+  if (!has(earlier.touch, access::writes) && !has(later.touch, access::writes)) return std::nullopt;
+  if (!reported_.emplace(std::minmax(earlier.touch.where, later.touch.where)).second) return std::nullopt;
+  return describe_stream_race(earlier, later, arena_);
+}
+
 std::optional<Finding> StreamRaceChecker::describe_if_new(const Footprint& footprint, const Touch& ours,
                                                           const Footprint& other, const Touch& theirs) {
-  if (!has(ours, access::writes) && !has(theirs, access::writes)) return std::nullopt;
-  if (!reported_.emplace(std::minmax(ours.where, theirs.where)).second) return std::nullopt;
-  RacingAccess earlier{other.actor, theirs};
-  RacingAccess later{footprint.actor, ours};
-  if (footprint.issued_at < other.issued_at) std::swap(earlier, later);
-  return describe_stream_race(earlier, later, arena_);
+  return footprint.issued_at < other.issued_at
+             ? describe_if_new({footprint.actor, ours}, {other.actor, theirs})
+             : describe_if_new({other.actor, theirs}, {footprint.actor, ours});
 }
 
 void StreamRaceChecker::remember(Footprint footprint) {

@@ -36,6 +36,8 @@ class StreamRaceChecker final : public StreamObserver {
 
   void touched(const Actor& actor, StreamEpoch epoch, const StreamClock& after,
                std::vector<Touch> touches) override;
+  void touched_by_other_thread(const Actor& operation, const std::vector<Touch>& touches,
+                               const Touch& access) override;
   void ordered(StreamEpoch epoch, const StreamClock& clock) override;
   void settled(const StreamClock& clock) override;
   [[nodiscard]] bool remembers(const StreamClock& clock, std::uintptr_t begin,
@@ -86,6 +88,7 @@ class StreamRaceChecker final : public StreamObserver {
   void find_narrow_scopes(const Footprint& footprint);
   void find_races(const Footprint& footprint);
   // Empty if both only read, or if their lines have been reported.
+  std::optional<Finding> describe_if_new(const RacingAccess& earlier, const RacingAccess& later);
   std::optional<Finding> describe_if_new(const Footprint& footprint, const Touch& ours,
                                          const Footprint& other, const Touch& theirs);
   void remember(Footprint footprint);

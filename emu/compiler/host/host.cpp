@@ -8,6 +8,7 @@
 #include "abi/host.h"
 #include "compiler/host/mpi.h"
 #include "compiler/host/pointers.h"
+#include "compiler/host/threads.h"
 #include "compiler/ir/constants.h"
 #include "compiler/ir/hook.h"
 
@@ -196,9 +197,11 @@ void check_host_accesses(Module& module, SourceMap& sources) {
   std::vector<HostAccess> accesses;
   const auto mpi_buffers = variables_used_by_mpi(module);
   Constants constants(module);
+  const bool has_threads = starts_threads(module);
   for (Function& function : module) {
     if (!is_host_code(function)) continue;
     for (Instruction& instruction : instructions(function)) add_accesses(instruction, mpi_buffers, accesses);
+    if (has_threads) note_synchronisation(function);
     announce_shifted_pointers(function);
     announce_frees(function, [&](const Instruction& each) { return location_of(each, sources, constants); });
   }

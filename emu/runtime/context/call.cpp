@@ -36,7 +36,7 @@ cudaError_t record(const ApiError& error, CallKind kind) {
 void note_host_thread() {
   const std::thread::id before = std::exchange(context().last_host_thread, std::this_thread::get_id());
   if (before != std::thread::id() && before != std::this_thread::get_id())
-    note("several host threads use the GPU; they count as one, so a wait by the wrong thread is not found");
+    note("several host threads use the GPU; a wait by the wrong thread is found only in simple cases");
 }
 
 constexpr ErrorName all_errors[] = {

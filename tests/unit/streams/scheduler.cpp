@@ -13,6 +13,7 @@ namespace {
 // Remembers nothing, so only queued work and the host make a footprint necessary.
 struct Forgetful final : StreamObserver {
   void touched(const Actor&, StreamEpoch, const StreamClock&, std::vector<Touch>) override {}
+  void touched_by_other_thread(const Actor&, const std::vector<Touch>&, const Touch&) override {}
   void ordered(StreamEpoch, const StreamClock&) override {}
   void settled(const StreamClock&) override {}
   bool remembers(const StreamClock&, std::uintptr_t, std::uintptr_t) const override { return false; }
