@@ -40,7 +40,7 @@ configure_file(toolkit/nvcc ${WARPSAN_HOME}/bin/nvcc COPYONLY)
 install(PROGRAMS toolkit/nvcc DESTINATION lib/warpsan/bin)
 find_library(WARPSAN_LIBOMP libomp.so.5)
 foreach(library cudart.so cudart_static.a cudadevrt.a cuda.so culibos.a cublas.so cublas_static.a cublasLt.so
-                curand.so cusparse.so nvToolsExt.so)
+                curand.so cufft.so cusolver.so cusparse.so nccl.so nvrtc.so nvToolsExt.so)
   set(script toolkit/runtime.ld)
   if(library STREQUAL cudadevrt.a AND WARPSAN_LIBOMP)
     set(script toolkit/with_openmp.ld)

@@ -1,4 +1,5 @@
-# The headers that users' programs see, mirrored into ${WARPSAN_HOME}/include.
+# The headers that users' programs see, mirrored into ${WARPSAN_HOME}/include. Those in driver/, libraries/ and
+# numbers/ go to its top, where CUDA has them.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h *.hpp *.inc)
 
 set(copies)
@@ -16,7 +17,8 @@ macro(warpsan_publish_header source name)
 endmacro()
 
 foreach(header IN LISTS headers)
-  warpsan_publish_header(${CMAKE_CURRENT_SOURCE_DIR}/${header} ${header})
+  string(REGEX REPLACE "^(driver|libraries|numbers)/" "" name ${header})
+  warpsan_publish_header(${CMAKE_CURRENT_SOURCE_DIR}/${header} ${name})
 endforeach()
 warpsan_publish_header(${PROJECT_SOURCE_DIR}/emu/abi/primitives.h warpsan/primitives.h)
 

@@ -6,6 +6,10 @@ set_target_properties(warpsan_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARP
 target_link_options(warpsan_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 target_include_directories(warpsan_runtime PUBLIC ${PROJECT_SOURCE_DIR}/emu)
 target_compile_options(warpsan_runtime PRIVATE -Wall -Wextra)
+# The public headers name one another as they are installed.
+foreach(folder . driver libraries numbers)
+  target_compile_options(warpsan_runtime PRIVATE -iquote${PROJECT_SOURCE_DIR}/emu/include/${folder})
+endforeach()
 target_link_libraries(warpsan_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 foreach(folder model memory exec streams check report)
   target_link_libraries(warpsan_runtime PRIVATE $<TARGET_NAME_IF_EXISTS:warpsan_${folder}>)

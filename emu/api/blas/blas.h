@@ -10,7 +10,7 @@
 #include <functional>
 #include <type_traits>
 
-#include "include/warpsan/cublas_functions.h"
+#include "include/libraries/cublas_functions.h"
 #include "runtime/context/call.h"
 #include "streams/work.h"
 

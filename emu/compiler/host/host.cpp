@@ -21,8 +21,12 @@ constexpr StringRef host_attribute = "warpsan.host";
 
 bool is_runtime_function(const Function& function) {
   const StringRef name = function.getName();
-  return function.isDeclaration() && (name.starts_with("cuda") || name.starts_with("__cuda") ||
-                                      name.starts_with("cublas") || name.starts_with("__warpsan"));
+  const bool is_driver_call = name.size() > 2 && name.starts_with("cu") && isUpper(name[2]);
+  return function.isDeclaration() &&
+         (is_driver_call || any_of<std::initializer_list<StringRef>>(
+                                {"cuda", "__cuda", "cublas", "cufft", "curand", "cusolver", "cusparse",
+                                 "nccl", "nvrtc", "__warpsan"},
+                                [&](StringRef prefix) { return name.starts_with(prefix); }));
 }
 
 // Clang's wrapper around cudaLaunchKernel. Its line is the kernel's, not the launch's.

@@ -1,8 +1,8 @@
 // The types and functions of cublas_v2.h, without the headers that it brings along.
 #pragma once
 
-#include "../driver_types.h"
-#include "../library_types.h"
+#include "driver_types.h"
+#include "library_types.h"
 
 #define CUBLAS_VER_MAJOR 13
 #define CUBLAS_VERSION 130000

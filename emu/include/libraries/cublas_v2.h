@@ -12,6 +12,6 @@
 #include "cuda_fp16.h"
 #endif
 
-#include "warpsan/cublas_functions.h"
+#include "cublas_functions.h"
 
 #endif
