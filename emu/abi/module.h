@@ -10,7 +10,7 @@
 namespace warpsan::abi {
 
 // Raised whenever compiled code and the runtime would disagree.
-inline constexpr std::uint64_t version = 3;
+inline constexpr std::uint64_t version = 4;
 
 // A place in the user's code. `file` is null where the code has no caller in a user's file.
 struct SourceLocation {
@@ -58,6 +58,9 @@ inline constexpr std::uint32_t within_device = 1U << 21;  // An atomic whose sco
 // it.
 inline constexpr std::uint32_t restricted_in_kernel = 1U << 22;
 inline constexpr std::uint32_t restricted_in_call = 1U << 23;
+// Plain accesses that no flag can hand over to another launch or the host, or take over from one.
+inline constexpr std::uint32_t after_last_release = 1U << 24;
+inline constexpr std::uint32_t before_first_acquire = 1U << 25;
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 
@@ -128,8 +131,9 @@ inline constexpr std::uint64_t waits_in_library =
     1U << 14;  // CCCL's own code spins, not a functor that it calls.
 inline constexpr std::uint64_t fences_device = 1U << 15;  // Has a fence of at least that scope.
 inline constexpr std::uint64_t fences_system = 1U << 16;
-inline constexpr std::uint64_t all = (1U << 17) - 1;  // That unknown code must be taken to have.
-inline constexpr std::uint64_t uses_heap = 1U << 17;
+inline constexpr std::uint64_t reads_anywhere = 1U << 17;  // Not only through Kernel::pointers.
+inline constexpr std::uint64_t all = (1U << 18) - 1;       // That unknown code must be taken to have.
+inline constexpr std::uint64_t uses_heap = 1U << 19;
 inline constexpr std::uint64_t prints = 1U << 18;
 }  // namespace trait
 
@@ -141,7 +145,7 @@ struct Parameter {
 // A pointer among a kernel's parameters. Its allocation is looked up once for each launch.
 struct PointerParameter {
   std::uint64_t offset;
-  std::uint64_t written;  // Nonzero if the kernel may write through it.
+  std::uint64_t uses;  // access::reads and access::writes, if the kernel may do that through it.
 };
 
 struct Thread;

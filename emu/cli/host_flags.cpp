@@ -22,7 +22,7 @@ bool starts_with_one_of(std::string_view word, Names names) {
 bool is_nvidia_library(std::string_view name) {
   if (name.ends_with("_static")) name.remove_suffix(7);
   return is_one_of(name, {"cuda", "cudart", "cudadevrt", "culibos", "cublas", "cublasLt", "curand", "cufft",
-                          "cusparse", "cusolver", "nvToolsExt", "nvrtc", "nvidia-ml"});
+                          "cusparse", "cusolver", "nvToolsExt", "nvrtc", "nvidia-ml", "nccl"});
 }
 
 bool changes_meaning(std::string_view flag) {
@@ -83,8 +83,10 @@ void read_lone_flag(const std::string& flag, Build& build) {
   else if (flag.starts_with("-fsanitize=") && flag.find("thread") == std::string::npos)
     for (Words* flags : {&build.sanitizer_flags, &build.host_flags, &build.link_flags})
       flags->push_back(flag);
+  else if (is_one_of(flag, {"--coverage", "-fprofile-arcs", "-ftest-coverage"}))
+    build.coverage = true;
   else if (starts_with_one_of(flag, {"-Wl,", "-fsanitize="}) ||
-           is_one_of(flag, {"-rdynamic", "-no-pie", "-pie", "--coverage"}))
+           is_one_of(flag, {"-rdynamic", "-no-pie", "-pie"}))
     build.link_flags.push_back(flag);
   else if (flag.starts_with("-m") && flag != "-m64")
     build.host_flags.push_back(flag);

@@ -54,6 +54,7 @@ struct Build {
   bool relocatable = false;
   bool fuses_multiply_add = true;
   bool openmp = false;
+  bool coverage = false;  // Of the host code, for gcov.
   bool checked = true;
   bool profile = false;
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sched.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,24 +61,39 @@ UsageError cannot_run(const Command& command, int error) {
   return UsageError(fmt::format("cannot run '{}': {}", program_of(command), std::strerror(error)));
 }
 
+bool open_as(int descriptor, const char* file) {
+  const int opened = open(file, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  return opened == descriptor || (opened >= 0 && dup2(opened, descriptor) >= 0 && close(opened) == 0);
+}
+
+// posix_spawn cannot ask for a signal at the parent's death. That comes when the calling thread ends, which
+// waits for the child. Between fork and exec nothing may allocate.
 pid_t spawn(const Command& command) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (command.input != STDIN_FILENO) posix_spawn_file_actions_adddup2(&actions, command.input, STDIN_FILENO);
-  for (const auto& [descriptor, file] :
-       {std::pair(STDOUT_FILENO, command.output), {STDERR_FILENO, command.errors}})
-    if (!file.empty())
-      posix_spawn_file_actions_addopen(&actions, descriptor, file.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                       0666);
-  for (const int descriptor : command.silenced)
-    posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, program_of(command), &actions, nullptr, pointers_to(command.words).data(),
-                   pointers_to(environment_of(command)).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw cannot_run(command, error);
-  return child;
+  const Words environment = environment_of(command);
+  const std::vector<char*> words = pointers_to(command.words), settings = pointers_to(environment);
+  std::array<int, 2> failure{};
+  if (pipe2(failure.data(), O_CLOEXEC) != 0) throw cannot_run(command, errno);
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const bool is_ready =
+        getppid() == parent && (command.input == STDIN_FILENO || dup2(command.input, STDIN_FILENO) >= 0) &&
+        (command.output.empty() || open_as(STDOUT_FILENO, command.output.c_str())) &&
+        (command.errors.empty() || open_as(STDERR_FILENO, command.errors.c_str())) &&
+        std::ranges::all_of(command.silenced,
+                            [](int descriptor) { return open_as(descriptor, "/dev/null"); });
+    if (is_ready) execvpe(program_of(command), words.data(), settings.data());
+    const int error = errno;
+    _exit(write(failure[1], &error, sizeof error) > 0 ? 127 : 126);
+  }
+  int error = child < 0 ? errno : 0;
+  close(failure[1]);
+  while (child > 0 && read(failure[0], &error, sizeof error) < 0 && errno == EINTR) continue;
+  close(failure[0]);
+  if (error == 0) return child;
+  if (child > 0) waitpid(child, nullptr, 0);
+  throw cannot_run(command, error);
 }
 
 }  // namespace

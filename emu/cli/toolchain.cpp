@@ -69,6 +69,13 @@ Words prerequisites_in(const fs::path& file) {
   return files;
 }
 
+// gcov's files lie beside an object that the user asked for, and else in the current folder.
+Words coverage_flags(const Build& build, const Input& source, const fs::path& object) {
+  fs::path file = absolute(build.goal == Goal::compile ? object : source.file.filename());
+  return {"-Xclang", "-coverage-notes-file=" + file.replace_extension(".gcno").string(), "-Xclang",
+          "-coverage-data-file=" + file.replace_extension(".gcda").string()};
+}
+
 }  // namespace
 
 Words runtime_libraries() { return {"-L" + installation().libraries.string(), "-lcudart_static"}; }
@@ -102,7 +109,9 @@ Words Toolchain::source_flags(const Input& source) const {
 
 Words Toolchain::front_end(const Input& source, Side side) const {
   // Optimisation waits until the checks are in, but -O2 has clang keep what it needs.
-  Words words{clang(), "-O2", "-Xclang", "-disable-llvm-passes", "-fno-color-diagnostics"};
+  Words words{clang(), "-fno-color-diagnostics"};
+  append(words, build_.coverage && side == Side::host ? Words{"-O0", "-fprofile-update=atomic"}
+                                                      : Words{"-O2", "-Xclang", "-disable-llvm-passes"});
   if (source.language == Language::cuda) {
     // The path keeps clang from adapting to a toolkit that happens to be installed.
     append(words,
@@ -169,6 +178,7 @@ Words Toolchain::linking(const Words& objects) const {
   append(words, runtime_libraries());
   append(words, build_.link_flags);
   if (build_.openmp) words.emplace_back("-fopenmp");
+  if (build_.coverage) words.emplace_back("--coverage");
   append(words, {"-lpthread", "-ldl"});
   return words;
 }
@@ -255,6 +265,7 @@ Words Toolchain::compile(const Input& source, const fs::path& object) const {
   Words files = run_front_ends(source, work, [&](Side side) {
     Words words = precompiled_header(source, side);
     append(words, {"-emit-llvm", "-c", "-o", bitcode(side)});
+    if (build_.coverage && side == Side::host) append(words, coverage_flags(build_, source, object));
     return words;
   });
   Words lower = lowering();

@@ -6,6 +6,7 @@
 
 #include <deque>
 
+#include "compiler/analysis/flag_order.h"
 #include "compiler/analysis/own_reads.h"
 #include "compiler/analysis/spin_loops.h"
 #include "compiler/compile_error.h"
@@ -95,6 +96,7 @@ struct Unit {
         SplitEdge(loop->getLoopLatch(), loop->getHeader(), &dominators, &loops);
     effects.emplace(function, is_kernel, settings, sources);
     find_writes_beside_own_reads(*effects);
+    if (is_kernel) find_accesses_outside_flags(*effects);
     spins = find_spin_loops(*effects, loops, dominators);
     for (const SpinLoop& spin : spins)
       if (const SourcePlace place = sources.place_of(spin.poll->getDebugLoc());
@@ -194,7 +196,7 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
 
     std::vector<abi::PointerParameter> pointers;
     for (const std::uint64_t offset : offsets)
-      pointers.push_back({offset, effects.written_parameters.count(offset)});
+      pointers.push_back({offset, effects.parameter_uses.lookup(offset)});
     const std::uint64_t traits =
         effects.traits.of_kernel() | (layout.uses_common ? abi::trait::common_shared : 0);
     code.kernels.push_back(

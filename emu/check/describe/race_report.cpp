@@ -242,6 +242,8 @@ bool is_deliberate(const abi::Site& site) {
 }  // namespace
 
 void RaceReport::on_race(const Race& race) {
+  if (race.earlier.block != race.later.block && race.kind != Kind::same_value_race)
+    depends_on_block_order_ = true;
   if (is_exempt_compaction(report_, race)) return;
   if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
   const EarlierAccess earlier{

@@ -164,6 +164,15 @@ void explain_unfenced_flag(Finding& finding, const UnfencedFlag& flag) {
   finding.fix = fmt::format("if that is meant to order the two, put {} {}", fence, fmt::join(gaps, " and "));
 }
 
+void explain_access_beside_flag(Finding& finding, const Touch& access, bool is_too_early) {
+  finding.why =
+      fmt::format("one side has seen a flag of the other, but the access{} {}", place("at", access.where),
+                  is_too_early ? "does not follow the flag's read and a fence"
+                               : "is not followed by a fence and the flag's write");
+  finding.fix = is_too_early ? "keep this order: read the flag, fence, use the data"
+                             : "keep this order: use the data, fence, write the flag";
+}
+
 void explain_narrow_scope(Finding& finding, const Touch& atomic) {
   finding.why = fmt::format("the atomic{} has device scope, which leaves out the host and other devices",
                             place("at", atomic.where));

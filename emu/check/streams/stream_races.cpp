@@ -80,12 +80,17 @@ void StreamRaceChecker::touched(const Actor& actor, StreamEpoch epoch, const Str
   }
   footprint.known.join(epoch);
   footprint.released = footprint.known;
+  footprint.complete = completed_by(footprint.known, epoch);
+  footprint.at_start = footprint.known.before(epoch);
+  add_handovers(footprint.at_start);
+  footprint.at_start.join(epoch);
   add_handovers(footprint.known, epoch);
   add_handovers(footprint.released);
 
   find_narrow_scopes(footprint);
   observe_flags(footprint);
   find_races(footprint);
+  find_races_beside_flags(footprint);
   remember(std::move(footprint));
 }
 
@@ -104,24 +109,25 @@ void StreamRaceChecker::touched_by_other_thread(const Actor& operation, const st
 }
 
 void StreamRaceChecker::ordered(StreamEpoch epoch, const StreamClock& clock) {
-  add_handover({epoch, clock, true});
+  add_handover({epoch, clock, true, clock});
 }
 
 void StreamRaceChecker::add_handover(Handover handover) {
+  handover.complete = completed_by(handover.complete, handover.epoch);
   add_handovers(handover.clock, handover.epoch);
   const auto is_alike = [&](const Handover& other) {
     return other.epoch == handover.epoch && other.is_acquired == handover.is_acquired;
   };
   if (const auto older = std::ranges::find_if(handovers_, is_alike); older != handovers_.end()) {
     handover.clock.join(older->clock);
+    handover.complete.join(older->complete);
     handovers_.erase(older);
   }
   handovers_.push_back(std::move(handover));
 }
 
 void StreamRaceChecker::settled(const StreamClock& clock) {
-  StreamClock known = clock;
-  add_handovers(known);
+  const StreamClock known = completed_by(clock);
   for (auto& timeline : timelines_) {
     while (!timeline.empty() && known.covers(timeline.front().epoch)) timeline.pop_front();
   }
@@ -147,12 +153,23 @@ void StreamRaceChecker::add_handovers(StreamClock& clock, std::optional<StreamEp
   }
 }
 
-// Calls visit(other footprint, our touch, its touch).
+StreamClock StreamRaceChecker::completed_by(StreamClock clock, std::optional<StreamEpoch> running) const {
+  StreamClock known = clock;
+  add_handovers(known, running);
+  for (const Handover& handover : handovers_) {
+    if (known.covers(handover.epoch) && (handover.is_acquired || handover.epoch != running))
+      clock.join(handover.complete);
+  }
+  return clock;
+}
+
+// Calls visit(other footprint, our touch, its touch) for the footprints that `clock` does not cover.
 template <class Visit>
-void StreamRaceChecker::for_each_unordered_overlap(const Footprint& footprint, Visit visit) const {
+void StreamRaceChecker::for_each_overlap_outside(const StreamClock& clock, const Footprint& footprint,
+                                                 Visit visit) const {
   for (const auto& timeline : timelines_) {
     for (const Footprint& other : std::views::reverse(timeline)) {
-      if (footprint.known.covers(other.epoch)) break;
+      if (clock.covers(other.epoch)) break;
       if (other.end <= footprint.touches.front().address || footprint.end <= other.touches.front().address)
         continue;
       for_each_overlap(footprint.touches, other.touches,
@@ -165,13 +182,15 @@ void StreamRaceChecker::for_each_unordered_overlap(const Footprint& footprint, V
 // released and acquired. Work that had finished before the writer started needs no release.
 void StreamRaceChecker::observe_flags(Footprint& footprint) {
   if (std::ranges::none_of(footprint.touches, may_observe)) return;
-  StreamClock released, acquired;
+  StreamClock released, acquired, complete_if_released, complete;
   for_each_unordered_overlap(footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
     if (!may_observe(ours) || !has(theirs, access::writes) || !are_both_strong(ours, theirs)) return;
     const bool for_system = need_system_scope(footprint.actor, other.actor);
     const bool releases = is_fenced(other.actor, theirs, access::releases, for_system);
     const bool acquires = is_fenced(footprint.actor, ours, access::acquires, for_system);
     (acquires ? acquired : released).join(releases ? other.known : other.known.before(other.epoch));
+    (acquires ? complete : complete_if_released)
+        .join(other.actor.type == Actor::Type::launch ? other.complete.before(other.epoch) : other.complete);
     if (releases && acquires) return;
     other.flag_readers.try_emplace({theirs.address, footprint.epoch.timeline}, footprint.epoch.tick);
     note_unfenced({other.epoch,
@@ -179,10 +198,12 @@ void StreamRaceChecker::observe_flags(Footprint& footprint) {
                    other.known,
                    {releases ? nullptr : theirs.where, acquires ? nullptr : ours.where, for_system}});
   });
-  if (!footprint.known.covers(acquired)) add_handover({footprint.epoch, acquired, true});
+  if (!footprint.known.covers(acquired)) add_handover({footprint.epoch, acquired, true, complete});
+  footprint.complete.join(complete);
   footprint.known.join(acquired);
   footprint.released.join(acquired);
-  if (!footprint.released.covers(released)) add_handover({footprint.epoch, released, false});
+  if (!footprint.released.covers(released))
+    add_handover({footprint.epoch, released, false, complete_if_released});
   footprint.released.join(released);
 }
 
@@ -232,6 +253,23 @@ void StreamRaceChecker::find_races(const Footprint& footprint) {
     if (seen != unfenced_flags_.end() && !is_strong(theirs)) explain_unfenced_flag(*finding, seen->flag);
     sink_.report(std::move(*finding));
   });
+}
+
+void StreamRaceChecker::find_races_beside_flags(const Footprint& footprint) {
+  const auto report_those = [&](const StreamClock& ordered, bool is_ours, std::uint32_t uncovered) {
+    if (ordered.covers(footprint.known)) return;
+    for_each_overlap_outside(
+        ordered, footprint, [&](const Footprint& other, const Touch& ours, const Touch& theirs) {
+          const Touch& stray = is_ours ? ours : theirs;
+          if (!has(stray, uncovered) || !footprint.known.covers(other.epoch)) return;
+          std::optional<Finding> finding = describe_if_new(footprint, ours, other, theirs);
+          if (!finding) return;
+          explain_access_beside_flag(*finding, stray, is_ours);
+          sink_.report(std::move(*finding));
+        });
+  };
+  report_those(footprint.at_start, true, access::before_first_acquire);
+  report_those(footprint.complete, false, access::after_last_release);
 }
 
 std::optional<Finding> StreamRaceChecker::describe_if_new(const RacingAccess& earlier,

@@ -8,9 +8,9 @@
 // new footprint is compared with all the remembered ones that it is not ordered after. So a race is found
 // whichever side ran first.
 //
-// A flag orders two operations as wholes, but only with a release on the writer's side and an acquire on the
-// reader's. A kernel has one if its access to the flag is one, or if it has a fence of a wide enough scope
-// anywhere.
+// A flag orders two operations, but only with a release on the writer's side and an acquire on the reader's:
+// an access to the flag that is one, or a fence of a wide enough scope. It leaves out the accesses that the
+// compiler has found to stand after the writer's last release, or before the reader's first acquire.
 //
 // No locks: the scheduler calls it under its own.
 #pragma once
@@ -56,6 +56,8 @@ class StreamRaceChecker final : public StreamObserver {
     std::uintptr_t end = 0;      // Of the highest touch.
     StreamClock
         released{};  // The same with what it has seen but not acquired, which is enough for strong accesses.
+    StreamClock at_start{};  // What it follows before it has seen any flag.
+    StreamClock complete{};  // Those in `known` that it follows to their very end.
     // By the address of a flag that it wrote, and a timeline: the first tick there that saw the flag. Fences
     // or not, what follows that tick comes after the accesses to the flag itself.
     mutable std::map<std::pair<std::uintptr_t, std::size_t>, std::uint64_t> flag_readers{};
@@ -67,7 +69,8 @@ class StreamRaceChecker final : public StreamObserver {
   struct Handover {
     StreamEpoch epoch;
     StreamClock clock;
-    bool is_acquired;  // If not, the operation's own plain accesses do not follow `clock`.
+    bool is_acquired;      // If not, the operation's own plain accesses do not follow `clock`.
+    StreamClock complete;  // As in Footprint.
   };
 
   // A flag that was seen but lacked a release or an acquire, kept to explain the races that follow.
@@ -83,10 +86,17 @@ class StreamRaceChecker final : public StreamObserver {
   void add_handovers(StreamClock& clock, std::optional<StreamEpoch> running = {}) const;
   void note_unfenced(const SeenFlag& seen);
   template <class Visit>
-  void for_each_unordered_overlap(const Footprint& footprint, Visit visit) const;
+  void for_each_overlap_outside(const StreamClock& clock, const Footprint& footprint, Visit visit) const;
+  template <class Visit>
+  void for_each_unordered_overlap(const Footprint& footprint, Visit visit) const {
+    for_each_overlap_outside(footprint.known, footprint, visit);
+  }
+  // All that `clock` follows to its very end. `running` is as above.
+  [[nodiscard]] StreamClock completed_by(StreamClock clock, std::optional<StreamEpoch> running = {}) const;
   void observe_flags(Footprint& footprint);
   void find_narrow_scopes(const Footprint& footprint);
   void find_races(const Footprint& footprint);
+  void find_races_beside_flags(const Footprint& footprint);
   // Empty if both only read, or if their lines have been reported.
   std::optional<Finding> describe_if_new(const RacingAccess& earlier, const RacingAccess& later);
   std::optional<Finding> describe_if_new(const Footprint& footprint, const Touch& ours,

@@ -115,6 +115,8 @@ INTERPOSE(int, chdir, (Name n), real(here(n, Use::read)))
 
 INTERPOSE(int, mkdir, (Name n, mode_t m), real(here(n, Use::replace), m))
 INTERPOSE(int, mkdirat, (int d, Name n, mode_t m), real(d, Path(d, n, Use::replace), m))
+INTERPOSE(int, mkfifo, (Name n, mode_t m), real(here(n, Use::replace), m))
+INTERPOSE(int, mkfifoat, (int d, Name n, mode_t m), real(d, Path(d, n, Use::replace), m))
 INTERPOSE(int, symlink, (Name target, Name n), real(target, entry(AT_FDCWD, n, Use::replace)))
 INTERPOSE(int, symlinkat, (Name target, int d, Name n), real(target, d, entry(d, n, Use::replace)))
 INTERPOSE(int, link, (Name n, Name to), real(here(n, Use::change), entry(AT_FDCWD, to, Use::change)))

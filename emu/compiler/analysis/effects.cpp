@@ -77,7 +77,8 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
       device_calls.push_back(each);
       // Even without -rdc, a pointer may lead into another file. The runtime checks what else such a callee
       // does.
-      traits.add(trait::deep_stack | (each->getCalledFunction() == nullptr ? trait::writes_anywhere : 0));
+      traits.add(trait::deep_stack |
+                 (each->getCalledFunction() == nullptr ? trait::writes_anywhere | trait::reads_anywhere : 0));
     } else if (rules_of(each) != nullptr) {
       add_operation(*each);
     }
@@ -101,14 +102,21 @@ void Effects::add_access(CallInst& instruction, Value* address, std::uint32_t fl
   if (origins.is_private()) flags &= ~(access::strong | access::observes);
   traits.add_access(flags, origins.may_be_shared(), origins.may_be_global());
   if ((flags & access::is_volatile) != 0 && origins.may_be_global()) flags |= access::takes_turns;
-  if ((flags & access::writes) != 0) note_writes(origins);
+  note_uses(origins, flags);
   accesses.insert({&instruction, {origins, flags}});
 }
 
-void Effects::note_writes(const Origins& origins) {
+void Effects::note_uses(const Origins& origins, std::uint32_t flags) {
+  const bool reads = (flags & access::reads) != 0;
   for (const Origin& origin : origins) {
-    if (origin.kind == Origin::Kind::parameter) written_parameters.insert(origin.parameter_offset);
-    if (origin.kind == Origin::Kind::unknown) traits.add(trait::writes_anywhere);
+    if (origin.kind == Origin::Kind::parameter)
+      parameter_uses[origin.parameter_offset] |= flags & (access::reads | access::writes);
+    if (origin.kind == Origin::Kind::unknown && (flags & access::writes) != 0)
+      traits.add(trait::writes_anywhere);
+    const bool may_change = origin.kind == Origin::Kind::unknown ||
+                            (origin.kind == Origin::Kind::variable &&
+                             kind_of(*cast<GlobalVariable>(origin.base)) != abi::VariableKind::constant);
+    if (reads && may_change) traits.add(trait::reads_anywhere);
   }
 }
 
@@ -144,7 +152,7 @@ void Effects::add_operation(CallInst& operation) {
     const Origins origins = origins_of(operand.address);
     traits.add_access(operand.flags, origins.may_be_shared(),
                       origins.may_be_global() && !operand.must_be_shared);
-    if ((operand.flags & access::writes) != 0 && !operand.must_be_shared) note_writes(origins);
+    if (!operand.must_be_shared) note_uses(origins, operand.flags);
   }
   if (const auto barrier = match<op::Barrier>(&operation)) {
     traits.add_barrier(barrier->threads.if_constant() == 0U);

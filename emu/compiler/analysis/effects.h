@@ -36,7 +36,7 @@ class Effects {
   const Value* parameters;
   MapVector<CallInst*, Access> accesses;  // Markers and atomics.
   Traits traits;
-  std::set<std::uint64_t> written_parameters;  // By offset.
+  MapVector<std::uint64_t, std::uint32_t> parameter_uses;  // By offset. See abi::PointerParameter.
   std::vector<CallInst*> device_calls;
   bool has_block_fence = false;
 
@@ -44,7 +44,7 @@ class Effects {
   void add_access(CallInst& instruction, Value* address, std::uint32_t flags);
   void add_atomic(const Call<op::Atomic>& atomic, check::Author author);
   void add_operation(CallInst& operation);
-  void note_writes(const Origins& origins);
+  void note_uses(const Origins& origins, std::uint32_t flags);
   void order_atomics();
   void find_acquire_patterns();
   void find_restricted_accesses();

@@ -133,7 +133,7 @@ class Tables {
          make_.table(pointers,
                      [&](const abi::PointerParameter& each) {
                        return make_.row<abi::PointerParameter>(
-                           {make_.word(each.offset), make_.word(each.written)});
+                           {make_.word(each.offset), make_.word(each.uses)});
                      }),
          make_.table(layout.offsets, [&](const auto& each) { return shared_row(*each.first, each.second); }),
          make_.word(layout.static_bytes),

@@ -215,8 +215,8 @@ std::vector<std::uint64_t> add_access_checks(const Effects& effects, const LoopI
                                              CheckOptions options, FunctionContext& context) {
   AccessChecks checks(effects, loops, options, context);
   checks.run();
-  // The runtime must know of every pointer that is written through, also where no check needs its region.
-  checks.regions.parameters.set_union(effects.written_parameters);
+  // The runtime must know of every pointer that is used, also where no check needs its region.
+  for (const auto& [offset, uses] : effects.parameter_uses) checks.regions.parameters.insert(offset);
   return {checks.regions.parameters.begin(), checks.regions.parameters.end()};
 }
 

@@ -29,6 +29,8 @@ class BlockSource {
   // `position` is the block's place in the order of starts.
   virtual Block& start_block(unsigned worker, BlockId id, std::uint64_t position, Preemption preemption) = 0;
   virtual void end_block(unsigned worker, Block& block) = 0;
+  // Whether the launch will be run again, so that no more blocks need start.
+  [[nodiscard]] virtual bool is_called_off() const { return false; }
 };
 
 class Grid {

@@ -46,9 +46,10 @@ struct HandOver {
   }
 };
 
-// Calls `work` with each number below `count`, in parallel.
-template <class Work>
-void in_parallel(unsigned jobs, unsigned count, const Work& work) {
+}  // namespace
+
+void in_parallel(unsigned jobs, unsigned count, const std::function<void(unsigned)>& work) {
+  if (count == 1) return work(0);
   static HandOver start;
   static HandOver end;
   const auto task = [&](unsigned worker) {
@@ -60,8 +61,6 @@ void in_parallel(unsigned jobs, unsigned count, const Work& work) {
   arena_of(jobs).execute([&] { tbb::parallel_for(0U, count, task); });
   end.take();
 }
-
-}  // namespace
 
 ParallelGrid::ParallelGrid(const LaunchConfig& launch, const Schedule& schedule, BlockSource& source)
     : source_(source),
@@ -76,11 +75,7 @@ ParallelGrid::ParallelGrid(const LaunchConfig& launch, const Schedule& schedule,
                    : std::min<std::uint64_t>(jobs_, blocks_)) {}
 
 Grid::Outcome ParallelGrid::run() {
-  const auto count = static_cast<unsigned>(workers_.size());
-  if (count == 1)
-    work(0);
-  else
-    in_parallel(jobs_, count, [&](unsigned worker) { work(worker); });
+  in_parallel(jobs_, static_cast<unsigned>(workers_.size()), [&](unsigned worker) { work(worker); });
   if (failed_) return Outcome::failed;
   return standstill_.waiting_blocks > 0 ? Outcome::deadlocked : Outcome::finished;
 }
@@ -88,7 +83,8 @@ Grid::Outcome ParallelGrid::run() {
 void ParallelGrid::work(unsigned worker) {
   Worker& self = workers_[worker];
   self.position = 0;
-  for (std::uint64_t first; (first = next_position_.fetch_add(claim_length_)) < blocks_;) {
+  for (std::uint64_t first;
+       !source_.is_called_off() && (first = next_position_.fetch_add(claim_length_)) < blocks_;) {
     self.position = first;
     self.has_turn = false;
     BlockId id{};

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -14,6 +15,9 @@
 #include "exec/grid/grid.h"
 
 namespace warpsan::exec {
+
+// Calls `work` with each number below `count`, on up to `jobs` threads.
+void in_parallel(unsigned jobs, unsigned count, const std::function<void(unsigned)>& work);
 
 class ParallelGrid final : public Grid {
  public:

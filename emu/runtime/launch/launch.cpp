@@ -25,6 +25,33 @@ std::string progress_of(Launch::State& launch) {
   return fmt::format("{}: {} of {} blocks", launch.report.launch_name(), ended, launch.config.grid.volume());
 }
 
+void enlist(Launch::State* launch) {
+  const std::scoped_lock lock(in_flight().mutex);
+  in_flight().started.emplace(launch, std::chrono::steady_clock::now());
+}
+
+void strike_off(Launch::State* launch) {
+  const std::scoped_lock lock(in_flight().mutex);
+  in_flight().started.erase(launch);
+}
+
+// If it is called off, the memory is put back. See checkpoint.h.
+exec::Grid::Outcome run_and_learn(Launch::State& launch) {
+  const auto start = std::chrono::steady_clock::now();
+  launch.is_running = true;
+  const exec::Grid::Outcome outcome = launch.grid->run();
+  const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+
+  KernelHistory& history = launch_resources().histories[launch.config.kernel];
+  history.has_raced |= launch.race_report.depends_on_block_order();
+  history.nanoseconds_per_thread =
+      time.count() * launch.schedule.jobs /
+      static_cast<double>(launch.config.grid.volume() * launch.config.block.volume());
+  if (launch.is_called_off()) launch_resources().checkpoint.restore();
+  if (launch.schedule.jobs > 1) history.saved_bytes = launch_resources().checkpoint.clear();
+  return outcome;
+}
+
 void deliver(Launch::State& launch) {
   launch.print_output();
   launch.report.flush(findings());
@@ -34,14 +61,10 @@ void deliver(Launch::State& launch) {
 
 Launch::Launch(LaunchConfig config, QueuedLaunch& queued, bool keep_footprint)
     : state_(std::make_unique<State>(std::move(config), queued, keep_footprint)) {
-  const std::scoped_lock lock(in_flight().mutex);
-  in_flight().started.emplace(state_.get(), std::chrono::steady_clock::now());
+  enlist(state_.get());
 }
 
-Launch::~Launch() {
-  const std::scoped_lock lock(in_flight().mutex);
-  in_flight().started.erase(state_.get());
-}
+Launch::~Launch() { strike_off(state_.get()); }
 
 Launch::Status Launch::resume() {
   State& launch = *state_;
@@ -52,7 +75,13 @@ Launch::Status Launch::resume() {
   }
 
   using Outcome = exec::Grid::Outcome;
-  const Outcome outcome = launch.grid->run();
+  const Outcome outcome = run_and_learn(launch);
+  if (launch.is_called_off()) {
+    strike_off(&launch);
+    state_ = std::make_unique<State>(launch.config, launch.queued, launch.keep_footprint);
+    enlist(state_.get());
+    return resume();
+  }
   if (outcome == Outcome::deadlocked) abandon();
   if (outcome == Outcome::finished) {
     if (const std::optional<Standstill> standstill = launch.grid->needed_index_order())

@@ -10,6 +10,7 @@
 #include "check/shadow/epochs.h"
 #include "memory/arena.h"
 #include "runtime/launch/block_pools.h"
+#include "runtime/launch/checkpoint.h"
 #include "runtime/launch/kernel_filter.h"
 #include "runtime/launch/launch.h"
 #include "runtime/launch/launch_trace.h"
@@ -28,6 +29,8 @@ struct LaunchResources {
   // These need no lock, since only one launch runs at a time.
   check::Epochs epochs;
   std::uint64_t last_id = 0;
+  Checkpoint checkpoint;
+  std::map<const abi::Kernel*, KernelHistory> histories;
   std::optional<unsigned> jobs;  // Counted at the first launch: MPI_Init may bind the process to fewer cores.
 
   InFlight in_flight;

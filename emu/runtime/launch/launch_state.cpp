@@ -33,12 +33,34 @@ unsigned job_count() {
 
 bool has(const LaunchConfig& launch, std::uint64_t traits) { return (launch.kernel->traits & traits) != 0; }
 
-exec::Schedule schedule_for(const LaunchConfig& launch) {
+bool checks_races(const LaunchConfig& launch) {
+  using enum Kind;
+  return std::ranges::any_of(
+             std::array{data_race, same_value_race, volatile_race, stale_read, restrict_violation},
+             [](Kind kind) { return options().enabled(kind); }) &&
+         launch_resources().kernel_filter.is_chosen_for_checks(*launch.kernel);
+}
+
+// See checkpoint.h. Memory that the host may be using meanwhile could not be put back.
+bool can_repeat(const LaunchConfig& launch, const WriteTargets& targets, bool may_overlap) {
+  const KernelHistory& history = launch_resources().histories[launch.kernel];
+  if (history.has_raced) return false;
+  if (!targets.may_be_read) return true;
+  std::size_t bytes = 0;
+  for (const Allocation* target : targets.of_parameters) {
+    if (may_overlap && target->host_visible()) return false;
+    bytes += target->size;
+  }
+  return history.is_worth_saving(bytes, launch);
+}
+
+exec::Schedule schedule_for(const LaunchConfig& launch, const WriteTargets& targets, bool may_overlap) {
   const Options& chosen = options();
   const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
   if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1 || debugger::attached() ||
-      modules().is_unloading())
+      modules().is_unloading() ||
+      (schedule.jobs > 1 && checks_races(launch) && !can_repeat(launch, targets, may_overlap)))
     schedule.jobs = 1;
   if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
     schedule.seed = 0;
@@ -69,14 +91,6 @@ bool ticks_advance(const LaunchConfig& launch) {
   return has(launch, barriers | syncs_warps | syncs_threads | observes_shared | observes_global);
 }
 
-bool checks_races(const LaunchConfig& launch) {
-  using enum Kind;
-  return std::ranges::any_of(
-             std::array{data_race, same_value_race, volatile_race, stale_read, restrict_violation},
-             [](Kind kind) { return options().enabled(kind); }) &&
-         launch_resources().kernel_filter.is_chosen_for_checks(*launch.kernel);
-}
-
 const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& parameter) {
   const void* pointer = nullptr;
   std::memcpy(&pointer, launch.parameters.data() + parameter.offset, sizeof pointer);
@@ -84,6 +98,31 @@ const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& 
 }
 
 }  // namespace
+
+// A pointer outside its allocation, as for indices from 1, may be used anywhere. So may a null one.
+WriteTargets::WriteTargets(const LaunchConfig& launch) : anywhere(has(launch, abi::trait::writes_anywhere)) {
+  const auto target_of = [&](const abi::PointerParameter& parameter) {
+    return arena().origin_of(reinterpret_cast<std::uintptr_t>(pointer_at(launch, parameter)));
+  };
+  for (const abi::PointerParameter& parameter : launch.kernel->pointers) {
+    if ((parameter.uses & abi::access::writes) == 0) continue;
+    if (const Allocation* target = target_of(parameter))
+      of_parameters.push_back(target);
+    else
+      anywhere = true;
+  }
+  may_be_read =
+      has(launch, abi::trait::reads_anywhere) ||
+      std::ranges::any_of(launch.kernel->pointers, [&](const abi::PointerParameter& parameter) {
+        const Allocation* source = target_of(parameter);
+        return (parameter.uses & abi::access::reads) != 0 && (source == nullptr || include(*source));
+      });
+}
+
+bool WriteTargets::include(const Allocation& allocation) const {
+  return !allocation.read_only &&
+         (anywhere || allocation.variable != nullptr || std::ranges::count(of_parameters, &allocation) > 0);
+}
 
 void BlockRun::on_block_barrier(const BlockMask& live, SiteId site) {
   if (recorder != nullptr) recorder->draw_divergences();
@@ -126,7 +165,8 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
       id(++launch_resources().last_id),
       keep_footprint(keep_footprint),
       uses_warp_engine(can_use_warp_engine(config, queued)),
-      schedule(schedule_for(config)),
+      targets(config),
+      schedule(schedule_for(config, targets, keep_footprint)),
       shared_layout(layout_for(config)),
       epochs(launch_resources().epochs.reserve(config.grid.volume(), ticks_advance(config))),
       report(config, site_table(), arena(), shared_layout),
@@ -139,13 +179,6 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
   debugger::watch(report);
   if (options().draws()) report.journal = std::make_unique<check::Journal>();
   if (options().profile) profile = std::make_unique<check::LaunchProfile>();
-  for (const abi::PointerParameter& parameter : config.kernel->pointers) {
-    if (parameter.written == 0) continue;
-    // A pointer outside its allocation, as for indices from 1, may be used to write anywhere. So may a null
-    // one.
-    const auto address = reinterpret_cast<std::uintptr_t>(pointer_at(config, parameter));
-    written_parameters.push_back(arena().origin_of(address));
-  }
   for (const abi::PointerParameter& parameter : config.kernel->pointers)
     parameter_regions.push_back(&region_at(pointer_at(config, parameter)));
 
@@ -218,20 +251,18 @@ const abi::Region& Launch::State::region_at(const void* pointer) {
   return allocation != nullptr ? region_of(*allocation) : no_region;
 }
 
-bool Launch::State::may_write(const Allocation& allocation) const {
-  if (allocation.read_only) return false;
-  return has(config, abi::trait::writes_anywhere) || allocation.variable != nullptr ||
-         std::ranges::any_of(written_parameters, [&](const Allocation* target) {
-           return target == nullptr || target == &allocation;
-         });
-}
-
 void Launch::State::renew(Allocation& allocation) {
   const std::scoped_lock lock(mutex);
   if (allocation.region_renewed_by == id) return;
   if (!allocation.freed) allocation.prepare_to_read();
-  const bool is_written = may_write(allocation);
+  const bool is_written = targets.include(allocation);
   const bool may_race = is_written && checks_races(config);
+  if (may_race && schedule.jobs > 1 && targets.may_be_read && !allocation.freed &&
+      std::ranges::count(saved, &allocation) == 0) {
+    saved.push_back(&allocation);
+    // A worker copies alone, since the others may be waiting for this lock.
+    launch_resources().checkpoint.save(allocation, is_running ? 1 : schedule.jobs);
+  }
   const bool needs_cells = keep_footprint || may_race;
   const bool only_read = !needs_cells && !allocation.freed;
   const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;

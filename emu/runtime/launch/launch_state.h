@@ -101,6 +101,17 @@ struct BlockRun final : BlockObserver {
   std::unique_ptr<BlockCounter> counter;    // Only once it has counted for a profile.
 };
 
+// The allocations that a launch may write.
+struct WriteTargets {
+  explicit WriteTargets(const LaunchConfig& launch);
+
+  [[nodiscard]] bool include(const Allocation& allocation) const;
+
+  std::vector<const Allocation*> of_parameters;
+  bool anywhere = false;
+  bool may_be_read = false;  // By the same launch.
+};
+
 struct Launch::State final : exec::BlockSource {
   State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footprint);
   ~State() override;
@@ -108,6 +119,9 @@ struct Launch::State final : exec::BlockSource {
   exec::Block& start_block(unsigned worker, BlockId id, std::uint64_t position,
                            exec::Preemption preemption) override;
   void end_block(unsigned worker, exec::Block& block) override;
+  [[nodiscard]] bool is_called_off() const override {
+    return schedule.jobs > 1 && race_report.depends_on_block_order();
+  }
 
   // An allocation has one abi::Region, which says how the running launch is to check it. `renew` fills that
   // in
@@ -119,7 +133,6 @@ struct Launch::State final : exec::BlockSource {
   // The region of a pointer into an allocation or just past it; else the empty one.
   const abi::Region& region_at(const void* pointer);
   void renew(Allocation& allocation);
-  [[nodiscard]] bool may_write(const Allocation& allocation) const;
   void note_fault(std::uint64_t position, Fault fault);
   void print_output();
 
@@ -128,6 +141,7 @@ struct Launch::State final : exec::BlockSource {
   const std::uint64_t id;     // Unlike the serial, it differs between launches of one graph.
   const bool keep_footprint;  // See Launch.
   const bool uses_warp_engine;
+  const WriteTargets targets;
   const exec::Schedule schedule;
   const SharedLayout shared_layout;
   const check::EpochRange epochs;
@@ -137,14 +151,15 @@ struct Launch::State final : exec::BlockSource {
   const check::Lines lines;
   std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
 
-  std::vector<const Allocation*> written_parameters;  // Their targets. Null stands for any allocation.
   std::vector<const abi::Region*> parameter_regions;
   Allocation* grid_workspace = nullptr;  // For grid.sync() in a cooperative launch.
   std::vector<std::unique_ptr<LaunchWorker>> workers;
   std::vector<BlockId> started_blocks;  // For --trace.
 
   std::mutex mutex;
-  std::vector<Allocation*> touched;                      // Those whose region is valid for this launch.
+  std::vector<Allocation*> touched;  // Those whose region is valid for this launch.
+  std::vector<Allocation*> saved;    // In the Checkpoint.
+  bool is_running = false;
   std::optional<std::pair<std::uint64_t, Fault>> fault;  // That of the block which started first.
 
   std::unique_ptr<exec::Grid> grid;

@@ -111,3 +111,43 @@ TEST_CASE_METHOD(Workspace, "explore says so if the program fails only in its sa
   write("shy.cu", "#include <cstdlib>\nint main() { return getenv(\"WARPSAN_SANDBOX\") != nullptr; }\n");
   CHECK_THAT(shell("warpsan explore shy.cu").err, ContainsSubstring("status 1 in its private view"));
 }
+
+TEST_CASE_METHOD(Workspace, "a racy program gives the same result and findings at any number of jobs") {
+  write("append.cu", R"(#include <cstdio>
+    __global__ void append(int* count, int* out) { const int i = *count; *count = i + 1; out[i] = 1; }
+    int main() {
+      int *count, *out;
+      cudaMallocManaged(&count, 4);
+      cudaMalloc(&out, 4 * 20000);
+      *count = 0;
+      append<<<20000, 1>>>(count, out);
+      cudaDeviceSynchronize();
+      printf("%d\n", *count);
+    })");
+  const Reply alone = shell("warpsan run --seed 3 --jobs 1 append.cu");
+  REQUIRE(alone.out == "20000\n");
+  for (const std::string jobs : {"2", "3", "8"}) {
+    const Reply together = shell("warpsan run --seed 3 --jobs " + jobs + " append.cu");
+    CHECK(together.out == alone.out);
+    CHECK(together.err.substr(0, together.err.find("replay:")) ==
+          alone.err.substr(0, alone.err.find("replay:")));
+  }
+}
+
+TEST_CASE_METHOD(Workspace, "--coverage counts the lines of host code") {
+  write("count.cu",
+        "__global__ void k() {}\nint main() {\n  for (int i = 0; i < 3; ++i)\n    k<<<1, 1>>>();\n}\n");
+  const Reply reply = shell(
+      "warpsan cc -Xcompiler --coverage -c count.cu && warpsan cc -Xcompiler --coverage count.o"
+      " && ./a.out && ls count.gcno count.gcda");
+  CHECK(reply.status == 0);
+}
+
+TEST_CASE_METHOD(Workspace, "no run outlives an explore that is killed") {
+  write("sleep.cu", "#include <unistd.h>\nint main() { sleep(600); }\n");
+  const Reply reply = shell(R"(warpsan cc sleep.cu -o sleeper && { warpsan explore sleeper & }
+    until runs=$(pgrep -P $! sleeper); do sleep 0.05; done
+    kill -KILL $!
+    for run in $runs; do timeout 20 sh -c "while ps -o stat= -p $run | grep -qv Z; do sleep 0.05; done" || exit; done)");
+  CHECK(reply.status == 0);
+}

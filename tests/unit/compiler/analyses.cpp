@@ -70,7 +70,7 @@ TEST_CASE("stores are traced to the parameters that they go through") {
     INFO(kernel.kernel.symbol);
     std::set<std::string> written;
     for (const abi::PointerParameter& pointer : kernel.pointers)
-      if (pointer.written != 0) written.insert(std::to_string(pointer.offset));
+      if ((pointer.uses & abi::access::writes) != 0) written.insert(std::to_string(pointer.offset));
     CHECK(written == words_of(expected(kernel, "writes")));
   }
 }
