@@ -1,21 +1,15 @@
 #include "api/blas/blas.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "api/library/backing_library.h"
 #include "runtime/context/context.h"
-#include "runtime/context/graphs/capture.h"
-#include "runtime/session/session.h"
 
 namespace warpsan::api::blas {
 namespace {
 
-// Ends a routine.
-struct Fault {
-  cudaError_t error;
-};
+constexpr const char* host_mode = "the handle's pointer mode is CUBLAS_POINTER_MODE_HOST";
 
 struct LibraryState {
   Handles<cublasHandle_t, Handle> handles{"cuBLAS handle"};
@@ -23,62 +17,11 @@ struct LibraryState {
 
 Handles<cublasHandle_t, Handle>& handles() { return context().state_of<LibraryState>().handles; }
 
-// Loaded only by programs that use cuBLAS; null if there is none.
-void* system_library() {
-  static void* const library = [] {
-    void* found = nullptr;
-    for (const char* name : {"libopenblas.so.0", "libblas.so.3", "libcblas.so.3"}) {
-      if (!found || !dlsym(found, "cblas_sgemm")) found = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    }
-    return found && dlsym(found, "cblas_sgemm") ? found : nullptr;
-  }();
-  return library;
-}
-
-void report(Kind kind, const Actor& routine, const char* name, const std::string& problem) {
-  Finding finding{kind, fmt::format("in {}, {} {}", routine.name, name, problem)};
-  findings().report(std::move(finding.at(routine.site, "call")));
-}
-
-Allocation& locate_operand(std::uintptr_t address, std::size_t element_size, std::size_t span,
-                           const Actor& routine, const char* name) {
-  const auto fault = [&](Kind kind, const std::string& problem) {
-    report(kind, routine, name, problem);
-    throw Fault{kind == Kind::misaligned ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress};
-  };
-  Allocation* allocation = arena().find(address);
-  if (!allocation)
-    fault(Kind::invalid_pointer, address == 0 ? "is null" : "is not in memory that the device can address");
-  if (allocation->freed)
-    fault(Kind::use_after_free, fmt::format("is in {}, which was freed", allocation->describe()));
-  if (!allocation->contains(address, span)) {
-    fault(Kind::out_of_bounds,
-          fmt::format("spans {} bytes from offset {}, and does not fit in {}", span,
-                      static_cast<std::intptr_t>(address - allocation->address()), allocation->describe()));
-  }
-  if (address % element_size != 0)
-    fault(Kind::misaligned, fmt::format("is not aligned to its {}-byte elements", element_size));
-  return *allocation;
-}
-
-// The rows of one column that belong to the shape, as [first, end).
-std::pair<int, int> rows_in(const Shape& shape, int column) {
-  if (shape.part == Shape::Part::lower) return {column + shape.without_diagonal, shape.rows};
-  if (shape.part == Shape::Part::upper) return {0, column + !shape.without_diagonal};
-  return {0, shape.rows};
-}
-
-Work routine_work(Routine routine) {
-  const Actor actor = call_actor();
-  return {actor, Urgency::normal, false, [actor, routine = std::move(routine)](Step& step) {
-            try {
-              Operands operands(actor, step);
-              if (step.error == 0) routine(operands);
-            } catch (const Fault& fault) {
-              step.error = fault.error;
-            }
-            return Progress::finished;
-          }};
+const BackingLibrary& system_library() {
+  static const auto* const blas =
+      new BackingLibrary("the system's BLAS", "libopenblas0",
+                         {"libopenblas.so.0", "libblas.so.3", "libcblas.so.3"}, "cblas_sgemm");
+  return *blas;
 }
 
 cublasStatus_t transfer(int rows, int columns, int size, const void* from, int from_stride, void* to,
@@ -139,71 +82,24 @@ Shape triangle(int n, int stride, const char* name, cublasFillMode_t fill, cubla
   return shape;
 }
 
-void Operands::touch(const void* first, std::size_t element_size, const Shape& given, std::uint32_t flags,
-                     const char* name) {
-  if (given.rows == 0 || given.columns == 0) return;
-  const auto address = reinterpret_cast<std::uintptr_t>(first);
-  const std::size_t elements =
-      std::min((given.columns - 1) * given.stride + given.rows, SIZE_MAX / element_size);
-  Allocation& allocation = locate_operand(address, element_size, elements * element_size, routine_, name);
-  const Shape shape = given.rows == 1 && given.stride == 1 && given.part == Shape::Part::all
-                          ? Shape{given.columns, 1, 0}
-                          : given;
-
-  const bool reads = (flags & abi::access::reads) != 0;
-  if (reads) allocation.prepare_to_read();
-  bool looks_for_holes = reads && !allocation.wholly_written && options().enabled(Kind::uninitialized_read);
-  for (int column = 0; column < shape.columns; ++column) {
-    const auto [top, bottom] = rows_in(shape, column);
-    const std::size_t offset = address - allocation.address() + (column * shape.stride + top) * element_size;
-    const std::size_t size = (bottom - top) * element_size;
-    for (std::size_t at = offset; looks_for_holes && at < offset + size; at += element_size) {
-      if (allocation.is_initialized(at)) continue;
-      report(Kind::uninitialized_read, routine_, name,
-             fmt::format("is read at byte {} of {}, which nothing wrote", at, allocation.describe()));
-      looks_for_holes = false;
-    }
-    if (size == 0) continue;
-    if ((flags & abi::access::writes) != 0) allocation.prepare_to_write(offset, size);
-    if (step_.keep_footprint)
-      step_.touches.push_back({allocation.address() + offset, size, flags, routine_.site});
-  }
-}
-
 Scalar Handle::scalar(const void* pointer, std::size_t size) const {
   require(pointer != nullptr, "the pointer to a scalar is null");
   if (pointer_mode == CUBLAS_POINTER_MODE_DEVICE) return {pointer};
-  require_host_pointer(pointer, "a scalar");
-  Scalar scalar;
-  std::memcpy(scalar.value.data(), pointer, size);
-  return scalar;
+  return host_scalar(pointer, size, host_mode);
 }
 
 void Handle::require_host_pointer(const void* pointer, const char* name) {
-  const Allocation* allocation = locate(pointer, 1, name);
-  if (!allocation || allocation->host_visible()) return;
-  report(Kind::invalid_pointer, call_actor(), name,
-         "is in device memory, but the handle's pointer mode is CUBLAS_POINTER_MODE_HOST");
-  throw ApiError{cudaErrorInvalidValue, {}};
+  library::require_host_pointer(pointer, name, host_mode);
 }
 
 void Handle::queue(Routine routine) const {
-  if (!system_library()) {
-    report(Kind::unsupported, call_actor(), "the system's BLAS",
-           "is needed, and libopenblas.so.0 and libblas.so.3 are both missing");
-    throw ApiError{cudaErrorNotSupported, {}};
-  }
-  StreamState& queue = *stream_of(stream);
-  Work work = routine_work(std::move(routine));
-  if (is_capturing(queue)) return capture_node(queue, {cudaGraphNodeTypeKernel, std::move(work)});
-  enqueue(queue, std::move(work));
+  system_library().require_loaded();
+  library::queue(stream, std::move(routine));
 }
 
 void Handle::run_now(Routine routine) const {
-  const auto own = stream_of(stream);
-  require_not_capturing(*own);
-  queue(std::move(routine));
-  context().scheduler.wait(own->queue.end().clock);
+  system_library().require_loaded();
+  library::run_now(stream, std::move(routine));
 }
 
 Handle& handle_of(cublasHandle_t handle) { return *handles()[handle]; }
@@ -227,7 +123,7 @@ cublasStatus_t status_of(cudaError_t error) {
 }
 
 void* find_system_routine(char precision, const char* name) {
-  return dlsym(system_library(), fmt::format("cblas_{}{}", precision, name).c_str());
+  return system_library().find(fmt::format("cblas_{}{}", precision, name).c_str());
 }
 
 }  // namespace warpsan::api::blas

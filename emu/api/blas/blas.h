@@ -1,91 +1,20 @@
-// What the cuBLAS routines share: their place in a stream, the checks of their operands, and the system's
-// BLAS.
-//
-// Invariant: a routine gets at device memory only through Operands, which checks each access as a kernel's
-// would be checked and adds it to the footprint. So the BLAS never sees a bad pointer.
+// What the cuBLAS routines share: their handle, the shapes of their operands, and the system's BLAS.
 #pragma once
 
-#include <array>
-#include <cstring>
-#include <functional>
 #include <type_traits>
 
+#include "api/library/operands.h"
 #include "include/libraries/cublas_functions.h"
-#include "runtime/context/call.h"
-#include "streams/work.h"
 
 namespace warpsan::api::blas {
 
-using namespace runtime;
-
-// The elements of a column-major matrix that a routine touches. A vector is one row.
-struct Shape {
-  enum class Part : std::uint8_t { all, lower, upper };
-
-  int rows;
-  int columns;
-  std::size_t stride;  // Between columns, in elements.
-  Part part = Part::all;
-  bool without_diagonal = false;
-};
+using namespace library;
 
 // These check their arguments. `name` is that of the stride.
 Shape vector(int n, int increment);
 Shape matrix(int rows, int columns, int stride, const char* name, cublasOperation_t op = CUBLAS_OP_N);
 Shape triangle(int n, int stride, const char* name, cublasFillMode_t fill,
                cublasDiagType_t diagonal = CUBLAS_DIAG_NON_UNIT);
-
-// alpha or beta: a value taken at the call, or a pointer that is followed when the routine runs.
-struct Scalar {
-  const void* on_device = nullptr;
-  alignas(double) std::array<std::byte, sizeof(double)> value{};
-};
-
-class Operands {
- public:
-  Operands(const Actor& routine, Step& step) : routine_(routine), step_(step) {}
-
-  // `flags` are from abi::access. A bad access is reported, and ends the routine with an exception.
-  void touch(const void* first, std::size_t element_size, const Shape& shape, std::uint32_t flags,
-             const char* name);
-
-  template <class T>
-  const T* read(const T* first, const Shape& shape, const char* name) {
-    touch(first, sizeof(T), shape, abi::access::reads, name);
-    return first;
-  }
-
-  // For the routines that read nothing which they would multiply by zero.
-  template <class T>
-  const T* read_unless_zero(T factor, const T* first, const Shape& shape, const char* name) {
-    return factor != 0 ? read(first, shape, name) : first;
-  }
-
-  template <class T>
-  T* write(T* first, const Shape& shape, const char* name, bool reads_first = false) {
-    touch(first, sizeof(T), shape, abi::access::writes | (reads_first ? abi::access::reads : 0), name);
-    return first;
-  }
-
-  template <class T>
-  T* update(T* first, const Shape& shape, const char* name) {
-    return write(first, shape, name, true);
-  }
-
-  template <class T>
-  T value(const Scalar& scalar) {
-    if (scalar.on_device) return *read(static_cast<const T*>(scalar.on_device), {1, 1, 1}, "a scalar");
-    T value;
-    std::memcpy(&value, scalar.value.data(), sizeof value);
-    return value;
-  }
-
- private:
-  const Actor& routine_;
-  Step& step_;
-};
-
-using Routine = std::function<void(Operands&)>;
 
 struct Handle {
   int device = 0;

@@ -67,9 +67,10 @@ const Rules layers{
       "runtime/modules", "runtime/launch", "runtime/context/graphs"}},
     {"runtime/context/graphs", {"streams", "runtime/context"}},
 
-    // No API uses another, and nothing uses an API.
+    // No API uses another, and nothing uses an API. The libraries share api/library.
     {"api/cudart", {"include/*", "abi", "streams", "runtime/modules", "runtime/launch", "runtime/context/*"}},
-    {"api/blas", {"include/*", "streams", "runtime/session", "runtime/context/*"}},
+    {"api/library", {"model", "memory", "streams", "runtime/session", "runtime/context/*"}},
+    {"api/blas", {"include/*", "streams", "runtime/session", "runtime/context/*", "api/library"}},
     {"api/warpsan", {"testing/warpsan", "report", "runtime/session", "runtime/launch", "runtime/context"}},
 
     {"mpi/protocol", {"abi", "model"}},
