@@ -8,6 +8,7 @@
 
 #include "cuda_device_runtime_api.h"
 #include "cuda_runtime_api.h"
+#include "device_types.h"
 #include "driver_types.h"
 #include "surface_indirect_functions.h"
 #include "texture_indirect_functions.h"
