@@ -131,7 +131,7 @@ void* find_system_routine(char precision, const char* name) {
 using namespace warpsan::api;
 using namespace warpsan::api::blas;
 
-cublasStatus_t cublasCreate(cublasHandle_t* handle) {
+cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
   return status_of(library_call([&] {
     cublasHandle_t& result = deref(handle);
     result = handles().add(std::make_shared<Handle>(Handle{current_device()}));
@@ -139,39 +139,39 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 }
 
 // It waits for the device, as NVIDIA's does.
-cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
   return status_of(library_call(
       [&] { context().scheduler.wait(device_at(handles().remove(handle)->device).queues.all); }));
 }
 
-cublasStatus_t cublasGetVersion(cublasHandle_t, int* version) {
+cublasStatus_t cublasGetVersion_v2(cublasHandle_t, int* version) {
   return status_of(library_call([&] { deref(version) = CUBLAS_VERSION; }));
 }
 
-cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
+cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
   return with_handle(handle, [&](Handle& h) { h.stream = stream; });
 }
 
 // The routines here need no workspace, so it is only checked.
-cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, size_t size) {
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void* workspace, size_t size) {
   return with_handle(handle, [&](Handle&) {
     require(size == 0 || locate(workspace, size, "the workspace") != nullptr,
             "the workspace is ordinary host memory");
   });
 }
 
-cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
+cublasStatus_t cublasGetStream_v2(cublasHandle_t handle, cudaStream_t* stream) {
   return with_handle(handle, [&](Handle& h) { deref(stream) = h.stream; });
 }
 
-cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
+cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t mode) {
   return with_handle(handle, [&](Handle& h) {
     require_enumerator(mode, CUBLAS_POINTER_MODE_DEVICE, "cublasPointerMode_t");
     h.pointer_mode = mode;
   });
 }
 
-cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode) {
+cublasStatus_t cublasGetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t* mode) {
   return with_handle(handle, [&](Handle& h) { deref(mode) = h.pointer_mode; });
 }
 

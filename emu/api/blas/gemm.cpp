@@ -210,6 +210,9 @@ void gemm(const Handle& h, const Gemm& g) {
 
 using namespace warpsan::api::blas;
 
+#define cublasSgemm cublasSgemm_v2
+#define cublasDgemm cublasDgemm_v2
+
 // `parameters` are those after alpha, and the rest are the members of Gemm from `a` on.
 #define WARPSAN_GEMM(name, Scalar, scalar_type, parameters, ...)                                           \
   cublasStatus_t name(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, \

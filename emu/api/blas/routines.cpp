@@ -211,10 +211,11 @@ void geam(const Handle& h, Op op_a, Op op_b, int m, int n, const T* alpha, const
 
 using namespace warpsan::api;
 
-#define WARPSAN_ROUTINE(name, body, ...)                                          \
-  cublasStatus_t name(cublasHandle_t handle, __VA_ARGS__) {                       \
-    return blas::with_handle(handle, [&](const blas::Handle& h) { blas::body; }); \
+#define WARPSAN_NAMED(symbol, name, body, ...)                                          \
+  cublasStatus_t symbol(cublasHandle_t handle, __VA_ARGS__) {                           \
+    return blas::with_handle(handle, [&](const blas::Handle& h) { blas::body; }, name); \
   }
+#define WARPSAN_ROUTINE(name, ...) WARPSAN_NAMED(name##_v2, #name, __VA_ARGS__)
 
 // clang-format off
 #define WARPSAN_ROUTINES(P, p, T) \
@@ -261,7 +262,7 @@ using namespace warpsan::api;
   WARPSAN_ROUTINE(cublas##P##trsm, trsm(h, side, fill, op, unit, m, n, alpha, a, lda, b, ldb), \
                   blas::Side side, blas::Fill fill, blas::Op op, blas::Diagonal unit, int m, int n, \
                   const T* alpha, const T* a, int lda, T* b, int ldb) \
-  WARPSAN_ROUTINE(cublas##P##geam, geam(h, op_a, op_b, m, n, alpha, a, lda, beta, b, ldb, c, ldc), \
+  WARPSAN_NAMED(cublas##P##geam, "cublas" #P "geam", geam(h, op_a, op_b, m, n, alpha, a, lda, beta, b, ldb, c, ldc), \
                   blas::Op op_a, blas::Op op_b, int m, int n, const T* alpha, const T* a, int lda, \
                   const T* beta, const T* b, int ldb, T* c, int ldc)
 

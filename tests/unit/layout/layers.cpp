@@ -70,6 +70,7 @@ const Rules layers{
     // No API uses another, and nothing uses an API. The libraries share api/library.
     {"api/cudart", {"include/*", "abi", "streams", "runtime/modules", "runtime/launch", "runtime/context/*"}},
     {"api/library", {"model", "memory", "streams", "runtime/session", "runtime/context/*"}},
+    {"api/dense", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
     {"api/blas", {"include/*", "streams", "runtime/session", "runtime/context/*", "api/library"}},
     {"api/warpsan", {"testing/warpsan", "report", "runtime/session", "runtime/launch", "runtime/context"}},
 
