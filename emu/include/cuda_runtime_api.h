@@ -4,15 +4,18 @@
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
+#include "device_types.h"
 #include "driver_functions.h"
 #include "driver_types.h"
 #include "host_defines.h"
 #include "surface_types.h"
 #include "texture_types.h"
+#include "warpsan/default_stream.h"
 
 #ifndef CUDART_VERSION
 #define CUDART_VERSION 13000
 #endif
+#define CUDART_DEVICE __device__
 
 #ifdef __cplusplus
 #define WARPSAN_DEFAULT(value) = value
@@ -87,8 +90,6 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, struct cudaMe
                                  unsigned flags, cudaStream_t stream WARPSAN_DEFAULT(0));
 cudaError_t cudaMemAdvise(const void* pointer, size_t size, enum cudaMemoryAdvise advice,
                           struct cudaMemLocation location);
-cudaError_t cudaMemRangeGetAttribute(void* value, size_t value_size, enum cudaMemRangeAttribute attribute,
-                                     const void* pointer, size_t size);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size WARPSAN_DEFAULT(0),
                                      unsigned flags WARPSAN_DEFAULT(cudaMemAttachSingle));
 
@@ -204,6 +205,10 @@ WARPSAN_ANYWHERE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFl
     int* blocks, const void* function, int block_size, size_t shared_bytes, unsigned flags);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, const void* function, int blocks,
                                                       int block_size);
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
+                                           const cudaLaunchConfig_t* config);
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* function,
+                                                 const cudaLaunchConfig_t* config);
 
 #include "warpsan/graph_functions.h"
 
@@ -265,27 +270,9 @@ cudaError_t cudaUnbindTexture(const struct textureReference* reference);
 cudaError_t cudaBindSurfaceToArray(const struct surfaceReference* reference, cudaArray_const_t array,
                                    const struct cudaChannelFormatDesc* format);
 
-// These compile and link, and give an `unsupported` finding when they are called.
-cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t* handle, void* pointer);
-cudaError_t cudaIpcOpenMemHandle(void** pointer, cudaIpcMemHandle_t handle, unsigned flags);
-cudaError_t cudaIpcCloseMemHandle(void* pointer);
-cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t* handle, cudaEvent_t event);
-cudaError_t cudaIpcOpenEventHandle(cudaEvent_t* event, cudaIpcEventHandle_t handle);
-cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array, const struct cudaChannelFormatDesc* format,
-                                     struct cudaExtent extent, unsigned levels,
-                                     unsigned flags WARPSAN_DEFAULT(0));
-cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* level_array, cudaMipmappedArray_const_t array,
-                                       unsigned level);
-cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array);
-
-// Makes stream 0 mean cudaStreamPerThread, in the whole program.
-void __warpsan_use_per_thread_streams(void);
-
-#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(__CUDA_ARCH__)
-__attribute__((constructor(101))) static void __warpsan_choose_default_stream(void) {
-  __warpsan_use_per_thread_streams();
-}
-#endif
+#define WARPSAN_CALL(name, parameters) cudaError_t name parameters;
+#include "warpsan/rare_functions.inc"
+#undef WARPSAN_CALL
 
 #ifdef __cplusplus
 }

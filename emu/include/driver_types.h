@@ -49,5 +49,6 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #include "warpsan/types_graph.h"
 #include "warpsan/types_launch.h"
 #include "warpsan/types_memory.h"
+#include "warpsan/types_modules.h"
 
 #endif

@@ -1,20 +1,17 @@
-// The functions that cuda_runtime_api.h declares and warpsan does not model.
+// A weak definition of each rare function of the runtime API. The linker keeps it where no other file has a
+// real one.
 #include "runtime/context/call.h"
 
-#define WARPSAN_UNSUPPORTED(name, ...)                                      \
-  cudaError_t name(__VA_ARGS__) {                                           \
-    return warpsan::runtime::call([] { warpsan::runtime::unsupported(); }); \
-  }
+#define WARPSAN_DEFAULT(value)
+#define WARPSAN_CALL(name, parameters) \
+  __attribute__((weak)) cudaError_t name parameters { return refuse(#name); }
 
-// clang-format off
-WARPSAN_UNSUPPORTED(cudaMemRangeGetAttribute, void*, size_t, cudaMemRangeAttribute, const void*, size_t)
-WARPSAN_UNSUPPORTED(cudaIpcGetMemHandle, cudaIpcMemHandle_t*, void*)
-WARPSAN_UNSUPPORTED(cudaIpcOpenMemHandle, void**, cudaIpcMemHandle_t, unsigned)
-WARPSAN_UNSUPPORTED(cudaIpcCloseMemHandle, void*)
-WARPSAN_UNSUPPORTED(cudaIpcGetEventHandle, cudaIpcEventHandle_t*, cudaEvent_t)
-WARPSAN_UNSUPPORTED(cudaIpcOpenEventHandle, cudaEvent_t*, cudaIpcEventHandle_t)
-WARPSAN_UNSUPPORTED(cudaMallocMipmappedArray, cudaMipmappedArray_t*, const cudaChannelFormatDesc*, cudaExtent,
-                    unsigned, unsigned)
-WARPSAN_UNSUPPORTED(cudaGetMipmappedArrayLevel, cudaArray_t*, cudaMipmappedArray_const_t, unsigned)
-WARPSAN_UNSUPPORTED(cudaFreeMipmappedArray, cudaMipmappedArray_t)
-// clang-format on
+namespace {
+
+[[gnu::noinline]] cudaError_t refuse(const char* name) {
+  return warpsan::runtime::call([] { warpsan::runtime::unsupported(); }, name);
+}
+
+}  // namespace
+
+#include "include/warpsan/rare_functions.inc"

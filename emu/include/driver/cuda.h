@@ -1,7 +1,11 @@
-/* The toolkit's version and the driver API's basic types. The driver API's functions are not modelled. */
+// The CUDA driver API, for C and C++.
+//
+// Invariant: every value, size and offset is that of CUDA 13, and libwarpsan_runtime defines every function.
+// Each does its work or gives an `unsupported` finding.
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -9,30 +13,46 @@
 #define CUDAAPI
 #define CUDA_CB
 
-typedef uint32_t cuuint32_t;
-typedef uint64_t cuuint64_t;
-typedef unsigned long long CUdeviceptr;
-typedef int CUdevice;
-typedef struct CUctx_st* CUcontext;
-typedef struct CUmod_st* CUmodule;
-typedef struct CUfunc_st* CUfunction;
-typedef struct CUstream_st* CUstream;
-typedef struct CUevent_st* CUevent;
+// Each of these uses those before it.
+// clang-format off
+#include "warpsan/driver/handles.h"
+#include "warpsan/driver/devices.h"
+#include "warpsan/driver/arrays.h"
+#include "warpsan/driver/memory.h"
+#include "warpsan/driver/streams.h"
+#include "warpsan/driver/launch.h"
+#include "warpsan/driver/modules.h"
+#include "warpsan/driver/interop.h"
+#include "warpsan/driver/graphs.h"
+#include "warpsan/driver/tensor_maps.h"
+// clang-format on
 
-typedef enum cudaError_enum {
-  CUDA_SUCCESS = 0,
-  CUDA_ERROR_INVALID_VALUE = 1,
-  CUDA_ERROR_OUT_OF_MEMORY = 2,
-  CUDA_ERROR_NOT_INITIALIZED = 3,
-  CUDA_ERROR_DEINITIALIZED = 4,
-  CUDA_ERROR_NO_DEVICE = 100,
-  CUDA_ERROR_INVALID_DEVICE = 101,
-  CUDA_ERROR_INVALID_CONTEXT = 201,
-  CUDA_ERROR_INVALID_HANDLE = 400,
-  CUDA_ERROR_NOT_FOUND = 500,
-  CUDA_ERROR_NOT_READY = 600,
-  CUDA_ERROR_NOT_SUPPORTED = 801,
-  CUDA_ERROR_UNKNOWN = 999
-} CUresult;
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WARPSAN_CALL(name, suffix, since, parameters) CUresult name##suffix parameters;
+#define WARPSAN_OTHER_CALL(name, suffix, since, parameters) CUresult name##suffix parameters;
+#include "warpsan/driver/calls.inc"
+#include "warpsan/driver/tensor_maps.inc"
+#undef WARPSAN_OTHER_CALL
+#undef WARPSAN_CALL
+
+#ifdef __cplusplus
+}
+
+// The form before CUDA 13.
+extern "C++" inline __attribute__((always_inline)) CUresult cuCtxCreate_v4(CUcontext* context, unsigned flags,
+                                                                           CUdevice device) {
+  return cuCtxCreate_v2(context, flags, device);
+}
+#endif
+
+#include "warpsan/default_stream.h"
+
+// The library itself defines the older versions too, under the plain names.
+#ifndef WARPSAN_DEFINES_DRIVER_API
+#include "warpsan/driver/names.h"
+#endif
 
 #endif

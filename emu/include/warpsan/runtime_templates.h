@@ -66,6 +66,77 @@ WARPSAN_FORWARD cudaStreamAttachMemAsync(cudaStream_t stream, T* pointer, size_t
   return ::cudaStreamAttachMemAsync(stream, (void*)pointer, size, flags);
 }
 
+template <class T>
+WARPSAN_FORWARD cudaLibraryGetGlobal(T** pointer, size_t* size, cudaLibrary_t library, const char* name) {
+  return ::cudaLibraryGetGlobal((void**)pointer, size, library, name);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaLibraryGetManaged(T** pointer, size_t* size, cudaLibrary_t library, const char* name) {
+  return ::cudaLibraryGetManaged((void**)pointer, size, library, name);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaLibraryGetUnifiedFunction(T** function, cudaLibrary_t library, const char* name) {
+  return ::cudaLibraryGetUnifiedFunction((void**)function, library, name);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaUserObjectCreate(cudaUserObject_t* object, T* owned, unsigned references,
+                                     unsigned flags) {
+  return ::cudaUserObjectCreate(
+      object, owned, [](void* erased) { delete static_cast<T*>(erased); }, references, flags);
+}
+
+// Batches. The shorter forms have one setting for all entries.
+
+template <class T, class U>
+WARPSAN_FORWARD cudaMemcpyBatchAsync(T* const* to, U* const* from, const size_t* sizes, size_t count,
+                                     cudaMemcpyAttributes* settings, size_t* starts, size_t setting_count,
+                                     cudaStream_t stream) {
+  return ::cudaMemcpyBatchAsync((void* const*)to, (const void* const*)from, sizes, count, settings, starts,
+                                setting_count, stream);
+}
+
+template <class T, class U>
+WARPSAN_FORWARD cudaMemcpyBatchAsync(T* const* to, U* const* from, const size_t* sizes, size_t count,
+                                     cudaMemcpyAttributes setting, cudaStream_t stream) {
+  size_t start = 0;
+  return cudaMemcpyBatchAsync(to, from, sizes, count, &setting, &start, 1, stream);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaMemPrefetchBatchAsync(T** pointers, size_t* sizes, size_t count, cudaMemLocation* places,
+                                          size_t* starts, size_t place_count, unsigned long long flags,
+                                          cudaStream_t stream) {
+  return ::cudaMemPrefetchBatchAsync((void**)pointers, sizes, count, places, starts, place_count, flags,
+                                     stream);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaMemPrefetchBatchAsync(T** pointers, size_t* sizes, size_t count, cudaMemLocation place,
+                                          unsigned long long flags, cudaStream_t stream) {
+  size_t start = 0;
+  return cudaMemPrefetchBatchAsync(pointers, sizes, count, &place, &start, 1, flags, stream);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaMemDiscardAndPrefetchBatchAsync(T** pointers, size_t* sizes, size_t count,
+                                                    cudaMemLocation* places, size_t* starts,
+                                                    size_t place_count, unsigned long long flags,
+                                                    cudaStream_t stream) {
+  return ::cudaMemDiscardAndPrefetchBatchAsync((void**)pointers, sizes, count, places, starts, place_count,
+                                               flags, stream);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaMemDiscardAndPrefetchBatchAsync(T** pointers, size_t* sizes, size_t count,
+                                                    cudaMemLocation place, unsigned long long flags,
+                                                    cudaStream_t stream) {
+  size_t start = 0;
+  return cudaMemDiscardAndPrefetchBatchAsync(pointers, sizes, count, &place, &start, 1, flags, stream);
+}
+
 // Symbols.
 
 template <class T>
@@ -179,6 +250,18 @@ WARPSAN_FORWARD cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*func
                                                    static_cast<Arguments&&>(arguments)...);
 }
 
+template <class... Arguments>
+WARPSAN_FORWARD cudaLaunchKernelEx(const cudaLaunchConfig_t* config, cudaKernel_t kernel,
+                                   Arguments&&... values) {
+  void* arguments[] = {(void*)__builtin_addressof(values)..., 0};
+  return ::cudaLaunchKernelExC(config, (const void*)kernel, arguments);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaGetKernel(cudaKernel_t* kernel, T* function) {
+  return ::cudaGetKernel(kernel, (const void*)function);
+}
+
 template <class T>
 __host__ __device__ WARPSAN_FORWARD cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* function) {
   return ::cudaFuncGetAttributes(attributes, (const void*)function);
@@ -225,6 +308,17 @@ template <class T>
 WARPSAN_FORWARD cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, T* function, int blocks,
                                                           int block_size) {
   return ::cudaOccupancyAvailableDynamicSMemPerBlock(shared_bytes, (const void*)function, blocks, block_size);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaOccupancyMaxActiveClusters(int* result, T* function, const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxActiveClusters(result, (const void*)function, config);
+}
+
+template <class T>
+WARPSAN_FORWARD cudaOccupancyMaxPotentialClusterSize(int* result, T* function,
+                                                     const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxPotentialClusterSize(result, (const void*)function, config);
 }
 
 // The largest block that keeps the most threads resident, and a grid that fills the device with it.

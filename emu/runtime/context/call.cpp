@@ -1,6 +1,7 @@
 #include "runtime/context/call.h"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 #include <span>
 #include <utility>
@@ -18,18 +19,19 @@ namespace {
 thread_local const char* running_call = nullptr;
 thread_local cudaError_t last_error = cudaSuccess;
 thread_local unsigned kernel_callers = 0;
+thread_local const OuterCall* outer_call = nullptr;
 
 cudaError_t sticky_error() { return static_cast<cudaError_t>(context().scheduler.sticky_error()); }
 
-cudaError_t record(const ApiError& error, CallKind kind) {
+cudaError_t record(const ApiError& error, CallKind kind, const OuterCall* outer) {
   const bool is_runtime = kind != CallKind::library;
   if (!error.message.empty()) {
-    const std::string code = is_runtime ? fmt::format(" with {}", name_of_error(error.code)) : "";
-
+    const char* name = outer ? outer->name_of_code(error.code) : name_of_error(error.code);
+    const std::string code = is_runtime ? fmt::format(" with {}", name) : "";
     Finding finding{Kind::api_error, fmt::format("{} fails{}: {}", running_call, code, error.message)};
     findings().report(std::move(finding.at(call_site(), "call")));
   }
-  if (is_runtime && error.code != cudaErrorNotReady) last_error = error.code;
+  if (is_runtime && !outer && error.code != cudaErrorNotReady) last_error = error.code;
   return error.code;
 }
 
@@ -94,10 +96,25 @@ KernelCaller::~KernelCaller() {
   current_device() = host_device_;
 }
 
+OuterCall::OuterCall(const char* name, CodeName name_of_code)
+    : name(name), name_of_code(name_of_code), before_(std::exchange(outer_call, this)) {}
+
+OuterCall::~OuterCall() { outer_call = before_; }
+
+bool& thread_uses_runtime() {
+  thread_local bool uses_runtime = false;
+  return uses_runtime;
+}
+
 cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body) {
   const std::lock_guard lock(context().scheduler.mutex());
-  running_call = name;
+  // A wait runs kernels and host functions, whose calls are their own.
+  const OuterCall* outer = std::exchange(outer_call, nullptr);
+  const std::unique_ptr<const OuterCall, void (*)(const OuterCall*)> restore(
+      outer, [](const OuterCall* call) { outer_call = call; });
+  running_call = outer ? outer->name : name;
   context().has_been_called = true;
+  if (!outer && !is_called_by_kernel()) thread_uses_runtime() = context().is_initialized = true;
   try {
     if (kind != CallKind::tables) {
       require(!is_in_host_function(), cudaErrorNotPermitted,
@@ -109,9 +126,9 @@ cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*
     if (kind != CallKind::tables) require_working_device();
     return cudaSuccess;
   } catch (const ApiError& error) {
-    return record(error, kind);
+    return record(error, kind, outer);
   } catch (const std::bad_alloc&) {
-    return record({cudaErrorMemoryAllocation, "this machine has no memory left"}, kind);
+    return record({cudaErrorMemoryAllocation, "this machine has no memory left"}, kind, outer);
   }
 }
 

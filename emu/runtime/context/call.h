@@ -77,6 +77,24 @@ class KernelCaller {
 
 bool is_called_by_kernel();
 
+// While it lives, this thread's calls are the steps of one function of the driver API. Findings name that
+// function and its error codes, and the runtime's last error stays as it is.
+class OuterCall {
+ public:
+  using CodeName = const char* (*)(cudaError_t);
+  OuterCall(const char* name, CodeName name_of_code);
+  ~OuterCall();
+
+  const char* const name;
+  const CodeName name_of_code;
+
+ private:
+  const OuterCall* before_;
+};
+
+// Whether this thread has called the runtime API itself, which makes its device's primary context current.
+bool& thread_uses_runtime();
+
 enum class CallKind : std::uint8_t { tables, device, library };
 cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body);
 

@@ -18,6 +18,7 @@ const Rules layers{
     {"include/numbers", {"include/*"}},
     {"include/nvtx3", {"include/*"}},
     {"include/warpsan", {"include/*"}},
+    {"include/warpsan/driver", {"include/*"}},
     {"testing/cmake", {"<catch2>"}},
     {"testing/warpsan", {"<catch2>"}},
 
@@ -67,10 +68,14 @@ const Rules layers{
       "runtime/modules", "runtime/launch", "runtime/context/graphs"}},
     {"runtime/context/graphs", {"streams", "runtime/context"}},
 
-    // No API uses another, and nothing uses an API. The libraries share api/library.
+    // No API sees inside another, and nothing uses an API. The driver API calls the runtime API as a program
+    // would. The libraries share api/library.
     {"api/cudart", {"include/*", "abi", "streams", "runtime/modules", "runtime/launch", "runtime/context/*"}},
     {"api/library", {"model", "memory", "streams", "runtime/session", "runtime/context/*"}},
     {"api/dense", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
+    {"api/driver",
+     {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/modules",
+      "runtime/context/*"}},
     {"api/blas", {"include/*", "streams", "runtime/session", "runtime/context/*", "api/library"}},
     {"api/warpsan", {"testing/warpsan", "report", "runtime/session", "runtime/launch", "runtime/context"}},
 
