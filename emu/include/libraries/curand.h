@@ -1,8 +1,16 @@
-/* cuRAND's status codes. Its host generators are not modelled; curand_kernel.h has the device's. */
+/* cuRAND's host API. curand_kernel.h has the generators for device code. */
 #ifndef CURAND_H_
 #define CURAND_H_
 
 #include "cuda_runtime.h"
+#include "library_types.h"
+
+#define CURANDAPI
+#define CURAND_VER_MAJOR 10
+#define CURAND_VER_MINOR 4
+#define CURAND_VER_PATCH 0
+#define CURAND_VER_BUILD 35
+#define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100 + CURAND_VER_PATCH)
 
 typedef enum curandStatus {
   CURAND_STATUS_SUCCESS = 0,
@@ -19,5 +27,108 @@ typedef enum curandStatus {
   CURAND_STATUS_ARCH_MISMATCH = 204,
   CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
+
+typedef enum curandRngType {
+  CURAND_RNG_TEST = 0,
+  CURAND_RNG_PSEUDO_DEFAULT = 100,
+  CURAND_RNG_PSEUDO_XORWOW = 101,
+  CURAND_RNG_PSEUDO_MRG32K3A = 121,
+  CURAND_RNG_PSEUDO_MTGP32 = 141,
+  CURAND_RNG_PSEUDO_MT19937 = 142,
+  CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161,
+  CURAND_RNG_QUASI_DEFAULT = 200,
+  CURAND_RNG_QUASI_SOBOL32 = 201,
+  CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 = 202,
+  CURAND_RNG_QUASI_SOBOL64 = 203,
+  CURAND_RNG_QUASI_SCRAMBLED_SOBOL64 = 204
+} curandRngType_t;
+
+typedef enum curandOrdering {
+  CURAND_ORDERING_PSEUDO_BEST = 100,
+  CURAND_ORDERING_PSEUDO_DEFAULT = 101,
+  CURAND_ORDERING_PSEUDO_SEEDED = 102,
+  CURAND_ORDERING_PSEUDO_LEGACY = 103,
+  CURAND_ORDERING_PSEUDO_DYNAMIC = 104,
+  CURAND_ORDERING_QUASI_DEFAULT = 201
+} curandOrdering_t;
+
+typedef enum curandDirectionVectorSet {
+  CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6 = 102,
+  CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 = 104
+} curandDirectionVectorSet_t;
+
+typedef enum curandMethod {
+  CURAND_CHOOSE_BEST,
+  CURAND_ITR,
+  CURAND_KNUTH,
+  CURAND_HITR,
+  CURAND_M1,
+  CURAND_M2,
+  CURAND_BINARY_SEARCH,
+  CURAND_DISCRETE_GAUSS,
+  CURAND_REJECTION,
+  CURAND_DEVICE_API,
+  CURAND_FAST_REJECTION,
+  CURAND_3RD,
+  CURAND_DEFINITION,
+  CURAND_POISSON
+} curandMethod_t;
+
+typedef unsigned int curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
+typedef struct curandGenerator_st* curandGenerator_t;
+typedef struct curandDiscreteDistribution_st* curandDiscreteDistribution_t;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+curandStatus_t curandGetVersion(int* version);
+curandStatus_t curandGetProperty(libraryPropertyType type, int* value);
+
+curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type);
+curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRngType_t type);
+curandStatus_t curandDestroyGenerator(curandGenerator_t generator);
+curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream);
+curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator, unsigned long long seed);
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset);
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering);
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator, unsigned int dimensions);
+curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
+
+curandStatus_t curandGenerate(curandGenerator_t generator, unsigned int* out, size_t count);
+curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long* out, size_t count);
+curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* out, size_t count);
+curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double* out, size_t count);
+curandStatus_t curandGenerateNormal(curandGenerator_t generator, float* out, size_t count, float mean,
+                                    float deviation);
+curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator, double* out, size_t count, double mean,
+                                          double deviation);
+curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float* out, size_t count, float mean,
+                                       float deviation);
+curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double* out, size_t count,
+                                             double mean, double deviation);
+curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned int* out, size_t count,
+                                     double lambda);
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t** vectors,
+                                           curandDirectionVectorSet_t set);
+
+/* These give `unsupported`. */
+curandStatus_t curandGeneratePoissonMethod(curandGenerator_t, unsigned int*, size_t, double, curandMethod_t);
+curandStatus_t curandGenerateBinomial(curandGenerator_t, unsigned int*, size_t, unsigned int, double);
+curandStatus_t curandGenerateBinomialMethod(curandGenerator_t, unsigned int*, size_t, unsigned int, double,
+                                            curandMethod_t);
+curandStatus_t curandCreatePoissonDistribution(double, curandDiscreteDistribution_t*);
+curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t);
+curandStatus_t curandGetScrambleConstants32(unsigned int**);
+curandStatus_t curandGetScrambleConstants64(unsigned long long**);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,35 @@
+/* Describes an array that a library has spread over several devices. */
+#ifndef _CUDA_LIB_XT_H_
+#define _CUDA_LIB_XT_H_
+
+#include "cuda_runtime.h"
+
+#define CUDA_XT_DESCRIPTOR_VERSION 0x01000000
+#define MAX_CUDA_DESCRIPTOR_GPUS 64
+
+typedef enum cudaXtCopyType_t {
+  LIB_XT_COPY_HOST_TO_DEVICE,
+  LIB_XT_COPY_DEVICE_TO_HOST,
+  LIB_XT_COPY_DEVICE_TO_DEVICE
+} cudaLibXtCopyType;
+
+typedef enum libFormat_t { LIB_FORMAT_CUFFT, LIB_FORMAT_UNDEFINED } libFormat;
+
+typedef struct cudaXtDesc_t {
+  int version;
+  int nGPUs;
+  int GPUs[MAX_CUDA_DESCRIPTOR_GPUS];
+  void* data[MAX_CUDA_DESCRIPTOR_GPUS];
+  size_t size[MAX_CUDA_DESCRIPTOR_GPUS];
+  void* cudaXtState;
+} cudaXtDesc;
+
+typedef struct cudaLibXtDesc_t {
+  int version;
+  cudaXtDesc* descriptor;
+  libFormat library;
+  int subFormat;
+  void* libDescriptor;
+} cudaLibXtDesc;
+
+#endif
