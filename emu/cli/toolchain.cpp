@@ -69,6 +69,19 @@ Words prerequisites_in(const fs::path& file) {
   return files;
 }
 
+std::string time_of_lowering() {
+  std::string when = environment("WARPSAN_LOWERING").value_or("by-size");
+  if (when != "compile" && when != "launch" && when != "by-size")
+    throw UsageError(fmt::format("WARPSAN_LOWERING is '{}'; it can be compile, launch or by-size", when));
+  return when;
+}
+
+Words linker() {
+  Words words{clang()};
+  if (is_present(llvm_tools() / "ld.lld")) words.emplace_back("-fuse-ld=lld");
+  return words;
+}
+
 // gcov's files lie beside an object that the user asked for, and else in the current folder.
 Words coverage_flags(const Build& build, const Input& source, const fs::path& object) {
   fs::path file = absolute(build.goal == Goal::compile ? object : source.file.filename());
@@ -165,13 +178,13 @@ Words Toolchain::lowering() const {
   for (const fs::path& folder : {installation().include, llvm_tools().parent_path() / "lib",
                                  fs::path("/usr/include"), fs::path("/usr/lib/gcc")})
     append(words, {"--library-dir", folder});
-  for (const fs::path& folder : cccl_.code_folders) append(words, {"--cccl-dir", folder});
+  for (const fs::path& folder : cccl_.code_folders) append(words, {"--cccl-dir", absolute(folder)});
+  append(words, {"--lowering", time_of_lowering()});
   return words;
 }
 
 Words Toolchain::linking(const Words& objects) const {
-  Words words{clang()};
-  if (is_present(llvm_tools() / "ld.lld")) words.emplace_back("-fuse-ld=lld");
+  Words words = linker();
   if (build_.shared) words.emplace_back("-shared");
   append(words, objects);
   words.emplace_back("-Wl,--no-as-needed");
@@ -313,6 +326,23 @@ Digest Toolchain::digest_of_compile(const Input& source) const {
 
 Digest Toolchain::digest_of_link(const Words& objects) const {
   return Digest(tools_digest()).add(fs::current_path().native()).add(linking(objects));
+}
+
+int lower_kernel(const Words& words) {
+  if (words.size() < 3) throw UsageError("'warpsan lower-kernel' is for warpsan's runtime to call");
+  const auto build = [&](const fs::path& library) {
+    const fs::path object = library.parent_path() / "kernel.o";
+    Words lower{installation().lower, "--device", "-", "--kernel", words[1], "-o", object};
+    lower.insert(lower.end(), words.begin() + 3, words.end());
+    Words link = linker();
+    append(link, {"-shared", "-nostartfiles", "-Wl,--as-needed", object, words[2], "-o", library});
+    for (const Words& step : {lower, link})
+      if (const int status = execute({step}); status != 0)
+        throw UsageError(fmt::format("'{}' ended with status {}", step.front(), status));
+    return Words{};
+  };
+  fmt::print("{}\n", Cache().get({Digest(tools_digest()).add(words), {}, build}).native());
+  return 0;
 }
 
 }  // namespace warpsan

@@ -49,4 +49,8 @@ class Toolchain {
 // The words that link the runtime.
 Words runtime_libraries();
 
+// `warpsan lower-kernel DIGEST KEY RUNTIME FLAGS...`, which the runtime calls with a file's device bitcode on
+// stdin. Prints the path of a shared library with that kernel. See abi/deferred.h.
+int lower_kernel(const Words& words);
+
 }  // namespace warpsan

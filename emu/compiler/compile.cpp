@@ -5,6 +5,7 @@
 #include "compiler/codegen/threads/thread_code.h"
 #include "compiler/codegen/warps/warp_code.h"
 #include "compiler/device.h"
+#include "compiler/frontend/deferral.h"
 #include "compiler/host/host.h"
 
 namespace warpsan::compiler {
@@ -39,6 +40,20 @@ void compile(TranslationUnit unit, const Settings& settings, const std::string& 
   }
   // Even unchecked, a host that spins on a kernel's flag must let the kernel run.
   write_object(*module, path, [&](Module& optimized) { check_host_accesses(optimized, sources); });
+}
+
+void compile_kernel(StringRef key, const Settings& settings, const std::string& path) {
+  LLVMContext context;
+  context.setDiscardValueNames(true);
+  SourceMap sources(settings);
+  const std::unique_ptr<Module> device =
+      read_kernel(MemoryBufferRef(settings.device_bitcode, "device code"), key, context);
+  std::unique_ptr<Module> native = empty_native_module(context);
+  DeviceCode code = instrument_device(*device, *native, settings, sources);
+  generate_code(*device, code, settings);
+  link_into(*device, std::move(native));
+  emit_kernel_tables(*device, code, settings);
+  write_object(*device, path, [](Module&) {});
 }
 
 }  // namespace warpsan::compiler

@@ -24,7 +24,11 @@ struct TranslationUnit {
 // Writes an object file, or the final IR if `path` ends in ".ll". Throws CompileError.
 void compile(TranslationUnit unit, const Settings& settings, const std::string& path);
 
-// Its first half: replaces the operations of compiler/ir/operations.h in code from instrument_device().
+// The same for one kernel that an earlier compile() left for its launch. See abi/deferred.h.
+void compile_kernel(StringRef key, const Settings& settings, const std::string& path);
+
+// The first half of both: replaces the operations of compiler/ir/operations.h in code from
+// instrument_device().
 void generate_code(Module& device, DeviceCode& code, const Settings& settings);
 
 }  // namespace warpsan::compiler

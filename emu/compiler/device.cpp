@@ -11,6 +11,7 @@
 #include "compiler/analysis/spin_loops.h"
 #include "compiler/compile_error.h"
 #include "compiler/debug/debug_build.h"
+#include "compiler/frontend/deferral.h"
 #include "compiler/frontend/flatten.h"
 #include "compiler/frontend/markers.h"
 #include "compiler/frontend/plugin/marks.h"
@@ -147,6 +148,8 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
   lower_ptx(device, sources);
   std::vector<Kernel> kernels = retarget(device, host, settings);
   define_pure_virtual(device);
+  remove_unused_functions(device, functions_of(kernels));
+  Deferred deferred = defer_kernels(device, kernels, settings);
   const std::vector<Function*> kernels_as_written = functions_of(kernels);
   remove_unused_functions(device, kernels_as_written);
   for (Function* function : definitions_of(device)) {
@@ -161,6 +164,7 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
   if (debug) debug->after_flattening();
 
   DeviceCode code{{}, VariableHomes(device, entries), SiteList(device)};
+  code.deferred = std::move(deferred);
   std::deque<Unit> units;
   std::uint64_t largest_callee_frame = 0;
   for (Function* function : definitions_of(device)) {

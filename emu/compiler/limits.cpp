@@ -11,6 +11,8 @@ namespace {
 constexpr std::uint64_t most_constant_bytes = 64 << 10;
 constexpr std::uint64_t most_static_shared_bytes = 48 << 10;
 
+std::uint64_t most_parameter_bytes(const Settings& settings) { return settings.arch >= 70 ? 32764 : 4096; }
+
 const DIGlobalVariable* declaration_of(const GlobalVariable& variable) {
   SmallVector<DIGlobalVariableExpression*> all;
   variable.getDebugInfo(all);
@@ -70,9 +72,14 @@ void check_limits(const DeviceCode& code, const Settings& settings, SourceMap& s
     if (!settings.is_arch_specific)
       check(users_shared_bytes(each.layout, sources), "static shared memory", most_static_shared_bytes);
     for (const abi::Parameter& last : ArrayRef(each.kernel.parameters).take_back())
-      check(last.offset + last.size, "parameters", settings.arch >= 70 ? 32764 : 4096);
+      check(last.offset + last.size, "parameters", most_parameter_bytes(settings));
   }
   if (!errors.empty()) throw CompileError(errors);
+}
+
+bool is_within_limits(std::uint64_t shared_bytes, std::uint64_t parameter_bytes, const Settings& settings) {
+  return (settings.is_arch_specific || shared_bytes <= most_static_shared_bytes) &&
+         parameter_bytes <= most_parameter_bytes(settings);
 }
 
 }  // namespace warpsan::compiler

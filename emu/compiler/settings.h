@@ -1,10 +1,15 @@
 // How one translation unit is to be compiled.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace warpsan::compiler {
+
+// When kernels become native code. Some cannot wait for their launch: see frontend/deferral.h.
+enum class Lowering : std::uint8_t { at_compile, at_launch, by_size };
 
 struct Settings {
   unsigned arch = 80;
@@ -19,6 +24,11 @@ struct Settings {
   bool debug = false;             // -G.
   bool explains_engines = false;  // Prints why a kernel gets no code for whole warps.
   std::string bitcode_folder;     // Holds math.bc and hooks.bc.
+
+  Lowering lowering = Lowering::at_compile;
+  // What the object keeps for kernels that wait: clang's output, and the flags that give these settings.
+  std::string_view device_bitcode{};
+  std::vector<std::string> flags{};
 
   [[nodiscard]] bool lockstep() const { return arch < 70; }
 };

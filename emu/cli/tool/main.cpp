@@ -52,6 +52,7 @@ int dispatch(const std::string& name, const Words& words) {
   if (name == "completion") return print(completion_script(words));
   if (name == "merge") return merge(words);
   if (name == "supervise-rank" && words.size() == 1) return supervise_rank(words.front());
+  if (name == "lower-kernel") return lower_kernel(words);
   if (name == "run") return run(without_debugger(words));
   if (name == "explore") return explore(without_debugger(words));
   if (name == "compare") return compare(words);

@@ -7,14 +7,18 @@
 
 namespace warpsan::compiler {
 
-void emit_site_notes(Module& module, const SiteList& sites) {
-  constexpr int before_the_program = 100;
-  Constants make(module);
-  Constant* notes = make.table(sites.sites, [&](const Site& site) {
+Constant* table_of_notes(Constants& make, const SiteList& sites) {
+  return make.table(sites.sites, [&](const Site& site) {
     return make.row<abi::SiteNote>(
         {make.table(site.frames, [&](const SourceLine& frame) { return make.text(frame.function); }),
          make.word(site.flags & abi::access::deliberate)});
   });
+}
+
+void emit_site_notes(Module& module, const SiteList& sites) {
+  constexpr int before_the_program = 100;
+  Constants make(module);
+  Constant* notes = table_of_notes(make, sites);
   appendToGlobalCtors(
       module, make.caller_of(WARPSAN_HOOK(__warpsan_register_notes), {sites.module, make.pointer_to(notes)}),
       before_the_program);

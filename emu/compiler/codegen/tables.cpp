@@ -1,8 +1,12 @@
 #include "compiler/codegen/tables.h"
 
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "abi/deferred.h"
 #include "compiler/codegen/site_notes.h"
+#include "compiler/frontend/deferral.h"
 #include "compiler/host/host.h"
 #include "compiler/ir/constants.h"
 #include "compiler/llvm_versions.h"
@@ -41,6 +45,45 @@ class Tables {
       if (!variable->isDeclaration())
         variables.push_back(define(*descriptor, variable_row(*variable, host), variable->getLinkage()));
     }
+    for (GlobalVariable* literal : code_.deferred.literals)
+      if (!is_contained(code_.variables.literals, literal)) code_.variables.literals.push_back(literal);
+    Constant* table = define_module(variables, settings);
+
+    emit_site_notes(module_, code_.sites);
+    appendToGlobalCtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_register), {table}),
+                        registration_priority);
+    appendToGlobalDtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_unregister), {table}),
+                        registration_priority);
+    if (!code_.deferred.symbols.empty())
+      appendToGlobalCtors(module_,
+                          make_.caller_of(WARPSAN_HOOK(__warpsan_register_deferred),
+                                          {table, make_.pointer_to(deferred_row(settings))}),
+                          registration_priority);
+  }
+
+  void emit_for_kernel(const Settings& settings) {
+    std::vector<Constant*> imports;
+    const auto import = [&](const GlobalVariable& variable, GlobalVariable& slot) {
+      define(slot, make_.null(), GlobalValue::InternalLinkage);
+      if (!slot.use_empty())
+        imports.push_back(make_.row<abi::Import>({make_.text(variable.getName()), &slot}));
+    };
+    // Code reads no more of a descriptor than its first word.
+    static_assert(offsetof(abi::Variable, address) == 0);
+    for (const auto& [variable, descriptor] : code_.variables.descriptors) import(*variable, *descriptor);
+    erase_if(code_.variables.literals, [&](GlobalVariable* literal) {
+      if (!is_named_literal(*literal)) return false;
+      import(*literal, reach_through_slot(*literal));
+      return true;
+    });
+    Constant* contents = make_.row<abi::LoweredKernel>(
+        {define_module({}, settings), table_of_notes(make_, code_.sites), make_.table(imports)});
+    new GlobalVariable(module_, contents->getType(), true, GlobalValue::ExternalLinkage, contents,
+                       abi::lowered_kernel_symbol);
+  }
+
+ private:
+  Constant* define_module(ArrayRef<Constant*> variables, const Settings& settings) {
     std::vector<Constant*> common;
     for (const auto& [variable, descriptor] : code_.variables.common_shared)
       common.push_back(define(*descriptor, shared_row(*variable, 0), variable->getLinkage()));
@@ -61,16 +104,52 @@ class Tables {
                        return make_.row<abi::Function>({each.first, make_.word(each.second)});
                      }),
          make_.word(code_.uses_device_runtime ? 1 : 0)});
-    Constant* table = define(*code_.sites.module, contents, GlobalValue::InternalLinkage);
-
-    emit_site_notes(module_, code_.sites);
-    appendToGlobalCtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_register), {table}),
-                        registration_priority);
-    appendToGlobalDtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_unregister), {table}),
-                        registration_priority);
+    return define(*code_.sites.module, contents, GlobalValue::InternalLinkage);
   }
 
- private:
+  Constant* deferred_row(const Settings& settings) {
+    std::vector<Constant*> exports;
+    for (const auto& [variable, descriptor] : code_.variables.descriptors)
+      if (!variable->isDeclaration())
+        exports.push_back(make_.row<abi::Export>({make_.text(variable->getName()), descriptor}));
+    for (GlobalVariable* literal : code_.deferred.literals)
+      exports.push_back(
+          make_.row<abi::Export>({make_.text(literal->getName()), make_.pointer_to(make_.address(literal))}));
+    const StringRef bitcode = settings.device_bitcode;
+    return make_.row<abi::DeferredCode>(
+        {make_.text(utohexstr(xxh3_64bits(bitcode))),
+         make_.row<abi::Table<char>>({make_.text(bitcode), make_.word(bitcode.size())}),
+         make_.table(settings.flags, [&](const std::string& flag) { return make_.text(flag); }),
+         make_.table(code_.deferred.symbols,
+                     [&](const std::string& symbol) {
+                       return make_.row<abi::DeferredKernel>({make_.address(host_symbol(symbol)),
+                                                              make_.text(symbol),
+                                                              make_.text(key_of_kernel(symbol))});
+                     }),
+         make_.table(exports)});
+  }
+
+  // Makes the code load the literal's address from the variable that is returned.
+  GlobalVariable& reach_through_slot(GlobalVariable& literal) {
+    Type* pointer = make_.null()->getType();
+    auto* slot = new GlobalVariable(module_, pointer, false, GlobalValue::InternalLinkage, make_.null());
+    convertUsersOfConstantsToInstructions({&literal});
+    DenseMap<Function*, Value*> loaded;
+    for (Use& use : make_early_inc_range(literal.uses())) {
+      auto* user = dyn_cast<Instruction>(use.getUser());
+      if (user == nullptr) continue;
+      Value*& address = loaded[user->getFunction()];
+      if (address == nullptr) {
+        BasicBlock& entry = user->getFunction()->getEntryBlock();
+        IRBuilder<> builder(&entry, entry.begin());
+        address =
+            builder.CreateAddrSpaceCast(as_invariant(builder.CreateLoad(pointer, slot)), literal.getType());
+      }
+      use.set(address);
+    }
+    return *slot;
+  }
+
   [[nodiscard]] Constant* host_symbol(StringRef device_name) const {
     device_name.consume_back(device_suffix);
     return host_symbols_.lookup(device_name);
@@ -158,6 +237,10 @@ class Tables {
 
 void emit_tables(Module& module, DeviceCode& code, const Settings& settings) {
   Tables(module, code).emit(settings);
+}
+
+void emit_kernel_tables(Module& module, DeviceCode& code, const Settings& settings) {
+  Tables(module, code).emit_for_kernel(settings);
 }
 
 }  // namespace warpsan::compiler

@@ -9,4 +9,7 @@ namespace warpsan::compiler {
 // `module` holds the device code and the host code.
 void emit_tables(Module& module, DeviceCode& code, const Settings& settings);
 
+// The abi::LoweredKernel instead, for a module from read_kernel().
+void emit_kernel_tables(Module& module, DeviceCode& code, const Settings& settings);
+
 }  // namespace warpsan::compiler

@@ -13,6 +13,7 @@
 
 #include "compiler/debug/variable_copies.h"
 #include "compiler/frontend/markers.h"
+#include "compiler/frontend/retarget.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -20,6 +21,9 @@ namespace {
 // In instructions. A callee above the first size is inlined only while its caller is below the second.
 constexpr unsigned large_callee = 400;
 constexpr unsigned enormous_caller = 40000;
+// A __noinline__ function that is called from several places is inlined only if all the copies stay below
+// this.
+constexpr unsigned most_noinline_copies = 800;
 
 // Structs are returned whole, and LLVM's own simplification does not find the members of their members.
 Value* simpler_form(Instruction& instruction, const SimplifyQuery& query) {
@@ -49,14 +53,18 @@ class Flattener {
     do simplify(function);
     while (inline_calls(function));
     if (copies_ != nullptr) copies_->settle(function);
-    states_[&function].done = true;
-    states_[&function].size = function.getInstructionCount();
+    State& state = states_[&function];
+    state.done = true;
+    state.size = function.getInstructionCount();
+    state.stays_a_call = function.hasFnAttribute(noinline_attribute) && function.hasNUsesOrMore(2) &&
+                         state.size * function.getNumUses() > most_noinline_copies;
   }
 
  private:
   struct State {
     bool done = false;
     bool recursive = false;
+    bool stays_a_call = false;
     unsigned size = 0;
   };
 
@@ -68,7 +76,8 @@ class Flattener {
       if (callee == nullptr || callee->isDeclaration()) continue;
       flatten(*callee);
       const State state = states_[callee];
-      if (state.recursive || callee->isVarArg() || (state.size > large_callee && size > enormous_caller))
+      if (state.recursive || state.stays_a_call || callee->isVarArg() ||
+          (state.size > large_callee && size > enormous_caller))
         continue;
       InlineFunctionInfo info;
       if (!InlineFunction(*site, info).isSuccess()) continue;
@@ -121,15 +130,17 @@ class Flattener {
 }  // namespace
 
 void remove_unused_functions(Module& module, ArrayRef<Function*> kernels) {
-  for (bool again = true; again;) {
-    again = false;
-    for (Function& function : make_early_inc_range(module)) {
-      function.removeDeadConstantUsers();
-      if (!function.use_empty() || !function.isDiscardableIfUnused() || is_contained(kernels, &function))
-        continue;
-      function.eraseFromParent();
-      again = true;
-    }
+  const DenseSet<Function*> kept(kernels.begin(), kernels.end());
+  SetVector<Function*> suspects;
+  for (Function& function : module) suspects.insert(&function);
+  while (!suspects.empty()) {
+    Function* function = suspects.pop_back_val();
+    function->removeDeadConstantUsers();
+    if (!function->use_empty() || !function->isDiscardableIfUnused() || kept.contains(function)) continue;
+    for (Instruction& instruction : instructions(*function))
+      for (Value* operand : instruction.operand_values())
+        if (auto* named = dyn_cast<Function>(operand)) suspects.insert(named);
+    function->eraseFromParent();
   }
 }
 

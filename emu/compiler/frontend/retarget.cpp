@@ -174,7 +174,9 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
     function.setCallingConv(CallingConv::C);
     if (function.isIntrinsic()) continue;
     note_restricted_parameters(function);
+    const bool is_noinline = function.hasFnAttribute(Attribute::NoInline);
     remove_promises(function);
+    if (is_noinline) function.addFnAttr(noinline_attribute);
   }
   for (GlobalValue& symbol : device.global_values()) {
     if (auto* object = dyn_cast<GlobalObject>(&symbol)) object->setComdat(nullptr);

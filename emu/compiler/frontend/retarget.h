@@ -6,6 +6,9 @@
 
 namespace warpsan::compiler {
 
+// Marks what was declared __noinline__. The optimiser is not told.
+inline constexpr StringRef noinline_attribute = "warpsan.noinline";
+
 // Renames the module's symbols, drops what no kernel can reach, and returns the kernels.
 std::vector<Kernel> retarget(Module& device, const Module& host, const Settings& settings);
 

@@ -36,6 +36,12 @@ struct CompiledKernel {
   WarpCode for_warps{};
 };
 
+// See abi/deferred.h.
+struct Deferred {
+  std::vector<std::string> symbols;     // Of the kernels.
+  SetVector<GlobalVariable*> literals;  // The named ones that they use.
+};
+
 struct DeviceCode {
   std::vector<CompiledKernel> kernels;
   VariableHomes variables;
@@ -43,6 +49,7 @@ struct DeviceCode {
   std::vector<Function*> other_functions{};                                   // Those that were not inlined.
   std::vector<std::pair<Function*, std::uint64_t>> functions_with_address{};  // With their traits.
   bool uses_device_runtime = false;
+  Deferred deferred{};
 };
 
 }  // namespace warpsan::compiler

@@ -14,6 +14,10 @@ inline bool is_dynamic_shared(const GlobalVariable& variable) {
 }
 // Constant data that host code cannot name, which can stay where it is.
 bool is_literal(const GlobalVariable& variable);
+// Unlike that of a string, its address must be the same wherever it is taken.
+inline bool is_named_literal(const GlobalVariable& variable) {
+  return is_literal(variable) && !variable.hasGlobalUnnamedAddr();
+}
 // Of a local or global variable, if it is known here.
 std::optional<std::uint64_t> size_of_object(const Value& object);
 

@@ -3,6 +3,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/InitLLVM.h>
 
+#include <llvm/Support/MemoryBuffer.h>
 #include <filesystem>
 
 #include "compiler/codegen/back_end.h"
@@ -31,8 +32,37 @@ cl::list<std::string> library_folders("library-dir", cl::desc("Its code is not t
                                       cl::cat(category));
 cl::list<std::string> cccl_folders("cccl-dir", cl::desc("Its code is CCCL's"), cl::cat(category));
 
-void lower(const std::filesystem::path& libraries) {
+cl::opt<Lowering> lowering("lowering", cl::desc("When kernels are lowered"), cl::init(Lowering::at_compile),
+                           cl::cat(category),
+                           cl::values(clEnumValN(Lowering::at_compile, "compile", "Now"),
+                                      clEnumValN(Lowering::at_launch, "launch", "At their first launch"),
+                                      clEnumValN(Lowering::by_size, "by-size",
+                                                 "At their first launch, if there is much code")));
+cl::opt<std::string> kernel("kernel", cl::desc("Lower only the kernel with this key, for its first launch"),
+                            cl::cat(category));
+
+// Those that do not name a file of this run.
+std::vector<std::string> lasting_flags(ArrayRef<char*> words) {
+  std::vector<std::string> flags;
+  for (std::size_t n = 1; n < words.size(); ++n) {
+    if (is_contained<StringRef>({"--device", "--host", "-o", "--lowering"}, StringRef(words[n])))
+      ++n;
+    else
+      flags.emplace_back(words[n]);
+  }
+  return flags;
+}
+
+std::unique_ptr<MemoryBuffer> contents_of(const std::string& path) {
+  if (path.empty()) return MemoryBuffer::getMemBuffer("");
+  auto file = MemoryBuffer::getFileOrSTDIN(path);
+  if (!file) throw CompileError(path + ": error: " + file.getError().message() + "\n");
+  return std::move(*file);
+}
+
+void lower(const std::filesystem::path& libraries, ArrayRef<char*> words) {
   if (device_path.empty() && host_path.empty()) throw CompileError("error: give --device, --host or both\n");
+  const std::unique_ptr<MemoryBuffer> bitcode = contents_of(device_path);
   const Settings settings{.arch = arch,
                           .host_optimization = host_optimization,
                           .relocatable = relocatable,
@@ -44,7 +74,11 @@ void lower(const std::filesystem::path& libraries) {
                           .profile = profile,
                           .debug = debug,
                           .explains_engines = std::getenv("WARPSAN_EXPLAIN_ENGINES") != nullptr,
-                          .bitcode_folder = libraries};
+                          .bitcode_folder = libraries,
+                          .lowering = host_path.empty() ? Lowering::at_compile : lowering,
+                          .device_bitcode = bitcode->getBuffer(),
+                          .flags = lasting_flags(words)};
+  if (!kernel.empty()) return compile_kernel(kernel, settings, output_path);
   LLVMContext context;
   context.setDiscardValueNames(true);
   const auto read = [&](const std::string& path) {
@@ -61,9 +95,12 @@ int main(int argc, char** argv) {
   const InitLLVM init(argc, argv);
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv);
+  // The reader would verify all that clang made. write_object verifies what is left of it.
+  if (cl::Option* unverified = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info"))
+    unverified->addOccurrence(0, unverified->ArgStr, "true");
   const std::filesystem::path self = sys::fs::getMainExecutable(argv[0], &category);
   try {
-    lower(self.parent_path().parent_path() / "lib");
+    lower(self.parent_path().parent_path() / "lib", ArrayRef(argv, argc));
   } catch (const CompileError& error) {
     errs() << error.what();
     return 1;

@@ -5,7 +5,7 @@
 #include <thread>
 #include <utility>
 
-#include "abi/site_notes.h"
+#include "abi/deferred.h"
 #include "runtime/launch/launch.h"
 #include "runtime/session/session.h"
 #include "streams/host_function.h"
@@ -103,6 +103,10 @@ void __warpsan_register(warpsan::abi::Module* module) { warpsan::modules().load(
 void __warpsan_register_notes(const warpsan::abi::Module* module,
                               const warpsan::abi::Table<const warpsan::abi::SiteNote>* notes) {
   warpsan::modules().add_notes(*module, *notes);
+}
+
+void __warpsan_register_deferred(const warpsan::abi::Module* module, const warpsan::abi::DeferredCode* code) {
+  warpsan::modules().add_deferred(*module, *code);
 }
 
 void __warpsan_unregister(warpsan::abi::Module* module) { warpsan::runtime::context().unload(*module); }

@@ -13,7 +13,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "abi/site_notes.h"
+#include "abi/deferred.h"
 #include "memory/allocation.h"
 #include "runtime/modules/library.h"
 
@@ -42,6 +42,10 @@ class Module {
   // may list one.
   std::vector<std::pair<abi::Variable*, Allocation*>> variables;
   std::vector<abi::SharedVariable*> common_shared;
+
+  // Its kernels that wait for their first launch, if any, and the modules that have been made of them.
+  const abi::DeferredCode* deferred = nullptr;
+  std::vector<std::pair<const void*, Module*>> lowered;  // With the kernel's host address.
 
  private:
   const char* copy_of(const char* text);

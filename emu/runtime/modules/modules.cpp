@@ -11,6 +11,7 @@
 
 #include "memory/pages.h"
 #include "model/site_notes.h"
+#include "runtime/modules/lowering.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
@@ -38,7 +39,10 @@ typename Map::mapped_type look_up(const Map& map, const void* key) {
 
 void Modules::load(abi::Module& tables) {
   const std::scoped_lock lock(mutex_);
-  Module& module = module_of(tables);
+  load(module_of(tables), tables);
+}
+
+void Modules::load(Module& module, abi::Module& tables) {
   const std::optional<SiteId> first_site = sites_.add(module.sites());
   if (!first_site)
     refuse_to_run(fmt::format("the device code has more than {} memory accesses and barriers in its text",
@@ -67,9 +71,25 @@ void Modules::add_notes(const abi::Module& tables, abi::Table<const abi::SiteNot
   add_site_notes(module.sites().first, module.lasting(notes));
 }
 
-void Modules::unload(const abi::Module& tables) {
+void Modules::add_deferred(const abi::Module& tables, const abi::DeferredCode& code) {
   const std::scoped_lock lock(mutex_);
   Module& module = module_of(tables);
+  module.deferred = &code;
+  index_code(module);
+}
+
+void Modules::unload(const abi::Module& tables) {
+  const std::scoped_lock lock(mutex_);
+  remove(module_of(tables));
+  // Another module may list the same kernel of a template.
+  kernels_.clear();
+  deferred_.clear();
+  functions_.clear();
+  for (Module* other : loaded_) index_code(*other);
+}
+
+void Modules::remove(Module& module) {
+  for (const auto& [host_address, lowered] : std::exchange(module.lowered, {})) remove(*lowered);
   for (const auto& [variable, allocation] : std::exchange(module.variables, {})) {
     std::erase_if(symbols_, [&](const auto& symbol) { return symbol.second == allocation; });
     variables_by_image_.erase(reinterpret_cast<std::uintptr_t>(variable->image));
@@ -84,11 +104,6 @@ void Modules::unload(const abi::Module& tables) {
                 [&](const auto& entry) { return module.library().contains(entry.second.address); });
   module.mark_unloaded();
   std::erase(loaded_, &module);
-
-  // Another module may list the same kernel of a template.
-  kernels_.clear();
-  functions_.clear();
-  for (const Module* other : loaded_) index_code(*other);
 }
 
 const Module* Modules::find(const abi::Module& tables) {
@@ -97,9 +112,30 @@ const Module* Modules::find(const abi::Module& tables) {
   return found != loaded_.end() ? *found : nullptr;
 }
 
-const abi::Kernel* Modules::find_kernel(const void* function) const {
-  const std::shared_lock lock(mutex_);
-  return look_up(kernels_, function);
+const abi::Kernel* Modules::find_kernel(const void* function) {
+  std::shared_lock lock(mutex_);
+  const abi::Kernel* kernel = look_up(kernels_, function);
+  if (kernel != nullptr || !deferred_.contains(function)) return kernel;
+  lock.unlock();
+  return lower_kernel(function);
+}
+
+const abi::Kernel* Modules::lower_kernel(const void* host_address) {
+  const std::scoped_lock one_at_a_time(lowering_mutex_);
+  std::unique_lock lock(mutex_);
+  if (const abi::Kernel* kernel = look_up(kernels_, host_address)) return kernel;
+  const auto [file, kernel] = deferred_.at(host_address);
+  lock.unlock();
+  const abi::LoweredKernel& lowered = lower(*file->deferred, *kernel);
+  lock.lock();
+
+  // It goes when its file does, and has that file's variables, which are loaded already.
+  Module& module = add_module(*lowered.module, file->library());
+  lowered.module->variables = file->tables()->variables;
+  load(module, *lowered.module);
+  add_site_notes(module.sites().first, module.lasting(lowered.notes));
+  file->lowered.emplace_back(host_address, &module);
+  return kernels_[host_address] = module.kernels().first;
 }
 
 Allocation* Modules::find_symbol(const void* host_variable) const {
@@ -158,9 +194,13 @@ const abi::SourceLocation* Modules::copy_if_unloadable(const abi::SourceLocation
 Module& Modules::module_of(const abi::Module& tables) {
   if (const auto found = std::ranges::find(loaded_, &tables, &Module::tables); found != loaded_.end())
     return **found;
+  return add_module(tables, library_holding(&tables, permanent_libraries_));
+}
+
+Module& Modules::add_module(const abi::Module& tables, Library library) {
   if (tables.abi_version != abi::version)
     refuse_to_run("this program was compiled by another version of warpsan; build it again");
-  Module& module = all_.emplace_back(tables, library_holding(&tables, permanent_libraries_));
+  Module& module = all_.emplace_back(tables, library);
   if (!module.library().is_permanent()) has_unloadable_ = true;
   return *loaded_.emplace_back(&module);
 }
@@ -194,12 +234,17 @@ void Modules::add(const abi::Literal& literal) {
   if (known.address == nullptr || known.size < literal.size) known = literal;
 }
 
-void Modules::index_code(const Module& module) {
+void Modules::index_code(Module& module) {
   for (const abi::Kernel& kernel : module.kernels()) {
     kernels_.emplace(kernel.host_address, &kernel);
     kernels_.emplace(reinterpret_cast<const void*>(kernel.entry), &kernel);
   }
   for (const auto& [address, traits] : module.tables()->functions) functions_.emplace(address, traits);
+  for (const auto& [host_address, lowered] : module.lowered)
+    kernels_.emplace(host_address, lowered->kernels().first);
+  if (module.deferred == nullptr) return;
+  for (const abi::DeferredKernel& kernel : module.deferred->kernels)
+    if (kernel.host_address != nullptr) deferred_.try_emplace(kernel.host_address, &module, &kernel);
 }
 
 // An initial value may point to another variable, of this module or of one that is loaded later.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <shared_mutex>
 #include <unordered_map>
@@ -34,6 +35,7 @@ class Modules {
   // Numbers its sites, and gives its variables their memory. The notes may come before or after.
   void load(abi::Module& tables);
   void add_notes(const abi::Module& tables, abi::Table<const abi::SiteNote> notes);
+  void add_deferred(const abi::Module& tables, const abi::DeferredCode& code);
   // No work may be running: see Context::unload. The numbers of its sites are never given out again.
   void unload(const abi::Module& tables);
   // dlclose() holds the loader's lock, which a new worker thread needs too. So launches then use no workers.
@@ -42,7 +44,8 @@ class Modules {
   // These give null if there is none. Kernels and variables go by the address that host code knows them by,
   // and kernels also by that of their code.
   [[nodiscard]] const Module* find(const abi::Module& tables);
-  [[nodiscard]] const abi::Kernel* find_kernel(const void* function) const;
+  // Lowers it first, if that was left for now.
+  [[nodiscard]] const abi::Kernel* find_kernel(const void* function);
   [[nodiscard]] Allocation* find_symbol(const void* host_variable) const;
   // The string literal or other constant of device code that holds this address.
   [[nodiscard]] const abi::Literal* find_literal(std::uintptr_t address) const;
@@ -67,13 +70,17 @@ class Modules {
 
  private:
   const abi::SourceLocation* copy_if_unloadable(const abi::SourceLocation* where);
+  const abi::Kernel* lower_kernel(const void* host_address);
 
   // These need the lock.
   Module& module_of(const abi::Module& tables);
+  Module& add_module(const abi::Module& tables, Library library);
+  void load(Module& module, abi::Module& tables);
+  void remove(Module& module);
   void add(Module& owner, abi::Variable& variable);
   void add(Module& owner, abi::SharedVariable& variable);
   void add(const abi::Literal& literal);
-  void index_code(const Module& module);
+  void index_code(Module& module);
   void relocate_pointers() const;
 
   Arena& arena_;
@@ -81,6 +88,7 @@ class Modules {
   std::atomic<bool> has_unloadable_ = false;
   std::atomic<bool> is_unloading_ = false;
 
+  std::mutex lowering_mutex_;  // Taken before mutex_, which running kernels need meanwhile.
   mutable std::shared_mutex mutex_;
   std::deque<Module> all_;  // The unloaded ones too.
   std::vector<Module*> loaded_;
@@ -89,6 +97,7 @@ class Modules {
   bool uses_device_runtime_ = false;
   bool has_noted_unchecked_code_ = false;
   std::unordered_map<const void*, const abi::Kernel*> kernels_;
+  std::unordered_map<const void*, std::pair<Module*, const abi::DeferredKernel*>> deferred_;
   std::unordered_map<const void*, std::uint64_t> functions_;  // With their traits.
   std::unordered_map<const void*, Allocation*> symbols_;
   std::map<std::uintptr_t, Allocation*> variables_by_image_;

@@ -99,7 +99,7 @@ const Rules layers{
      {"abi", "ptx", "<llvm>", "compiler", "compiler/ir", "compiler/debug", "compiler/frontend/ptx"}},
     {"compiler/instrument", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/analysis"}},
     {"compiler/host", {"abi", "<llvm>", "compiler", "compiler/ir"}},
-    {"compiler/codegen", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/host"}},
+    {"compiler/codegen", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/frontend", "compiler/host"}},
     {"compiler/codegen/threads", {"abi", "<llvm>", "compiler", "compiler/ir"}},
     {"compiler/codegen/warps",
      {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/analysis", "compiler/codegen/threads"}},
