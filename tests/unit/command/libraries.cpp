@@ -35,7 +35,9 @@ TEST_CASE("a library can be closed with its kernels queued, and opened afresh") 
   const Workspace here;
   here.write("race.cu", library);
   here.write("main.cu", program);
-  REQUIRE(here.shell("warpsan cc -shared race.cu -o librace.so").status == 0);
+  const std::string lowering = GENERATE("compile", "launch");
+  REQUIRE(here.shell("WARPSAN_LOWERING=" + lowering + " warpsan cc -shared race.cu -o librace.so").status ==
+          0);
 
   const Reply reply = here.shell("warpsan run --json found.json main.cu");
   CHECK(reply.status == 66);
