@@ -32,6 +32,16 @@ void print_settings(const Build& build) {
       own.home.string(), own.include.string(), join_words({runtime_libraries().front()}), build.arch);
 }
 
+// Build systems choose their host flags by these answers. We take g++'s flags, so it is the one to answer.
+int ask_host_compiler(const Build& build) {
+  fs::path compiler = build.host_compiler.empty() ? "g++" : build.host_compiler;
+  if (is_directory(compiler)) compiler /= "g++";
+  if (build.host_compiler.empty() && !find_on_path(compiler)) compiler = llvm_tools() / "clang++";
+  Words words{compiler};
+  append(words, build.host_questions);
+  return execute({words});
+}
+
 Words with_environment_flags(const Words& words) {
   Words all = split_words(environment("NVCC_PREPEND_FLAGS").value_or(""));
   append(all, words);
@@ -151,6 +161,8 @@ int cc(const Words& words) {
     case Goal::version:
       print_version();
       return 0;
+    case Goal::ask_host_compiler:
+      return ask_host_compiler(build);
     case Goal::help:
       fmt::print(
           "usage: warpsan cc NVCC-ARGUMENTS\n\nTakes nvcc's flags, and builds a program that runs on the CPU "

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <tuple>
 
 #include "cli/cccl.h"
+#include "cli/make_rules.h"
 
 namespace warpsan {
 namespace {
@@ -17,6 +19,12 @@ bool is_one_of(std::string_view word, Names names) { return std::ranges::count(n
 bool starts_with_one_of(std::string_view word, Names names) {
   return std::ranges::any_of(names, [&](std::string_view name) { return word.starts_with(name); });
 }
+
+// Each takes a value, attached or as the next word. None may start with an earlier one.
+constexpr std::string_view with_value[] = {"-I",        "-D",      "-U",         "-L",          "-l",
+                                           "-isystem",  "-iquote", "-idirafter", "-include",    "-imacros",
+                                           "-Xlinker",  "-MF",     "-MT",        "-MQ",         "--sysroot",
+                                           "-isysroot", "--param", "-B",         "-Xassembler", "-z"};
 
 // What warpsan has of these is in its runtime; a call to the rest fails to link, by name.
 bool is_nvidia_library(std::string_view name) {
@@ -58,15 +66,37 @@ void read_flag_with_value(const std::string& flag, const std::string& value, Bui
           "-l:libomp.so.5");  // It has GNU's entry points too, and one runtime must serve all.
     else if (!is_nvidia_library(value))
       build.link_flags.push_back(flag + value);
-  } else if (flag == "-L" || flag == "-Xlinker") {
+  } else if (is_one_of(flag, {"-L", "-Xlinker", "-z"})) {
     append(build.link_flags, {flag, value});
+  } else if (flag == "-MF") {
+    build.dependencies.file = value;
+  } else if (flag == "-MT" || flag == "-MQ") {
+    build.dependencies.target = flag == "-MT" ? value : escape_for_make(value);
+  } else if (flag == "--sysroot" || flag == "-isysroot") {
+    // Our runtime needs this machine's C library, so the root only adds what this machine lacks.
+    append(build.source_flags, {"-idirafter", fs::path(value) / "usr/include"});
   } else if (is_one_of(flag, {"-I", "-isystem", "-iquote", "-idirafter"})) {
     if (has_nvidia_headers(value)) return;
     build.include_folders.emplace_back(value);
+    if (flag == "-isystem") build.system_folders.emplace_back(value);
     append(build.source_flags, {flag, value});
-  } else {
+  } else if (!is_one_of(flag, {"--param", "-B", "-Xassembler"})) {
     append(build.source_flags, {flag, value});
   }
+}
+
+// As under nvcc, a warning that is switched on concerns only host code.
+void read_warning(const std::string& flag, Build& build) {
+  build.host_flags.push_back(flag);
+  if (flag.starts_with("-Wno-"))
+    build.source_flags.push_back(flag);
+  else  // nvcc takes its own pragmas out before the host compiler sees them.
+    append(build.host_flags, {"-Wno-unknown-pragmas", "-Wno-cuda-compat"});
+}
+
+bool is_question(std::string_view flag) {
+  return is_one_of(flag, {"--version", "-dumpversion", "-dumpfullversion", "-dumpmachine", "-dumpspecs"}) ||
+         starts_with_one_of(flag, {"-print-", "--print-"});
 }
 
 void read_lone_flag(const std::string& flag, Build& build) {
@@ -78,6 +108,15 @@ void read_lone_flag(const std::string& flag, Build& build) {
     build.host_debug_info = flag != "-g0";
   else if (flag == "-fopenmp" || flag.starts_with("-fopenmp="))
     build.openmp = true;
+  else if (is_question(flag))
+    build.host_questions.push_back(flag);
+  else if (flag == "-MD" || flag == "-MMD")
+    std::tie(build.dependencies.wanted, build.dependencies.with_system_headers) =
+        std::pair(true, flag == "-MD");
+  else if (flag == "-MP")
+    build.dependencies.phony_targets = true;
+  else if (flag == "-v")  // CMake reads the implicit folders of headers and libraries from what this prints.
+    for (Words* flags : {&build.host_flags, &build.link_flags}) flags->push_back(flag);
   else if (flag == "-shared")
     build.shared = true;
   else if (flag.starts_with("-fsanitize=") && flag.find("thread") == std::string::npos)
@@ -90,26 +129,30 @@ void read_lone_flag(const std::string& flag, Build& build) {
     build.link_flags.push_back(flag);
   else if (flag.starts_with("-m") && flag != "-m64")
     build.host_flags.push_back(flag);
-  else if (flag == "-w" || flag == "-pthread" || (flag.starts_with("-f") && changes_meaning(flag)) ||
-           (flag.starts_with("-W") && !starts_with_one_of(flag, {"-Werror", "-Wa,"})))
+  else if (flag == "-w" || flag == "-pthread" || flag.starts_with("-Wp,") ||
+           (flag.starts_with("-f") && changes_meaning(flag)))
     build.source_flags.push_back(flag);
-  else if (!starts_with_one_of(flag, {"-f", "-W", "-m64", "-pedantic", "-static-lib", "--param"}) &&
-           !is_one_of(flag, {"-pipe", "-ansi", "-pg", "-s", "-v"}))
+  else if (flag.starts_with("-W") && !starts_with_one_of(flag, {"-Werror", "-Wa,"}))
+    read_warning(flag, build);
+  else if (!starts_with_one_of(
+               flag, {"-f", "-W", "-m64", "-pedantic", "-static-lib", "-specs=", "--gcc-toolchain="}) &&
+           !is_one_of(flag, {"-pipe", "-ansi", "-pg", "-s", "-stdlib=libstdc++", "-no-canonical-prefixes"}))
     throw UsageError(fmt::format("unknown option '{}' for the host compiler", flag));
 }
 
 }  // namespace
 
+bool needs_value(std::string_view flag) { return std::ranges::count(with_value, flag) > 0; }
+
 void read_host_flags(const Words& words, Build& build) {
-  const Names with_value = {"-I",       "-D",      "-U",         "-L",       "-l",
-                            "-isystem", "-iquote", "-idirafter", "-include", "-Xlinker"};
   for (auto word = words.begin(); word != words.end(); ++word) {
     const auto* flag =
         std::ranges::find_if(with_value, [&](std::string_view name) { return word->starts_with(name); });
-    if (flag == with_value.end())
+    if (flag == std::end(with_value))
       read_lone_flag(*word, build);
-    else if (word->size() > flag->size())
-      read_flag_with_value(std::string(*flag), word->substr(flag->size()), build);
+    else if (word->size() > flag->size())  // --sysroot=DIR has one more character than -IDIR.
+      read_flag_with_value(std::string(*flag), word->substr(flag->size() + (flag->starts_with("--") ? 1 : 0)),
+                           build);
     else if (++word != words.end())
       read_flag_with_value(std::string(*flag), *word, build);
     else

@@ -10,4 +10,7 @@ namespace warpsan {
 
 void read_host_flags(const Words& words, Build& build);
 
+// Whether this word is a flag of the host compiler whose value is the next word.
+bool needs_value(std::string_view flag);
+
 }  // namespace warpsan

@@ -9,7 +9,9 @@
 #include <cstring>
 #include <deque>
 #include <map>
+#include <ranges>
 #include <tuple>
+#include <utility>
 
 #include "cli/host_flags.h"
 
@@ -25,6 +27,7 @@ struct Reading {
   std::deque<std::string> words;
   std::map<unsigned, char> archs;  // With their suffixes.
   std::optional<Language> language;
+  Words unfinished_host_flags;
   bool forwards_unknown = false;
   int option_files = 0;
 };
@@ -113,6 +116,14 @@ void list_dependencies(Reading& reading, bool with_system_headers) {
   reading.build.dependencies.with_system_headers = with_system_headers;
 }
 
+// A flag's value may come in the next list: `-Xcompiler -MF -Xcompiler a.d`.
+void read_compiler_options(Reading& reading, const Words& words) {
+  Words& pending = reading.unfinished_host_flags;
+  append(pending, words);
+  if (!pending.empty() && !needs_value(pending.back()))
+    read_host_flags(std::exchange(pending, {}), reading.build);
+}
+
 // Flags that the host compiler has too, with the same meaning, are read in one place.
 void as_host_flags(Reading& reading, Text flag, const Words& values) {
   for (Text value : values) read_host_flags({flag, value}, reading.build);
@@ -139,6 +150,8 @@ constexpr Flag flags[] = {
     {"device-link", "dlink", nothing, [](Reading& r, Text) { r.build.goal = Goal::device_link; }},
     {"lib", "lib", nothing, [](Reading& r, Text) { r.build.goal = Goal::archive; }},
     {"shared", "shared", nothing, [](Reading& r, Text) { r.build.shared = true; }},
+    {"relocatable-link", "r", nothing, [](Reading&, Text) { throw UsageError("-r is not supported; compile with -c and join the objects with ld -r"); }},
+    {"clean-targets", "clean", nothing, [](Reading&, Text) { throw UsageError("-clean is not supported; remove the outputs with rm"); }},
     {"preprocess", "E", nothing, [](Reading& r, Text) { r.build.goal = Goal::preprocess; }},
     {"run", "run", nothing, [](Reading& r, Text) { r.build.runs = true; }},
     {"run-args", "run-args", value, [](Reading& r, Text v) { append(r.build.run_arguments, list_items(v)); }},
@@ -150,7 +163,10 @@ constexpr Flag flags[] = {
     {"output-directory", "odir", value, [](Reading& r, Text v) { r.build.output_folder = v; }},
     {"verbose", "v", nothing, [](Reading& r, Text) { r.build.verbose = true; }},
     {"dryrun", "dryrun", nothing, [](Reading& r, Text) { r.build.verbose = r.build.dry_run = true; }},
-    {"options-file", "optf", value, read_options_file},
+    {"options-file", "optf", value, [](Reading& r, Text v) {
+       const Words files = path_items(v);
+       for (Text file : files | std::views::reverse) read_options_file(r, file);
+     }},
 
     // Dependency files.
     {"generate-dependencies", "M", nothing,
@@ -177,7 +193,7 @@ constexpr Flag flags[] = {
     {"system-include", "isystem", value, [](Reading& r, Text v) { as_host_flags(r, "-isystem", path_items(v)); }},
     {"pre-include", "include", value, [](Reading& r, Text v) { as_host_flags(r, "-include", path_items(v)); }},
     {"disable-warnings", "w", nothing, [](Reading& r, Text) { r.build.source_flags.emplace_back("-w"); }},
-    {"compiler-options", "Xcompiler", value, [](Reading& r, Text v) { read_host_flags(host_words(v), r.build); }},
+    {"compiler-options", "Xcompiler", value, [](Reading& r, Text v) { read_compiler_options(r, host_words(v)); }},
     {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", nothing},
     {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", nothing},
     {"forward-unknown-opts", "forward-unknown-opts", nothing},
@@ -234,6 +250,11 @@ constexpr Flag flags[] = {
     {"host-linker-script", "hls", value}, {"augment-host-linker-script", "aug-hls", nothing},
     {"no-host-device-initializer-list", "nohdinitlist", nothing}, {"no-host-device-move-forward", "nohdmoveforward", nothing},
     {"no-exceptions", "noeh", nothing}, {"use-local-env", "use-local-env", nothing},
+    {"jobserver", "jobserver", nothing}, {"entries", "e", value}, {"sanitize", "sanitize", value},
+    {"relocatable-ptx", "reloc-ptx", nothing}, {"compile-as-tools-patch", "astoolspatch", nothing},
+    {"fdevice-syntax-only", "fdevice-syntax-only", nothing}, {"fdevice-time-trace", "fdevice-time-trace", value},
+    {"force-cl-env-setup", "force-cl-env-setup", nothing}, {"qpp-config", "qpp-config", value},
+    {"drive-prefix", "dp", value}, {"input-drive-prefix", "idp", value}, {"dependency-drive-prefix", "ddp", value},
     {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", value},
     {"ftemplate-depth", "ftemplate-depth", value, [](Reading& r, Text v) { read_host_flags({"-ftemplate-depth=" + v}, r.build); }},
 
@@ -277,7 +298,12 @@ void read_flag(Reading& reading, Text word) {
   if (flag == nullptr && (flag = find_attached_flag(word)) != nullptr) given = word.substr(2);
   if (flag == nullptr) {
     if (!reading.forwards_unknown) throw UsageError(fmt::format("unknown option '{}'", word));
-    return read_host_flags({word}, reading.build);
+    Words forwarded{word};
+    if (needs_value(word) && !reading.words.empty()) {
+      forwarded.push_back(std::move(reading.words.front()));
+      reading.words.pop_front();
+    }
+    return read_host_flags(forwarded, reading.build);
   }
 
   if (flag->takes == Takes::nothing && given) throw UsageError(fmt::format("{} takes no value", name));
@@ -328,6 +354,8 @@ Build read_nvcc_flags(const Words& words) {
   }
 
   Build& build = reading.build;
+  read_host_flags(reading.unfinished_host_flags, build);
+  if (!build.host_questions.empty()) build.goal = Goal::ask_host_compiler;
   for (const fs::path file : files) build.inputs.push_back({file, language_of(file, reading.language)});
   if (build.device_debug) {
     build.host_debug_info = true;

@@ -26,6 +26,7 @@ enum class Goal : std::uint8_t {
   list_archs,
   list_codes,
   version,
+  ask_host_compiler,
   help
 };
 
@@ -59,11 +60,13 @@ struct Build {
   bool profile = false;
 
   std::vector<fs::path> include_folders;  // Also in `source_flags`.
+  std::vector<fs::path> system_folders;   // Those of `include_folders` that hold libraries: -isystem.
   Words source_flags;                     // For clang, on both sides.
   Words host_flags;                       // For clang, on the host side.
   Words sanitizer_flags;                  // Also in `host_flags` and `link_flags`.
   Words link_flags;
-  std::string host_compiler;  // It matters only if it is MPI's wrapper.
+  std::string host_compiler;  // It matters only if it is MPI's wrapper, and to `host_questions`.
+  Words host_questions;       // Flags such as -dumpversion, which make a compiler answer and stop.
 
   bool shared = false;
   bool verbose = false;

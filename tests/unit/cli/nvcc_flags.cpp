@@ -51,10 +51,20 @@ TEST_CASE("host flags keep their meaning and lose their tuning") {
       "-Xcompiler '-fopenmp -Wall,-Werror -fno-tree-pre -fwrapv -march=native -O3' -Xcompiler=-Wl,-rpath,x");
   CHECK(build.openmp);
   CHECK(build.host_optimization == 3);
-  CHECK(build.source_flags == Words{"-Wall", "-fwrapv"});
-  CHECK(build.host_flags == Words{"-march=native"});
+  CHECK(build.source_flags == Words{"-fwrapv"});
+  CHECK(build.host_flags == Words{"-Wall", "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-march=native"});
   CHECK(build.link_flags == Words{"-Wl,-rpath,x"});
   CHECK(read("-forward-unknown-to-host-compiler -fopenmp").openmp);
+}
+
+TEST_CASE("a host flag's value may be attached, the next word, or in the next list") {
+  const Build build =
+      read("--jobserver -Xcompiler -MMD,-MF -Xcompiler a.d -Xcompiler '--sysroot /a --sysroot=/b'");
+  CHECK(build.dependencies.wanted);
+  CHECK(!build.dependencies.with_system_headers);
+  CHECK(build.dependencies.file == "a.d");
+  CHECK(build.source_flags == Words{"-idirafter", "/a/usr/include", "-idirafter", "/b/usr/include"});
+  CHECK(read("-forward-unknown-to-host-compiler --param x=1 -z now").link_flags == Words{"-z", "now"});
 }
 
 TEST_CASE("a forced language applies to every source and to no object") {
@@ -80,6 +90,7 @@ TEST_CASE("a wrong flag is refused by name") {
                                                 {"-c=1", "-c"},
                                                 {"-gencode sm_80", "-gencode"},
                                                 {"-Xcompiler stray", "stray"},
+                                                {"-Xcompiler -MF", "-MF"},
                                                 {"--options-file /no/such.rsp", "/no/such.rsp"}}));
   CHECK_THROWS_WITH(read(line), ContainsSubstring(named));
 }

@@ -50,6 +50,27 @@ TEST_CASE_METHOD(Workspace, "a program that was built without checks does not pa
   CHECK(shell("WARPSAN_OPTIONS='--checks none' ./a").err.empty());
 }
 
+TEST_CASE_METHOD(Workspace, "the host compiler answers a build system's questions") {
+  const std::string question = "-dumpfullversion -dumpversion";
+  CHECK(shell("warpsan cc .c -Xcompiler '" + question + "'").out == shell("g++ " + question).out);
+  write("a.cpp", "int main() {}");
+  CHECK_THAT(shell("warpsan cc -Xcompiler -v a.cpp").err,
+             ContainsSubstring("#include <...> search starts here") && ContainsSubstring("crt1.o"));
+}
+
+TEST_CASE_METHOD(Workspace, "the host compiler's warnings stay out of device code") {
+  write("a.cu", R"(static __device__ int never_called(int quiet_a) { int quiet_b; return quiet_b; }
+    template <class T> __global__ void k(T* p) { T quiet_c; if (*p < 0U) *p = 0; }
+    __host__ __device__ void both() { int loud_a; }
+    int main() { int loud_b; k<int><<<1, 1>>>(nullptr); })");
+  write("first", "-Xcompiler -Wall");
+  write("second", "-Xcompiler -Wextra -c");
+  const Reply reply = shell("warpsan cc -optf first,second a.cu");
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.err, ContainsSubstring("'loud_a'") && ContainsSubstring("'loud_b'") &&
+                            !ContainsSubstring("a.cu:1:") && !ContainsSubstring("a.cu:2:"));
+}
+
 TEST_CASE_METHOD(Workspace, "host code may use OpenMP") {
   write("a.cu", R"(#include <omp.h>
     int main() {

@@ -13,6 +13,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "compiler/frontend/plugin/declarations.h"
+#include "compiler/frontend/plugin/host_warnings.h"
 #include "compiler/frontend/plugin/marks.h"
 #include "compiler/frontend/plugin/spellings.h"
 
@@ -124,6 +125,7 @@ class Finisher final : public SemaConsumer {
   void InitializeSema(Sema& sema) override {
     sema_ = &sema;
     sema.addExternalSource(new RemovedNames);
+    if (!language_.CUDAIsDevice) HostWarnings::install(sema);
 
     // As `#pragma clang attribute` would, up to the end of the source.
     IdentifierInfo* name = &sema.Context.Idents.get(PreviewAttribute::name);
