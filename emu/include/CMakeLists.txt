@@ -1,5 +1,5 @@
-# The headers that users' programs see, mirrored into ${WARPSAN_HOME}/include. Those in driver/, libraries/ and
-# numbers/ go to its top, where CUDA has them.
+# The headers that users' programs see, mirrored into ${WARPSAN_HOME}/include. Those in aliases/, driver/,
+# libraries/ and numbers/ go to its top, where CUDA has them.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h *.hpp *.inc)
 
 set(copies)
@@ -17,7 +17,7 @@ macro(warpsan_publish_header source name)
 endmacro()
 
 foreach(header IN LISTS headers)
-  string(REGEX REPLACE "^(driver|libraries|numbers)/" "" name ${header})
+  string(REGEX REPLACE "^(aliases|driver|libraries|numbers)/" "" name ${header})
   warpsan_publish_header(${CMAKE_CURRENT_SOURCE_DIR}/${header} ${name})
 endforeach()
 warpsan_publish_header(${PROJECT_SOURCE_DIR}/emu/abi/primitives.h warpsan/primitives.h)

@@ -37,6 +37,10 @@ WARPSAN_FORMATS(float, float, cudaChannelFormatKindFloat)
 #undef WARPSAN_FORMATS
 #undef WARPSAN_FORMAT
 
+inline cudaChannelFormatDesc cudaCreateChannelDescNV12() {
+  return cudaCreateChannelDesc(8, 8, 8, 0, cudaChannelFormatKindNV12);
+}
+
 inline cudaChannelFormatDesc cudaCreateChannelDescHalf() {
   return cudaCreateChannelDesc(16, 0, 0, 0, cudaChannelFormatKindFloat);
 }

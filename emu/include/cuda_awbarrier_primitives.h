@@ -31,6 +31,12 @@ WARPSAN_ARRIVE(__mbarrier_arrive, "arrive")
 WARPSAN_ARRIVE(__mbarrier_arrive_and_drop, "arrive_drop")
 #undef WARPSAN_ARRIVE
 
+static WARPSAN_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t token) {
+  uint32_t count;
+  asm("mbarrier.pending_count.b64 %0, %1;" : "=r"(count) : "l"(token));
+  return count;
+}
+
 // A try_wait may give up at any time, so it is one test.
 #define WARPSAN_TEST(suffix, modifier, Phase, constraint)                                                  \
   static WARPSAN_DEVICE bool __mbarrier_test_wait##suffix(__mbarrier_t* barrier, Phase phase) {            \

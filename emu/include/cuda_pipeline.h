@@ -2,6 +2,7 @@
 #ifndef _CUDA_PIPELINE_H_
 #define _CUDA_PIPELINE_H_
 
+#include "cuda_awbarrier.h"
 #include "cuda_pipeline_primitives.h"
 
 #if defined(__CUDA__)
@@ -30,6 +31,12 @@ class pipeline {
     __pipeline_wait_prior(NewestToKeep);
   }
   WARPSAN_DEVICE void commit_and_wait() { wait(commit()); }
+  // An awbarrier and a cuda::barrier of block scope are both one mbarrier.
+  template <class Barrier>
+  WARPSAN_DEVICE void arrive_on(Barrier& barrier) {
+    static_assert(sizeof barrier == sizeof(__mbarrier_t), "arrive_on needs a barrier of block scope");
+    __pipeline_arrive_on(reinterpret_cast<__mbarrier_t*>(&barrier));
+  }
 
  private:
   size_t committed_ = 0;

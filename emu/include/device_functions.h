@@ -9,8 +9,10 @@
 
 #include "device_launch_parameters.h"
 #include "warpsan/atomics.h"
+#include "warpsan/dpx.h"
 #include "warpsan/intrinsics.h"
 #include "warpsan/ordered_atomics.h"
+#include "warpsan/rounded_math.h"
 #include "warpsan/warp.h"
 #endif
 

@@ -26,6 +26,16 @@ namespace precision {
 struct tf32;
 }
 
+namespace experimental {
+namespace precision {
+struct u4;
+struct s4;
+struct b1;
+}  // namespace precision
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND = 2 };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+}  // namespace experimental
+
 enum layout_t { mem_row_major, mem_col_major };
 
 // Rounds to ten bits of fraction, ties away from zero.
@@ -167,6 +177,90 @@ WARPSAN_DEVICE void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>
     if (saturate && std::is_integral<Sum>::value)
       sum = warpsan::greater(warpsan::lesser(sum, Sum(INT_MAX)), Sum(INT_MIN));
     result.x[element] = details::Traits<Result>::narrow(sum);
+  }
+}
+
+// Operands of 4 bits and of 1 bit are packed in words. A row of A, like a column of B, is always four words.
+
+namespace details {
+
+template <class Use, class Element, class Word, int Bits>
+struct PackedFragment {
+  static constexpr int lines = std::is_same<Use, matrix_a>::value ? 1 : 2;
+  using element_type = Element;
+  using storage_element_type = Word;
+  enum { num_storage_elements = 4 * lines, num_elements = 128 / Bits * lines };
+
+  Word x[num_storage_elements];
+
+  WARPSAN_DEVICE void fill(unsigned value) {
+    for (Word& word : x) word = Word((value & ((1U << Bits) - 1)) * (~0U / ((1U << Bits) - 1)));
+  }
+  WARPSAN_DEVICE void load(const void* matrix, size_t stride) {
+    wait_for_warp();
+    for (int at = 0; at < num_storage_elements; ++at) {
+      const size_t line = lines == 1 ? own_row(0) : own_column(at / 4);
+      x[at] = static_cast<const Word*>(matrix)[line * stride * Bits / 32 + at % 4];
+    }
+  }
+  WARPSAN_DEVICE int nibble(int index) const {
+    return Word(unsigned(x[index / 8]) << (28 - index % 8 * 4)) >> 28;
+  }
+};
+
+}  // namespace details
+
+#define WARPSAN_PACKED(Use, Layout, depth, Element, Word)                                               \
+  template <>                                                                                           \
+  struct fragment<Use, 8, 8, depth, experimental::precision::Element, Layout>                           \
+      : details::PackedFragment<Use, experimental::precision::Element, Word, 128 / depth> {};           \
+  template <class Value>                                                                                \
+  WARPSAN_DEVICE void fill_fragment(                                                                    \
+      fragment<Use, 8, 8, depth, experimental::precision::Element, Layout>& part, const Value& value) { \
+    part.fill(unsigned(value));                                                                         \
+  }                                                                                                     \
+  WARPSAN_DEVICE void load_matrix_sync(                                                                 \
+      fragment<Use, 8, 8, depth, experimental::precision::Element, Layout>& part, const void* matrix,   \
+      unsigned stride) {                                                                                \
+    part.load(matrix, stride);                                                                          \
+  }
+#define WARPSAN_OPERANDS(...) \
+  WARPSAN_PACKED(matrix_a, row_major, __VA_ARGS__) WARPSAN_PACKED(matrix_b, col_major, __VA_ARGS__)
+WARPSAN_OPERANDS(32, u4, unsigned)
+WARPSAN_OPERANDS(32, s4, int)
+WARPSAN_OPERANDS(128, b1, unsigned)
+#undef WARPSAN_OPERANDS
+#undef WARPSAN_PACKED
+
+template <class Operand>
+WARPSAN_DEVICE void mma_sync(fragment<accumulator, 8, 8, 32, int>& result,
+                             const fragment<matrix_a, 8, 8, 32, Operand, row_major>& a,
+                             const fragment<matrix_b, 8, 8, 32, Operand, col_major>& b,
+                             const fragment<accumulator, 8, 8, 32, int>& c, bool saturate = false) {
+  details::wait_for_warp();
+  for (int element = 0; element < 2; ++element) {
+    long long sum = c.x[element];
+    for (int at = 0; at < 32; ++at) sum += a.nibble(at) * b.nibble(32 * element + at);
+    result.x[element] =
+        int(saturate ? warpsan::greater<long long>(warpsan::lesser<long long>(sum, INT_MAX), INT_MIN) : sum);
+  }
+}
+
+// Counts the set bits of each row of `a` combined with each column of `b`.
+WARPSAN_DEVICE void bmma_sync(fragment<accumulator, 8, 8, 128, int>& result,
+                              const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major>& a,
+                              const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major>& b,
+                              const fragment<accumulator, 8, 8, 128, int>& c,
+                              experimental::bmmaBitOp op = experimental::bmmaBitOpXOR,
+                              experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+  details::wait_for_warp();
+  for (int element = 0; element < 2; ++element) {
+    unsigned sum = c.x[element];
+    for (int at = 0; at < 4; ++at) {
+      const unsigned left = a.x[at], right = b.x[4 * element + at];
+      sum += __popc(op == experimental::bmmaBitOpAND ? left & right : left ^ right);
+    }
+    result.x[element] = int(sum);
   }
 }
 

@@ -36,6 +36,10 @@ std::optional<Type> find_type(std::string_view name) {
       {"e5m2", {Kind::e5m2, 8}},
       {"e4m3x2", {Kind::e4m3, 8, 2}},
       {"e5m2x2", {Kind::e5m2, 8, 2}},
+      {"e2m3x2", {Kind::e2m3, 8, 2}},
+      {"e3m2x2", {Kind::e3m2, 8, 2}},
+      {"e2m1x2", {Kind::e2m1, 4, 2}},
+      {"ue8m0x2", {Kind::ue8m0, 8, 2}},
   };
   const auto found = types.find(name);
   if (found == types.end()) return std::nullopt;

@@ -16,7 +16,11 @@ enum class Kind : std::uint8_t {
   brain_float,
   tensor_float,
   e4m3,
-  e5m2
+  e5m2,
+  e2m3,  // These two take a byte each.
+  e3m2,
+  e2m1,
+  ue8m0
 };
 
 struct Type {

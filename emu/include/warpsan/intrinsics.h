@@ -32,8 +32,37 @@ WARPSAN_SPACE_TEST(__isLocal, local)
 WARPSAN_SPACE_CASTS(global, 0)
 WARPSAN_SPACE_CASTS(constant, 0)
 WARPSAN_SPACE_CASTS(local, 0)
+WARPSAN_SPACE_CASTS(grid_constant, 0)
 WARPSAN_SPACE_CASTS(shared, __warpsan_special(warpsan::Special::shared_window))
 #undef WARPSAN_SPACE_CASTS
+
+// A `__grid_constant__` parameter is each thread's own copy here, like any other.
+static WARPSAN_DEVICE unsigned __isGridConstant(const void* address) {
+  if (__isLocal(address)) __warpsan_unsupported("__isGridConstant on a parameter or a local variable");
+  return 0;
+}
+
+// The property only steers the L2 cache.
+static WARPSAN_DEVICE void* __nv_associate_access_property(const void* address, unsigned long long) {
+  return const_cast<void*>(address);
+}
+
+#define WARPSAN_ASYNC_COPY(size)                                                                \
+  static WARPSAN_DEVICE void __nv_memcpy_async_shared_global_##size(void* to, const void* from, \
+                                                                    unsigned bytes) {           \
+    __warpsan_async_copy(to, from, size, bytes);                                                \
+  }
+WARPSAN_ASYNC_COPY(4)
+WARPSAN_ASYNC_COPY(8)
+WARPSAN_ASYNC_COPY(16)
+#undef WARPSAN_ASYNC_COPY
+
+static WARPSAN_DEVICE void* __nv_aligned_device_malloc(size_t bytes, size_t alignment) {
+  void* block = malloc(bytes);
+  if (reinterpret_cast<size_t>(block) % alignment != 0)
+    __warpsan_unsupported("__nv_aligned_device_malloc with an alignment above 256");
+  return block;
+}
 
 // The read-only cache does not see what the running launch writes.
 template <class Value>
@@ -72,6 +101,10 @@ static WARPSAN_DEVICE void __barrier_sync_count(unsigned number, unsigned thread
   __warpsan_barrier(number, threads, 0, warpsan::BarrierOp::sync, warpsan::Alignment::unaligned);
 }
 static WARPSAN_DEVICE void __barrier_sync(unsigned number) { __barrier_sync_count(number, 0); }
+
+static WARPSAN_DEVICE int syncthreads_count(bool predicate) { return __syncthreads_count(predicate); }
+static WARPSAN_DEVICE bool syncthreads_and(bool predicate) { return __syncthreads_and(predicate) != 0; }
+static WARPSAN_DEVICE bool syncthreads_or(bool predicate) { return __syncthreads_or(predicate) != 0; }
 
 static WARPSAN_DEVICE void __nanosleep(unsigned nanoseconds) { __warpsan_sleep(nanoseconds); }
 

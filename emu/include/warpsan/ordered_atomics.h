@@ -2,6 +2,7 @@
 #pragma once
 
 #include "atomics.h"
+#include "wide_atomics.h"
 
 enum {
   __NV_ATOMIC_RELAXED,
@@ -27,10 +28,26 @@ WARPSAN_DEVICE Order order_of(int order) { return Order(order - (order > __NV_AT
 WARPSAN_DEVICE Scope scope_of(int scope) { return Scope(scope - (scope > __NV_THREAD_SCOPE_THREAD)); }
 
 template <AtomicOp Op, class Value>
-WARPSAN_DEVICE Value ordered_atomic(const volatile Value* address, Value operand, int order, int scope,
-                                    Value compare = Value()) {
+WARPSAN_DEVICE typename EnableIf<sizeof(Value) <= 8, Value>::type ordered_atomic(
+    const volatile Value* address, Value operand, int order, int scope, Value compare = Value()) {
   return from_bits<Value>(__warpsan_atomic(address, to_bits(operand), to_bits(compare), Op,
                                            AtomicTypeOf<Value>::value, order_of(order), scope_of(scope)));
+}
+
+template <AtomicOp Op, class Value>
+WARPSAN_DEVICE typename EnableIf<sizeof(Value) == 16, Value>::type ordered_atomic(
+    const volatile Value* address, Value operand, int order, int scope, Value compare = Value()) {
+  static_assert(Op <= AtomicOp::compare_exchange, "16 bytes can only be loaded, stored and exchanged");
+  return wide_atomic<Op>(address, to_wide(operand), to_wide(compare), order_of(order), scope_of(scope));
+}
+
+template <class Value>
+WARPSAN_DEVICE typename EnableIf<sizeof(Value) <= 8, bool>::type same_bits(Value a, Value b) {
+  return to_bits(a) == to_bits(b);
+}
+template <class Value>
+WARPSAN_DEVICE typename EnableIf<sizeof(Value) == 16, bool>::type same_bits(Value a, Value b) {
+  return to_wide(a).low == to_wide(b).low && to_wide(a).high == to_wide(b).high;
 }
 
 }  // namespace warpsan
@@ -74,7 +91,7 @@ WARPSAN_DEVICE bool __nv_atomic_compare_exchange_n(Value* address, Value* expect
   const Value wanted = *expected;
   const Value old =
       warpsan::ordered_atomic<warpsan::AtomicOp::compare_exchange>(address, desired, stronger, scope, wanted);
-  if (warpsan::to_bits(old) == warpsan::to_bits(wanted)) return true;
+  if (warpsan::same_bits(old, wanted)) return true;
   *expected = old;
   return false;
 }

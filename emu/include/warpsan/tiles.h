@@ -302,6 +302,17 @@ WARPSAN_DEVICE coalesced_group binary_partition(const details::Lanes& parent, bo
                                                 is_split ? 2U : 1U);
 }
 
+// For callers that spell out the tile's template arguments.
+template <unsigned Size, class Parent>
+WARPSAN_DEVICE coalesced_group binary_partition(const thread_block_tile<Size, Parent>& parent,
+                                                bool predicate) {
+  return binary_partition(static_cast<const details::Lanes&>(parent), predicate);
+}
+template <class Label, unsigned Size, class Parent>
+WARPSAN_DEVICE coalesced_group labeled_partition(const thread_block_tile<Size, Parent>& parent, Label label) {
+  return labeled_partition(static_cast<const details::Lanes&>(parent), label);
+}
+
 namespace experimental {
 using cooperative_groups::block_tile_memory;
 using cooperative_groups::this_thread_block;

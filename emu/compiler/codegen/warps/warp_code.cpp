@@ -32,6 +32,11 @@ const char* obstacle_in(const CallInst& each) {
                    barrier->alignment.if_constant()
                ? nullptr
                : "it has named barriers";
+  // An exchange that takes no turn continues the one before it, and other lanes would come between the two.
+  if (const auto atomic = match<op::CheckedAtomic>(&each);
+      atomic && (*atomic->op == AtomicOp::exchange || *atomic->op == AtomicOp::compare_exchange) &&
+      !atomic->access.has(abi::access::takes_turns))
+    return "it has atomics on 128 bits";
   const Rules* rules = rules_of(&each);
   return rules != nullptr ? rules->needs_threads : nullptr;
 }

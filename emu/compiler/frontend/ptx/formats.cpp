@@ -1,5 +1,6 @@
 #include "compiler/frontend/ptx/formats.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -12,12 +13,16 @@ using ptx::Kind;
 using ptx::Type;
 
 struct Format {
-  explicit Format(Type type) : has_infinity(type.kind != Kind::e4m3) {
+  explicit Format(Type type)
+      : has_nan(type.kind != Kind::e2m1 && type.kind != Kind::e2m3 && type.kind != Kind::e3m2),
+        has_infinity(has_nan && type.kind != Kind::e4m3) {
+    if (!has_nan) exponent_bits = type.kind == Kind::e3m2 ? 3 : 2;
     if (type.kind == Kind::e4m3) exponent_bits = 4;
     if (type.kind == Kind::e5m2 || type == ptx::f16) exponent_bits = 5;
     if (type == f64) exponent_bits = 11;
     if (type.kind == Kind::tensor_float) padding_bits = 13;
-    fraction_bits = static_cast<int>(type.bits) - 1 - exponent_bits - padding_bits;
+    fraction_bits =
+        static_cast<int>(has_nan ? type.bits : std::min(type.bits, 6U)) - 1 - exponent_bits - padding_bits;
   }
 
   // These describe the bits without their padding.
@@ -25,11 +30,14 @@ struct Format {
   [[nodiscard]] std::uint64_t sign() const { return std::uint64_t{1} << (exponent_bits + fraction_bits); }
   [[nodiscard]] std::uint64_t nan() const { return sign() - 1; }
   [[nodiscard]] std::uint64_t exponent_mask() const { return sign() - (std::uint64_t{1} << fraction_bits); }
-  [[nodiscard]] std::uint64_t largest() const { return (has_infinity ? exponent_mask() : nan()) - 1; }
+  [[nodiscard]] std::uint64_t largest() const {
+    return has_infinity ? exponent_mask() - 1 : nan() - (has_nan ? 1 : 0);
+  }
 
   int exponent_bits = 8;
   int fraction_bits;
   int padding_bits = 0;  // Below the fraction.
+  bool has_nan;          // Without one, nan() is the largest number, which NaN becomes.
   bool has_infinity;
 };
 
@@ -49,8 +57,27 @@ Value overflows_to_infinity(const Value& real, Rounding rounding) {
   return infinite | 1;
 }
 
+// ue8m0 is the exponent of an f32 and nothing else. Its smallest value is 2^-127, and all ones are NaN.
+constexpr int scale_nan = 0xff;
+
+Value to_scale(const Value& real, Type type, Rounding rounding, bool finite) {
+  const Format source(f64);
+  const std::uint64_t fraction = (std::uint64_t{1} << source.fraction_bits) - 1;
+  const Value rounded = abs(real).as(ptx::u64) + (rounding == Rounding::up ? fraction : 0);
+  const Value exponent = (rounded >> source.fraction_bits).as(ptx::s32) - source.bias() + Format(f32).bias();
+  return select(is_nan(real), scale_nan, max(min(exponent, finite ? scale_nan - 1 : scale_nan), 0)).as(type);
+}
+
+Value from_scale(const Value& scale) {
+  const Format single(f32);
+  const Value bits = scale.as(ptx::u32);
+  const Value number = max(bits << single.fraction_bits, 1 << (single.fraction_bits - 1));
+  return select(bits == scale_nan, single.nan(), number).as(f32);
+}
+
 // Scales the double `real` until the last place of the target is 1, and rounds it to an integer there.
 Value narrow(const Value& real, Type type, Rounding rounding, bool finite) {
+  if (type.kind == Kind::ue8m0) return to_scale(real, type, rounding, finite);
   const Format format(type);
   const Format source(f64);
   const Value bits = real.as(ptx::s64);
@@ -63,7 +90,8 @@ Value narrow(const Value& real, Type type, Rounding rounding, bool finite) {
   // The leading one of the significand carries into the exponent, which also covers subnormals.
   Value magnitude = ((exponent - lowest) << format.fraction_bits) + significand;
   Value beyond = format.largest();
-  if (!finite) beyond = select(overflows_to_infinity(real, rounding), format.largest() + 1, beyond);
+  if (!finite && format.has_nan)
+    beyond = select(overflows_to_infinity(real, rounding), format.largest() + 1, beyond);
   magnitude = select(magnitude > format.largest(), beyond, magnitude);
   const Value number = magnitude | select(bits < 0, format.sign(), 0);
   return (select(is_nan(real), format.nan(), number) << format.padding_bits).as(type);
@@ -80,6 +108,7 @@ Value is_subnormal(const Value& operand) {
 Value widen(const Value& operand) {
   const Type type = operand.type();
   if (type == f32 || type == f64) return operand;
+  if (type.kind == Kind::ue8m0) return from_scale(operand);
   const Format format(type);
   const Format single(f32);
   const Value bits = operand.as(ptx::u32) >> format.padding_bits;
@@ -90,7 +119,7 @@ Value widen(const Value& operand) {
   const Value aligned = (magnitude << shift).as(f32);
   const Value number = (aligned * aligned.real(std::ldexp(1.0, single.bias() - format.bias()))).as(ptx::u32);
   const Value special = aligned.as(ptx::u32) | single.exponent_mask();
-  const Value sign = (bits & format.sign()) << (32 - type.bits);
+  const Value sign = (bits & format.sign()) << (31 - format.exponent_bits - format.fraction_bits);
   return (select(magnitude > format.largest(), special, number) | sign).as(f32);
 }
 

@@ -97,6 +97,25 @@ void store(Operation& op) {
   }
 }
 
+// An exchange of 128 bits, as one of each word with no other thread's turn in between. A comparison first
+// looks at both words. If either differs, each is then compared with what it does not hold.
+Value exchange_wide(Operation& op, AtomicOp kind, const Value& address, const Value& operand,
+                    Emitter::Ordering ordering, const Value& compare) {
+  if (kind != AtomicOp::exchange && kind != AtomicOp::compare_exchange) throw UnsupportedPtx{};
+  op.emit().require_aligned(address, 16);
+  const auto each_word = [&](AtomicOp step, Order order, bool continues, const Value& expected) {
+    Values old;
+    for (unsigned i = 0; i < 2; ++i) {
+      old.push_back(atomic(op, step, address + 8 * i, operand.field(i, u64),
+                           {order, ordering.scope, continues || i > 0}, expected.field(i, u64)));
+    }
+    return pack(old);
+  };
+  if (kind == AtomicOp::exchange) return each_word(kind, ordering.order, false, operand);
+  const Value seen = each_word(AtomicOp::load, Order::relaxed, false, operand);
+  return each_word(kind, ordering.order, true, select(seen == compare, seen, ~seen));
+}
+
 // atom and red. Each element of a vector is an atomic of its own.
 void read_modify_write(Operation& op) {
   const Emitter::Ordering ordering{take_order(op).value_or(Order::relaxed),
@@ -122,6 +141,10 @@ void read_modify_write(Operation& op) {
   const Value address = op.address(first, space);
   const Value compare = compares ? op.read(first + 1, type) : Value(0);
   const Values operands = op.read_vector(first + (compares ? 2 : 1), type, count);
+  if (type.bits == 128 && count == 1 && first == 1) {
+    op.write(0, exchange_wide(op, kind, address, operands.front(), ordering, compare));
+    return;
+  }
   if (count > 1) op.emit().require_aligned(address, count * type.width() / 8);
   Values old;
   for (unsigned i = 0; i < count; ++i) {

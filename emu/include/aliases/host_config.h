@@ -1,0 +1,2 @@
+/* What CUDA declares here is in the header below. */
+#include "host_defines.h"

@@ -1,0 +1,2 @@
+/* What CUDA declares here is in the header below. */
+#include "device_functions.h"
