@@ -102,9 +102,10 @@ Words Toolchain::source_flags(const Input& source) const {
               fmt::format("-D__CUDACC_VER_BUILD__={}", cuda_build), "-D__WARPSAN__",
               // What clang refuses or warns about, and nvcc and g++ accept.
               "-Wno-register", "-Wno-c++11-narrowing", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
-              "-Wno-deprecated-declarations", "-Wno-reserved-user-defined-literal",
-              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-invalid-source-encoding",
-              "-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Qunused-arguments"};
+              "-Wno-deprecated-declarations", "-Wno-deprecated-attributes",
+              "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw",
+              "-Wno-invalid-source-encoding", "-Wno-unknown-warning-option", "-Wno-unknown-cuda-version",
+              "-Qunused-arguments"};
   if (source.language == Language::c)
     append(words, {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
                    "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types"});
