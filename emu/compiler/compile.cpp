@@ -11,6 +11,8 @@
 namespace warpsan::compiler {
 
 void generate_code(Module& device, DeviceCode& code, const Settings& settings) {
+  // The sites have their names by now. Types and variables would slow down every later step.
+  if (!settings.debug) stripNonLineTableDebugInfo(device);
   link_library(device, settings.bitcode_folder + "/math.bc");
   for (CompiledKernel& each : code.kernels) {
     Function& kernel = *each.kernel.function;

@@ -11,8 +11,8 @@
 namespace warpsan::compiler {
 namespace {
 
-// In instructions, with every call inlined. A file below this compiles in about a second.
-constexpr std::uint64_t large_device_code = 20000;
+// In instructions, with every call inlined. A file below this is lowered in about half a second.
+constexpr std::uint64_t large_device_code = 10000;
 
 using Globals = SetVector<GlobalValue*>;
 

@@ -18,6 +18,7 @@ namespace {
 namespace access = abi::access;
 
 constexpr StringRef host_attribute = "warpsan.host";
+constexpr std::size_t most_inline_checks = 64;
 
 bool is_runtime_function(const Function& function) {
   const StringRef name = function.getName();
@@ -59,6 +60,7 @@ struct HostAccess {
   Value* address;
   Value* size;
   std::uint32_t flags;
+  bool is_outlined = false;
 };
 
 // A buffer that the C library touches for its caller. Its size is argument 2.
@@ -121,17 +123,47 @@ void add_accesses(Instruction& instruction, const SmallPtrSetImpl<const Value*>&
   }
 }
 
-void check(const HostAccess& each, Constant* location) {
-  IRBuilder<> builder(each.instruction);
-  Value* in_arena = is_watched(builder, each.address, 0);
-  Value* in_use = is_watched(builder, each.address, 1);
+// The arguments are those of the hook.
+void check_if_watched(Instruction& before, ArrayRef<Value*> arguments) {
+  IRBuilder<> builder(&before);
+  Value* in_arena = is_watched(builder, arguments[0], 0);
+  Value* in_use = is_watched(builder, arguments[0], 1);
   Instruction* slow =
-      SplitBlockAndInsertIfThen(builder.CreateOr(in_arena, in_use), each.instruction, false,
+      SplitBlockAndInsertIfThen(builder.CreateOr(in_arena, in_use), &before, false,
                                 MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
   builder.SetInsertPoint(slow);
-  call(builder, WARPSAN_HOOK(__warpsan_host_access),
-       {each.address, builder.CreateZExt(each.size, builder.getInt64Ty()), builder.getInt32(each.flags),
-        location});
+  call(builder, WARPSAN_HOOK(__warpsan_host_access), arguments);
+}
+
+Function& outlined_check(Module& module) {
+  constexpr StringRef name = "warpsan.check_host_access";
+  if (Function* known = module.getFunction(name)) return *known;
+  Function& check = *Function::Create(WARPSAN_HOOK(__warpsan_host_access).type(module.getContext()),
+                                      GlobalValue::InternalLinkage, name, module);
+  check.setUWTableKind(UWTableKind::Async);
+  const SmallVector<Value*> arguments(make_pointer_range(check.args()));
+  check_if_watched(
+      *ReturnInst::Create(module.getContext(), BasicBlock::Create(module.getContext(), "", &check)),
+      arguments);
+  return check;
+}
+
+// A branch for each access makes a long function slow to compile, so there only its loops get them.
+void choose_outlined(MutableArrayRef<HostAccess> of_function) {
+  if (of_function.size() <= most_inline_checks) return;
+  const LoopInfo loops{DominatorTree(*of_function.front().instruction->getFunction())};
+  for (HostAccess& each : of_function)
+    each.is_outlined = loops.getLoopFor(each.instruction->getParent()) == nullptr;
+}
+
+void check(const HostAccess& each, Constant* location) {
+  IRBuilder<> builder(each.instruction);
+  const std::array<Value*, 4> arguments{each.address, builder.CreateZExt(each.size, builder.getInt64Ty()),
+                                        builder.getInt32(each.flags), location};
+  if (each.is_outlined)
+    builder.CreateCall(&outlined_check(*each.instruction->getModule()), arguments);
+  else
+    check_if_watched(*each.instruction, arguments);
 }
 
 }  // namespace
@@ -204,7 +236,9 @@ void check_host_accesses(Module& module, SourceMap& sources) {
   const bool has_threads = starts_threads(module);
   for (Function& function : module) {
     if (!is_host_code(function)) continue;
+    const std::size_t earlier = accesses.size();
     for (Instruction& instruction : instructions(function)) add_accesses(instruction, mpi_buffers, accesses);
+    choose_outlined(MutableArrayRef(accesses).drop_front(earlier));
     if (has_threads) note_synchronisation(function);
     announce_shifted_pointers(function);
     announce_frees(function, [&](const Instruction& each) { return location_of(each, sources, constants); });
