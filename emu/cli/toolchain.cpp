@@ -147,6 +147,8 @@ Words Toolchain::front_end(const Input& source, Side side) const {
   if (side == Side::device) {
     append(words, {"--cuda-device-only", "--cuda-feature=+ptx" WARPSAN_PTX_VERSION, "-g",
                    "--cuda-noopt-device-debug"});
+    // With their arguments, the names of templates are most of the debug information. Only gdb reads those.
+    if (!build_.device_debug) append(words, {"-Xclang", "-gsimple-template-names=simple"});
     if (build_.arch_suffix != 0)
       words.push_back(fmt::format("-D__CUDA_ARCH_FAMILY_SPECIFIC__={}0", build_.arch));
     if (build_.arch_suffix == 'a')

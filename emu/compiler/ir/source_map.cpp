@@ -74,7 +74,7 @@ SourcePlace SourceMap::place_of(const DILocation* location) {
   for (; location != nullptr; location = location->getInlinedAt()) {
     const DISubprogram& function = *location->getScope()->getSubprogram();
     const Owner owner = owner_of(location->getFile());
-    if (function.getName().starts_with("warpsan_deliberate_race<")) {
+    if (function.getName().split('<').first == "warpsan_deliberate_race") {
       place.deliberate = true;
       after_macro = !place.frames.empty();
     } else if (std::exchange(after_macro, false)) {

@@ -14,6 +14,7 @@
 
 #include "compiler/frontend/plugin/declarations.h"
 #include "compiler/frontend/plugin/host_warnings.h"
+#include "compiler/frontend/plugin/kernel_bodies.h"
 #include "compiler/frontend/plugin/marks.h"
 #include "compiler/frontend/plugin/spellings.h"
 
@@ -135,8 +136,10 @@ class Finisher final : public SemaConsumer {
          name,
          {{{}, attribute, {attr::SubjectMatchRule_function, attr::SubjectMatchRule_variable}, true}}});
     sema.PP.setTokenWatcher([&sema, name](const Token& token) {
-      if (token.is(tok::eof) && token.getEofData() == nullptr && sema.PP.getCurrentFileLexer() == nullptr)
-        llvm::erase_if(sema.PragmaAttributeStack, [&](const auto& group) { return group.Namespace == name; });
+      if (!token.is(tok::eof) || token.getEofData() != nullptr || sema.PP.getCurrentFileLexer() != nullptr)
+        return;
+      llvm::erase_if(sema.PragmaAttributeStack, [&](const auto& group) { return group.Namespace == name; });
+      excuse_what_kernels_may_use(sema);
     });
   }
 
@@ -161,6 +164,7 @@ class Finisher final : public SemaConsumer {
 
   // A template keeps its disguise, for its instantiations to inherit.
   void visit(Decl& declaration) {
+    empty_kernel_template(declaration);
     if (declaration.isTemplated() || declaration.isInvalidDecl()) return;
     if (auto* variable = dyn_cast<VarDecl>(&declaration); variable != nullptr && variable->hasGlobalStorage())
       finish(*variable);
