@@ -44,9 +44,7 @@ void compile(TranslationUnit unit, const Settings& settings, const std::string& 
   write_object(*module, path, [&](Module& optimized) { check_host_accesses(optimized, sources); });
 }
 
-void compile_kernel(StringRef key, const Settings& settings, const std::string& path) {
-  LLVMContext context;
-  context.setDiscardValueNames(true);
+void compile_kernel(LLVMContext& context, StringRef key, const Settings& settings, const std::string& path) {
   SourceMap sources(settings);
   const std::unique_ptr<Module> device =
       read_kernel(MemoryBufferRef(settings.device_bitcode, "device code"), key, context);

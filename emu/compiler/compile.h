@@ -25,7 +25,7 @@ struct TranslationUnit {
 void compile(TranslationUnit unit, const Settings& settings, const std::string& path);
 
 // The same for one kernel that an earlier compile() left for its launch. See abi/deferred.h.
-void compile_kernel(StringRef key, const Settings& settings, const std::string& path);
+void compile_kernel(LLVMContext& context, StringRef key, const Settings& settings, const std::string& path);
 
 // The first half of both: replaces the operations of compiler/ir/operations.h in code from
 // instrument_device().

@@ -33,6 +33,21 @@ Value* simpler_form(Instruction& instruction, const SimplifyQuery& query) {
   return simplifyInstruction(&instruction, query);
 }
 
+// Findings name only whole pointers and local variables in memory: see SourceMap::name_of. With templates,
+// the other records outnumber the instructions, and each level of inlining would copy them.
+void drop_unnamed_variables(Function& function) {
+  DenseSet<std::pair<const Value*, const DILocalVariable*>> kept;
+  for (Instruction& instruction : instructions(function))
+    for (DbgVariableRecord& record : make_early_inc_range(filterDbgVars(instruction.getDbgRecordRange()))) {
+      const Value* value = record.isKillLocation() ? nullptr : record.getVariableLocationOp(0);
+      if (!isa_and_nonnull<Instruction, Argument>(value) || !(value->getType()->isPointerTy() || value->getType()->isIntegerTy(64)) ||
+          record.getExpression()->getNumElements() != 0 ||
+          (isa<AllocaInst>(value) && !record.isDbgDeclare()) ||
+          !kept.insert({value, record.getVariable()}).second)
+        record.eraseFromParent();
+    }
+}
+
 class Flattener {
  public:
   explicit Flattener(VariableCopies* copies) : copies_(copies) {
@@ -52,7 +67,10 @@ class Flattener {
     inline_calls(function);
     do simplify(function);
     while (inline_calls(function));
-    if (copies_ != nullptr) copies_->settle(function);
+    if (copies_ != nullptr)
+      copies_->settle(function);
+    else
+      drop_unnamed_variables(function);
     State& state = states_[&function];
     state.done = true;
     state.size = function.getInstructionCount();
@@ -135,8 +153,9 @@ void remove_unused_functions(Module& module, ArrayRef<Function*> kernels) {
   for (Function& function : module) suspects.insert(&function);
   while (!suspects.empty()) {
     Function* function = suspects.pop_back_val();
-    function->removeDeadConstantUsers();
-    if (!function->use_empty() || !function->isDiscardableIfUnused() || kept.contains(function)) continue;
+    if (!function->isDiscardableIfUnused() || kept.contains(function)) continue;
+    if (all_of(function->users(), IsaPred<Constant>)) function->removeDeadConstantUsers();
+    if (!function->use_empty()) continue;
     for (Instruction& instruction : instructions(*function))
       for (Value* operand : instruction.operand_values())
         if (auto* named = dyn_cast<Function>(operand)) suspects.insert(named);

@@ -78,9 +78,9 @@ void lower(const std::filesystem::path& libraries, ArrayRef<char*> words) {
                           .lowering = host_path.empty() ? Lowering::at_compile : lowering,
                           .device_bitcode = bitcode->getBuffer(),
                           .flags = lasting_flags(words)};
-  if (!kernel.empty()) return compile_kernel(kernel, settings, output_path);
-  LLVMContext context;
+  static LLVMContext& context = *new LLVMContext;  // Freeing it can take a second.
   context.setDiscardValueNames(true);
+  if (!kernel.empty()) return compile_kernel(context, kernel, settings, output_path);
   const auto read = [&](const std::string& path) {
     return path.empty() ? nullptr : read_bitcode(path, context);
   };
