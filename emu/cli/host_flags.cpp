@@ -92,6 +92,9 @@ void read_warning(const std::string& flag, Build& build) {
     build.source_flags.push_back(flag);
   else  // nvcc takes its own pragmas out before the host compiler sees them.
     append(build.host_flags, {"-Wno-unknown-pragmas", "-Wno-cuda-compat"});
+  // These groups are wider for clang than for g++.
+  if (flag == "-Wall") build.host_flags.emplace_back("-Wno-missing-braces");
+  if (flag == "-Wextra-semi") build.host_flags.emplace_back("-Wno-c++98-compat-extra-semi");
 }
 
 bool is_question(std::string_view flag) {
