@@ -94,6 +94,7 @@ void read_warning(const std::string& flag, Build& build) {
     append(build.host_flags, {"-Wno-unknown-pragmas", "-Wno-cuda-compat"});
   // These groups are wider for clang than for g++.
   if (flag == "-Wall") build.host_flags.emplace_back("-Wno-missing-braces");
+  if (flag == "-Wconversion") build.host_flags.emplace_back("-Wno-sign-conversion");
   if (flag == "-Wextra-semi") build.host_flags.emplace_back("-Wno-c++98-compat-extra-semi");
 }
 

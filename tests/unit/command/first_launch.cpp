@@ -55,3 +55,21 @@ TEST_CASE_METHOD(Workspace, "a tree of calls to __noinline__ functions is not co
   CHECK(shell("WARPSAN_LOWERING=compile warpsan cc -c tree.cu && test $(wc -c <tree.o) -lt 200000").status ==
         0);
 }
+
+TEST_CASE_METHOD(Workspace,
+                 "the host side skips the bodies of kernel templates, and misses nothing in them") {
+  write("body.cu", R"(static __host__ __device__ int helper(int x) { return x; }
+    static const int bias = 1;
+    static void forgotten() {}
+    template <class T> __global__ void k(T* p) {
+    #ifndef __CUDA_ARCH__
+      static_assert(sizeof(T) == 0, "instantiated for the host");
+    #endif
+      *p = helper(*p) + *&bias;
+    }
+    void launch(int* p) { k<<<1, 1>>>(p); })");
+  const Reply reply = shell("warpsan cc -c -Xcompiler -Wall body.cu");
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.err,
+             ContainsSubstring("forgotten") && !ContainsSubstring("helper") && !ContainsSubstring("bias"));
+}
