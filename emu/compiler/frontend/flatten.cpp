@@ -14,6 +14,7 @@
 #include "compiler/debug/variable_copies.h"
 #include "compiler/frontend/markers.h"
 #include "compiler/frontend/retarget.h"
+#include "compiler/ir/operations.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -21,9 +22,10 @@ namespace {
 // In instructions. A callee above the first size is inlined only while its caller is below the second.
 constexpr unsigned large_callee = 400;
 constexpr unsigned enormous_caller = 40000;
-// A __noinline__ function that is called from several places is inlined only if all the copies stay below
-// this.
-constexpr unsigned most_noinline_copies = 800;
+// What all the copies of one callee in one caller may come to, so that a tree of calls does not double at
+// each level. This does not hold back a callee that synchronises, whose checks need a site for each call.
+constexpr unsigned most_copied = 6000;
+constexpr unsigned most_copied_if_noinline = 800;
 
 // Structs are returned whole, and LLVM's own simplification does not find the members of their members.
 Value* simpler_form(Instruction& instruction, const SimplifyQuery& query) {
@@ -40,7 +42,8 @@ void drop_unnamed_variables(Function& function) {
   for (Instruction& instruction : instructions(function))
     for (DbgVariableRecord& record : make_early_inc_range(filterDbgVars(instruction.getDbgRecordRange()))) {
       const Value* value = record.isKillLocation() ? nullptr : record.getVariableLocationOp(0);
-      if (!isa_and_nonnull<Instruction, Argument>(value) || !(value->getType()->isPointerTy() || value->getType()->isIntegerTy(64)) ||
+      if (!isa_and_nonnull<Instruction, Argument>(value) ||
+          !(value->getType()->isPointerTy() || value->getType()->isIntegerTy(64)) ||
           record.getExpression()->getNumElements() != 0 ||
           (isa<AllocaInst>(value) && !record.isDbgDeclare()) ||
           !kept.insert({value, record.getVariable()}).second)
@@ -74,27 +77,36 @@ class Flattener {
     State& state = states_[&function];
     state.done = true;
     state.size = function.getInstructionCount();
-    state.stays_a_call = function.hasFnAttribute(noinline_attribute) && function.hasNUsesOrMore(2) &&
-                         state.size * function.getNumUses() > most_noinline_copies;
+    state.synchronises = any_of(instructions(function), [](const Instruction& each) {
+      return is<op::Barrier>(&each) || is<op::WarpOperation>(&each);
+    });
   }
 
  private:
   struct State {
     bool done = false;
     bool recursive = false;
-    bool stays_a_call = false;
+    bool synchronises = false;
     unsigned size = 0;
   };
+
+  static bool is_copied_too_much(const Function& callee, const State& state, std::uint64_t calls) {
+    const unsigned most = callee.hasFnAttribute(noinline_attribute) ? most_copied_if_noinline : most_copied;
+    return calls > 1 && state.size > large_callee && calls * state.size > most && !state.synchronises;
+  }
 
   bool inline_calls(Function& caller) {
     bool any = false;
     unsigned size = caller.getInstructionCount();
-    for (CallInst* site : instructions_of<CallInst>(caller)) {
+    const std::vector<CallInst*> sites = instructions_of<CallInst>(caller);
+    DenseMap<Function*, std::uint64_t> calls;
+    for (const CallInst* site : sites) ++calls[site->getCalledFunction()];
+    for (CallInst* site : sites) {
       Function* callee = site->getCalledFunction();
       if (callee == nullptr || callee->isDeclaration()) continue;
       flatten(*callee);
       const State state = states_[callee];
-      if (state.recursive || state.stays_a_call || callee->isVarArg() ||
+      if (state.recursive || callee->isVarArg() || is_copied_too_much(*callee, state, calls[callee]) ||
           (state.size > large_callee && size > enormous_caller))
         continue;
       InlineFunctionInfo info;

@@ -3,7 +3,7 @@
 // That gives each call path of a barrier its own site, and lets most pointers be traced to their object.
 // Nothing else is optimised: no barrier is merged or moved, and every marker of a reachable access stays.
 // Calls remain where they are recursive or indirect, where inlining would make a kernel enormous, and where
-// it would copy much of a __noinline__ function.
+// it would copy a large function many times.
 #pragma once
 
 #include "compiler/llvm.h"

@@ -43,16 +43,17 @@ TEST_CASE_METHOD(Workspace, "a kernel that would wait for its launch still gets 
   CHECK_THAT(reply.err, ContainsSubstring(message));
 }
 
-TEST_CASE_METHOD(Workspace, "a tree of calls to __noinline__ functions is not copied out") {
+TEST_CASE_METHOD(Workspace, "a tree of calls is not copied out") {
+  const std::string declared = GENERATE("__device__ __noinline__ void f", "__device__ void f");
   std::string source = "__device__ void f0(int* p) { p[threadIdx.x] += 1; }\n";
   for (int level = 1; level <= 12; ++level) {
     const std::string below = "f" + std::to_string(level - 1);
-    source += "__device__ __noinline__ void f" + std::to_string(level) + "(int* p) { ";
+    source += declared + std::to_string(level) + "(int* p) { ";
     source += below + "(p); ";
     source += below + "(p + 64); }\n";
   }
   write("tree.cu", source + "__global__ void k(int* p) { f12(p); }\n");
-  CHECK(shell("WARPSAN_LOWERING=compile warpsan cc -c tree.cu && test $(wc -c <tree.o) -lt 200000").status ==
+  CHECK(shell("WARPSAN_LOWERING=compile warpsan cc -c tree.cu && test $(wc -c <tree.o) -lt 400000").status ==
         0);
 }
 
