@@ -20,8 +20,11 @@ include() {
   done
 }
 
-include cuda_runtime_api.h cuda.h cudaTypedefs.h nvrtc.h >complete.c
-include cuda_runtime_api.h cuda.h nvrtc.h library_types.h cublas_v2.h >headers.c
+include cuda_runtime_api.h cuda.h cudaTypedefs.h nvrtc.h cublas_v2.h cublasLt.h cusolverDn.h cusolverRf.h >complete.c
+include cuda_runtime_api.h cuda.h nvrtc.h library_types.h cublas_v2.h cublasLt.h cusolverDn.h cusolverRf.h >headers.c
+
+# The toolkit's own helpers, and its macros for functions that it does not have.
+readonly not_public='Reserved[0-9]+$|_H$|^CUSOLVER_(CPP|DEPRECATED)|rotm?g_64$'
 
 # Functions, types, enumerators and macros. Members and parameters are indented further, and so left out.
 public_names() {
@@ -29,7 +32,7 @@ public_names() {
     "$clang" -w -x c -E -P -dD -I "$1" complete.c | grep -oP '(?<=^#define )\w+'
     "$clang" -w -x c -fsyntax-only -fno-color-diagnostics -Xclang -ast-dump -I "$1" complete.c |
       grep -oP "(^.-\w+Decl|-EnumConstantDecl) .*? \K\w+(?= '| definition$|$)"
-  } | grep -E '^(cu[A-Z]|cuda|CU|PFN_|nvrtc|NVRTC_)' | grep -vE 'Reserved[0-9]+$|_H$' | sort -u
+  } | grep -E '^(cu[A-Z]|cuda|cublas|cusolver|CU|PFN_|nvrtc|NVRTC_)' | grep -vE "$not_public" | sort -u
 }
 
 # The functions that we declare too, as NVIDIA's headers do. Clang rejects one that differs from ours.

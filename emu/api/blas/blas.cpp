@@ -1,15 +1,17 @@
+// Handles, their settings, and the copies of vectors and matrices.
 #include "api/blas/blas.h"
 
 #include <algorithm>
-#include <utility>
+#include <climits>
 
-#include "api/library/backing_library.h"
+#include "include/libraries/warpsan/cublasLt_functions.h"
 #include "runtime/context/context.h"
+#include "runtime/context/transfer.h"
 
 namespace warpsan::api::blas {
 namespace {
 
-constexpr const char* host_mode = "the handle's pointer mode is CUBLAS_POINTER_MODE_HOST";
+constexpr const char* in_host_mode = "the handle's pointer mode is CUBLAS_POINTER_MODE_HOST";
 
 struct LibraryState {
   Handles<cublasHandle_t, Handle> handles{"cuBLAS handle"};
@@ -17,16 +19,44 @@ struct LibraryState {
 
 Handles<cublasHandle_t, Handle>& handles() { return context().state_of<LibraryState>().handles; }
 
-const BackingLibrary& system_library() {
-  static const auto* const blas =
-      new BackingLibrary("the system's BLAS", "libopenblas0",
-                         {"libopenblas.so.0", "libblas.so.3", "libcblas.so.3"}, "cblas_sgemm");
-  return *blas;
+template <class Opaque>
+void create(Opaque* handle) {
+  Opaque& result = deref(handle);
+  result = reinterpret_cast<Opaque>(handles().add(std::make_shared<Handle>(Handle{current_device()})));
 }
 
-cublasStatus_t transfer(int rows, int columns, int size, const void* from, int from_stride, void* to,
-                        int to_stride, cudaMemcpyKind kind, AsyncIn stream,
-                        const char* name = __builtin_FUNCTION()) {
+// It waits for the device, as NVIDIA's does.
+void destroy(cublasHandle_t handle) {
+  context().scheduler.wait(device_at(handles().remove(handle)->device).queues.all);
+}
+
+template <class Value>
+void get(const Handle& h, Value Handle::* setting, Value* result) {
+  deref(result) = h.*setting;
+}
+
+template <class Value>
+void set(Handle& h, Value Handle::* setting, int last, Value value) {
+  require_enumerator(value, last, "value of this setting");
+  h.*setting = value;
+}
+
+void set_stream(Handle& h, cudaStream_t stream) { h.stream = stream; }
+
+// The routines here need no workspace, so it is only checked.
+void set_workspace(Handle&, void* workspace, size_t size) {
+  require(size == 0 || locate(workspace, size, "the workspace") != nullptr,
+          "the workspace is ordinary host memory");
+}
+
+void get_property(libraryPropertyType type, int* value) {
+  require_enumerator(type, PATCH_LEVEL, "libraryPropertyType");
+  deref(value) = std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[type];
+}
+
+cublasStatus_t transfer(std::int64_t rows, std::int64_t columns, std::int64_t size, const void* from,
+                        std::int64_t from_stride, void* to, std::int64_t to_stride, cudaMemcpyKind kind,
+                        AsyncIn stream, const char* name = __builtin_FUNCTION()) {
   const auto copy = [&] {
     require(rows >= 0 && columns >= 0 && size > 0 && from_stride > 0 && to_stride > 0,
             "a count is negative, or a size or a stride is not positive");
@@ -37,7 +67,7 @@ cublasStatus_t transfer(int rows, int columns, int size, const void* from, int f
                kind},
           stream);
   };
-  return status_of(library_call(copy, name));
+  return blas_call(copy, name);
 }
 
 struct StatusWords {
@@ -60,46 +90,28 @@ StatusWords words_for(cublasStatus_t status) {
 
 }  // namespace
 
-Shape vector(int n, int increment) {
-  return {1, std::max(n, 0), static_cast<std::size_t>(std::abs(std::int64_t{increment}))};
-}
-
-Shape matrix(int rows, int columns, int stride, const char* name, cublasOperation_t op) {
-  require_enumerator(op, CUBLAS_OP_C, "cublasOperation_t");
-  require(rows >= 0 && columns >= 0, "a matrix cannot have {} rows and {} columns", rows, columns);
-  if (op != CUBLAS_OP_N) std::swap(rows, columns);
-  require(stride >= std::max(rows, 1), "{} is {}, and the matrix has {} rows as it is stored, by columns",
-          name, stride, rows);
-  return {rows, columns, static_cast<std::size_t>(stride)};
-}
-
-Shape triangle(int n, int stride, const char* name, cublasFillMode_t fill, cublasDiagType_t diagonal) {
-  require_enumerator(fill, CUBLAS_FILL_MODE_UPPER, "triangle");
-  require_enumerator(diagonal, CUBLAS_DIAG_UNIT, "cublasDiagType_t");
-  Shape shape = matrix(n, n, stride, name);
-  shape.part = fill == CUBLAS_FILL_MODE_LOWER ? Shape::Part::lower : Shape::Part::upper;
-  shape.without_diagonal = diagonal == CUBLAS_DIAG_UNIT;
-  return shape;
-}
-
-Scalar Handle::scalar(const void* pointer, std::size_t size) const {
+Scalar Handle::scalar(const void* pointer, Type type) const {
   require(pointer != nullptr, "the pointer to a scalar is null");
-  if (pointer_mode == CUBLAS_POINTER_MODE_DEVICE) return {pointer};
-  return host_scalar(pointer, size, host_mode);
-}
-
-void Handle::require_host_pointer(const void* pointer, const char* name) {
-  library::require_host_pointer(pointer, name, host_mode);
+  const std::size_t size = size_of(type);
+  return pointer_mode == CUBLAS_POINTER_MODE_DEVICE ? Scalar{pointer}
+                                                    : host_scalar(pointer, size, in_host_mode);
 }
 
 void Handle::queue(Routine routine) const {
-  system_library().require_loaded();
+  require_blas();
   library::queue(stream, std::move(routine));
 }
 
-void Handle::run_now(Routine routine) const {
-  system_library().require_loaded();
-  library::run_now(stream, std::move(routine));
+void Handle::queue(void* result, std::size_t size, const Routine& routine) const {
+  if (pointer_mode == CUBLAS_POINTER_MODE_DEVICE) {
+    return queue([=](Operands& use) {
+      use.touch_all(result, size, 1, writes, "the result");
+      routine(use);
+    });
+  }
+  require_host_pointer(result, "the result", in_host_mode);
+  require_blas();
+  run_now(stream, routine);
 }
 
 Handle& handle_of(cublasHandle_t handle) { return *handles()[handle]; }
@@ -122,90 +134,97 @@ cublasStatus_t status_of(cudaError_t error) {
   }
 }
 
-void* find_system_routine(char precision, const char* name) {
-  return system_library().find(fmt::format("cblas_{}{}", precision, name).c_str());
-}
-
 }  // namespace warpsan::api::blas
 
-using namespace warpsan::api;
 using namespace warpsan::api::blas;
 
 cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
-  return status_of(library_call([&] {
-    cublasHandle_t& result = deref(handle);
-    result = handles().add(std::make_shared<Handle>(Handle{current_device()}));
-  }));
+  return blas_call([&] { create(handle); }, "cublasCreate");
 }
 
-// It waits for the device, as NVIDIA's does.
+cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
+  return blas_call([&] { create(handle); });
+}
+
 cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
-  return status_of(library_call(
-      [&] { context().scheduler.wait(device_at(handles().remove(handle)->device).queues.all); }));
+  return blas_call([&] { destroy(handle); }, "cublasDestroy");
+}
+
+cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) {
+  return blas_call([&] { destroy(reinterpret_cast<cublasHandle_t>(handle)); });
 }
 
 cublasStatus_t cublasGetVersion_v2(cublasHandle_t, int* version) {
-  return status_of(library_call([&] { deref(version) = CUBLAS_VERSION; }));
+  return blas_call([&] { deref(version) = CUBLAS_VERSION; }, "cublasGetVersion");
 }
 
-cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
-  return with_handle(handle, [&](Handle& h) { h.stream = stream; });
+cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
+  return blas_call([&] { get_property(type, value); });
 }
 
-// The routines here need no workspace, so it is only checked.
-cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void* workspace, size_t size) {
-  return with_handle(handle, [&](Handle&) {
-    require(size == 0 || locate(workspace, size, "the workspace") != nullptr,
-            "the workspace is ordinary host memory");
-  });
+cublasStatus_t cublasLtGetProperty(libraryPropertyType type, int* value) {
+  return blas_call([&] { get_property(type, value); });
 }
 
-cublasStatus_t cublasGetStream_v2(cublasHandle_t handle, cudaStream_t* stream) {
-  return with_handle(handle, [&](Handle& h) { deref(stream) = h.stream; });
-}
-
-cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t mode) {
-  return with_handle(handle, [&](Handle& h) {
-    require_enumerator(mode, CUBLAS_POINTER_MODE_DEVICE, "cublasPointerMode_t");
-    h.pointer_mode = mode;
-  });
-}
-
-cublasStatus_t cublasGetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t* mode) {
-  return with_handle(handle, [&](Handle& h) { deref(mode) = h.pointer_mode; });
-}
-
-// A math mode allows less precision, and we never use the allowance.
-cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  return with_handle(handle, [&](Handle& h) { h.math_mode = mode; });
-}
-
-cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
-  return with_handle(handle, [&](Handle& h) { deref(mode) = h.math_mode; });
-}
+size_t cublasLtGetVersion() { return CUBLAS_VERSION; }
+size_t cublasGetCudartVersion() { return CUDART_VERSION; }
+size_t cublasLtGetCudartVersion() { return CUDART_VERSION; }
 
 const char* cublasGetStatusName(cublasStatus_t status) { return words_for(status).name; }
-
 const char* cublasGetStatusString(cublasStatus_t status) { return words_for(status).text; }
+const char* cublasLtGetStatusName(cublasStatus_t status) { return words_for(status).name; }
+const char* cublasLtGetStatusString(cublasStatus_t status) { return words_for(status).text; }
 
-#define WARPSAN_BLAS_TRANSFERS(Direction, kind)                                                              \
-  cublasStatus_t cublas##Direction##Vector(int n, int size, const void* x, int incx, void* y, int incy) {    \
+cublasStatus_t cublasLoggerConfigure(int is_on, int, int, const char*) {
+  return blas_call([&] {
+    if (is_on != 0) unsupported("a log of calls");
+  });
+}
+
+void cublasXerbla(const char* routine, int parameter) {
+  blas_call([&] {
+    fail(cudaErrorInvalidValue, "parameter {} of {} is not valid", parameter,
+         routine ? routine : "a routine");
+  });
+}
+
+unsigned cublasLtDisableCpuInstructionsSetMask(unsigned) {
+  blas_call([] { unsupported(); });
+  return 0;
+}
+
+#define WARPSAN_SETTING(Name, suffix, member, last)                                   \
+  WARPSAN_EXPORT(cublasGet##Name##suffix, "cublasGet" #Name, 2, get, &Handle::member) \
+  WARPSAN_EXPORT(cublasSet##Name##suffix, "cublasSet" #Name, 2, set, &Handle::member, last)
+
+#define WARPSAN_TRANSFERS(Direction, kind, I, W)                                                             \
+  cublasStatus_t cublas##Direction##Vector##W(I n, I size, const void* x, I incx, void* y, I incy) {         \
     return transfer(1, n, size, x, incx, y, incy, kind, std::nullopt);                                       \
   }                                                                                                          \
-  cublasStatus_t cublas##Direction##VectorAsync(int n, int size, const void* x, int incx, void* y, int incy, \
-                                                cudaStream_t stream) {                                       \
+  cublasStatus_t cublas##Direction##VectorAsync##W(I n, I size, const void* x, I incx, void* y, I incy,      \
+                                                   cudaStream_t stream) {                                    \
     return transfer(1, n, size, x, incx, y, incy, kind, stream);                                             \
   }                                                                                                          \
-  cublasStatus_t cublas##Direction##Matrix(int rows, int columns, int size, const void* a, int lda, void* b, \
-                                           int ldb) {                                                        \
+  cublasStatus_t cublas##Direction##Matrix##W(I rows, I columns, I size, const void* a, I lda, void* b,      \
+                                              I ldb) {                                                       \
     return transfer(rows, columns, size, a, lda, b, ldb, kind, std::nullopt);                                \
   }                                                                                                          \
-  cublasStatus_t cublas##Direction##MatrixAsync(int rows, int columns, int size, const void* a, int lda,     \
-                                                void* b, int ldb, cudaStream_t stream) {                     \
+  cublasStatus_t cublas##Direction##MatrixAsync##W(I rows, I columns, I size, const void* a, I lda, void* b, \
+                                                   I ldb, cudaStream_t stream) {                             \
     return transfer(rows, columns, size, a, lda, b, ldb, kind, stream);                                      \
   }
 
 // clang-format off
-WARPSAN_BLAS_TRANSFERS(Set, cudaMemcpyHostToDevice)
-WARPSAN_BLAS_TRANSFERS(Get, cudaMemcpyDeviceToHost)
+WARPSAN_EXPORT(cublasGetStream_v2, "cublasGetStream", 2, get, &Handle::stream)
+WARPSAN_EXPORT(cublasSetStream_v2, "cublasSetStream", 2, set_stream)
+WARPSAN_EXPORT(cublasSetWorkspace_v2, "cublasSetWorkspace", 3, set_workspace)
+WARPSAN_SETTING(PointerMode, _v2, pointer_mode, CUBLAS_POINTER_MODE_DEVICE)
+WARPSAN_SETTING(MathMode, , math_mode, 2 * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION - 1)
+WARPSAN_SETTING(AtomicsMode, , atomics_mode, CUBLAS_ATOMICS_ALLOWED)
+WARPSAN_SETTING(EmulationStrategy, , emulation, CUBLAS_EMULATION_STRATEGY_EAGER)
+WARPSAN_SETTING(SmCountTarget, , multiprocessors, INT_MAX)
+WARPSAN_TRANSFERS(Set, cudaMemcpyHostToDevice, int, )
+WARPSAN_TRANSFERS(Get, cudaMemcpyDeviceToHost, int, )
+WARPSAN_TRANSFERS(Set, cudaMemcpyHostToDevice, int64_t, _64)
+WARPSAN_TRANSFERS(Get, cudaMemcpyDeviceToHost, int64_t, _64)
 // clang-format on

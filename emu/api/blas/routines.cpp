@@ -1,206 +1,250 @@
-// cuBLAS's routines in single and double precision, but for GEMM.
-#include <cmath>
-
+// Levels 2 and 3, but for GEMM. Where routines differ only in BLAS's name for them, that is a parameter.
 #include "api/blas/blas.h"
 
 namespace warpsan::api::blas {
 namespace {
-
-using Op = cublasOperation_t;
-using Fill = cublasFillMode_t;
-using Diagonal = cublasDiagType_t;
-using Side = cublasSideMode_t;
-
-// Routines of one vector do nothing unless its increment is positive.
-Shape forward_vector(int n, int increment) { return vector(increment > 0 ? n : 0, increment); }
 
 Shape moving_vector(int n, int increment) {
   require(increment != 0, "an increment is zero");
   return vector(n, increment);
 }
 
-int order_on(Side side, int m, int n) {
-  require_enumerator(side, CUBLAS_SIDE_RIGHT, "cublasSideMode_t");
-  return side == CUBLAS_SIDE_LEFT ? m : n;
+Element factor_of(Operands& use, Type type, const Scalar& scalar) {
+  return {type, value_of(use, type, scalar)};
 }
 
-// The position, from 1, of the first element whose magnitude no other beats.
-template <class T, class Beats>
-void extreme(const Handle& h, Beats beats, int n, const T* x, int incx, int* result) {
-  h.queue(result, [=](Operands& use) {
-    const Shape xs = forward_vector(n, incx);
-    use.read(x, xs, "x");
-    int best = 0;
-    for (int i = 1; i < xs.columns; ++i) {
-      if (beats(std::abs(x[i * xs.stride]), std::abs(x[best * xs.stride]))) best = i;
-    }
-    return xs.columns == 0 ? 0 : best + 1;
-  });
-}
-
-template <class T>
-void norm(const Handle& h, const char* name, int n, const T* x, int incx, T* result) {
-  h.queue(result, [=](Operands& use) {
-    const Shape xs = forward_vector(n, incx);
-    return system_blas<T, T>(name, xs.columns, use.read(x, xs, "x"), incx);
-  });
-}
-
-template <class T>
-void dot(const Handle& h, int n, const T* x, int incx, const T* y, int incy, T* result) {
-  h.queue(result, [=](Operands& use) {
-    return system_blas<T, T>("dot", n, use.read(x, vector(n, incx), "x"), incx,
-                             use.read(y, vector(n, incy), "y"), incy);
-  });
-}
-
-template <class T>
-void scal(const Handle& h, int n, const T* alpha, T* x, int incx) {
-  h.queue([=, alpha = h.scalar(alpha)](Operands& use) {
-    system_blas<T>("scal", n, use.value<T>(alpha), use.update(x, forward_vector(n, incx), "x"), incx);
-  });
-}
-
-template <class T>
-void axpy(const Handle& h, int n, const T* alpha, const T* x, int incx, T* y, int incy) {
-  h.queue([=, alpha = h.scalar(alpha)](Operands& use) {
-    const T factor = use.value<T>(alpha);
-    if (factor == 0) return;
-    system_blas<T>("axpy", n, factor, use.read(x, vector(n, incx), "x"), incx,
-                   use.update(y, vector(n, incy), "y"), incy);
-  });
-}
-
-template <class T>
-void copy(const Handle& h, int n, const T* x, int incx, T* y, int incy) {
-  h.queue([=](Operands& use) {
-    use.read(x, vector(n, incx), "x");
-    system_blas<T>("copy", n, x, incx, use.write(y, vector(n, incy), "y"), incy);
-  });
-}
-
-template <class T>
-void swap(const Handle& h, int n, T* x, int incx, T* y, int incy) {
-  h.queue([=](Operands& use) {
-    system_blas<T>("swap", n, use.update(x, vector(n, incx), "x"), incx, use.update(y, vector(n, incy), "y"),
-                   incy);
-  });
-}
-
-template <class T>
-void rot(const Handle& h, int n, T* x, int incx, T* y, int incy, const T* c, const T* s) {
-  h.queue([=, c = h.scalar(c), s = h.scalar(s)](Operands& use) {
-    system_blas<T>("rot", n, use.update(x, vector(n, incx), "x"), incx, use.update(y, vector(n, incy), "y"),
-                   incy, use.value<T>(c), use.value<T>(s));
-  });
-}
-
-template <class T>
-void gemv(const Handle& h, Op op, int m, int n, const T* alpha, const T* a, int lda, const T* x, int incx,
-          const T* beta, T* y, int incy) {
+void gemv_of_batch(const Handle& h, Type type, Op op, int m, int n, const void* alpha, Batch a, int lda,
+                   Batch x, int incx, const void* beta, Batch y, int incy, int count) {
   require_enumerator(op, CUBLAS_OP_C, "cublasOperation_t");
+  require(count >= 0, "the size of the batch is negative");
   const Shape as = matrix(m, n, lda, "lda");
   const Shape xs = moving_vector(op == CUBLAS_OP_N ? n : m, incx);
   const Shape ys = moving_vector(op == CUBLAS_OP_N ? m : n, incy);
   if (m == 0 || n == 0) return;
-  h.queue([=, alpha = h.scalar(alpha), beta = h.scalar(beta)](Operands& use) {
-    const T factor = use.value<T>(alpha), kept = use.value<T>(beta);
-    system_blas<T>("gemv", column_major, cblas(op), m, n, factor, use.read_unless_zero(factor, a, as, "A"),
-                   lda, use.read_unless_zero(factor, x, xs, "x"), incx, kept,
-                   use.write(y, ys, "y", kept != 0), incy);
+  h.queue([=, alpha = h.scalar(alpha, type), beta = h.scalar(beta, type)](Operands& use) {
+    const Element factor = factor_of(use, type, alpha), kept = factor_of(use, type, beta);
+    std::vector<Matrix> outputs;
+    for (int i = 0; i < count; ++i) {
+      const void* matrix =
+          factor.is_zero ? nullptr : touch(use, a.at(use, type, i), type, as, reads, "A").first;
+      const void* vector =
+          factor.is_zero ? nullptr : touch(use, x.at(use, type, i), type, xs, reads, "x").first;
+      outputs.push_back(touch(use, y.at(use, type, i), type, ys, scaled_by(kept.is_zero), "y"));
+      fortran(type, "gemv", op, m, n, factor, matrix, lda, vector, incx, kept, outputs.back().first, incy);
+    }
+    report_overlap(use, outputs, "y");
   });
 }
 
-template <class T>
-void symv(const Handle& h, Fill fill, int n, const T* alpha, const T* a, int lda, const T* x, int incx,
-          const T* beta, T* y, int incy) {
+void gemv(const Handle& h, Type type, Op op, int m, int n, const void* alpha, const void* a, int lda,
+          const void* x, int incx, const void* beta, void* y, int incy) {
+  gemv_of_batch(h, type, op, m, n, alpha, {a}, lda, {x}, incx, beta, {y}, incy, 1);
+}
+
+void gemv_listed(const Handle& h, Type type, Op op, int m, int n, const void* alpha, const void* a, int lda,
+                 const void* x, int incx, const void* beta, const void* y, int incy, int count) {
+  gemv_of_batch(h, type, op, m, n, alpha, listed(a), lda, listed(x), incx, beta, listed(y), incy, count);
+}
+
+void gemv_strided(const Handle& h, Type type, Op op, int m, int n, const void* alpha, const void* a, int lda,
+                  long long step_a, const void* x, int incx, long long step_x, const void* beta, void* y,
+                  int incy, long long step_y, int count) {
+  gemv_of_batch(h, type, op, m, n, alpha, {a, step_a}, lda, {x, step_x}, incx, beta, {y, step_y}, incy,
+                count);
+}
+
+// Complex matrices that are symmetric, not Hermitian, have their level 2 in LAPACK.
+void require_library_for(Type type, std::string_view name) {
+  if (is_complex(type) && name.starts_with("sy")) require_lapack();
+}
+
+void symv(const Handle& h, Type type, const char* name, Fill fill, int n, const void* alpha, const void* a,
+          int lda, const void* x, int incx, const void* beta, void* y, int incy) {
   const Shape as = triangle(n, lda, "lda", fill), xs = moving_vector(n, incx), ys = moving_vector(n, incy);
-  h.queue([=, alpha = h.scalar(alpha), beta = h.scalar(beta)](Operands& use) {
-    const T kept = use.value<T>(beta);
-    system_blas<T>("symv", column_major, cblas(fill), n, use.value<T>(alpha), use.read(a, as, "A"), lda,
-                   use.read(x, xs, "x"), incx, kept, use.write(y, ys, "y", kept != 0), incy);
+  require_library_for(type, name);
+  h.queue([=, alpha = h.scalar(alpha, type), beta = h.scalar(beta, type)](Operands& use) {
+    const Element factor = factor_of(use, type, alpha), kept = factor_of(use, type, beta);
+    touch(use, a, type, as, reads, "A");
+    touch(use, x, type, xs, reads, "x");
+    touch(use, y, type, ys, scaled_by(kept.is_zero), "y");
+    fortran(type, name, fill, n, factor, a, lda, x, incx, kept, y, incy);
   });
 }
 
-template <class T>
-void ger(const Handle& h, int m, int n, const T* alpha, const T* x, int incx, const T* y, int incy, T* a,
-         int lda) {
+void ger(const Handle& h, Type type, const char* name, int m, int n, const void* alpha, const void* x,
+         int incx, const void* y, int incy, void* a, int lda) {
   const Shape as = matrix(m, n, lda, "lda"), xs = moving_vector(m, incx), ys = moving_vector(n, incy);
-  h.queue([=, alpha = h.scalar(alpha)](Operands& use) {
-    const T factor = use.value<T>(alpha);
-    if (factor == 0) return;
-    system_blas<T>("ger", column_major, m, n, factor, use.read(x, xs, "x"), incx, use.read(y, ys, "y"), incy,
-                   use.update(a, as, "A"), lda);
+  h.queue([=, alpha = h.scalar(alpha, type)](Operands& use) {
+    const Element factor = factor_of(use, type, alpha);
+    if (factor.is_zero) return;
+    touch(use, x, type, xs, reads, "x");
+    touch(use, y, type, ys, reads, "y");
+    fortran(type, name, m, n, factor, x, incx, y, incy, touch(use, a, type, as, updates, "A"));
   });
 }
 
-template <class T>
-void triangle_on_vector(const Handle& h, const char* name, Fill fill, Op op, Diagonal diagonal, int n,
-                        const T* a, int lda, T* x, int incx) {
+// The scalars of a Hermitian update that must be real.
+Type scalar_type_of(Type type, std::string_view name) {
+  return name.starts_with("he") ? real_part_of(type) : type;
+}
+
+void syr(const Handle& h, Type type, const char* name, Fill fill, int n, const void* alpha, const void* x,
+         int incx, void* a, int lda) {
+  const Shape as = triangle(n, lda, "lda", fill), xs = moving_vector(n, incx);
+  const Type alpha_type = scalar_type_of(type, name);
+  require_library_for(type, name);
+  h.queue([=, alpha = h.scalar(alpha, alpha_type)](Operands& use) {
+    const Element factor = factor_of(use, alpha_type, alpha);
+    if (factor.is_zero) return;
+    touch(use, x, type, xs, reads, "x");
+    fortran(type, name, fill, n, factor, x, incx, touch(use, a, type, as, updates, "A"));
+  });
+}
+
+void syr2(const Handle& h, Type type, const char* name, Fill fill, int n, const void* alpha, const void* x,
+          int incx, const void* y, int incy, void* a, int lda) {
+  const Shape as = triangle(n, lda, "lda", fill), xs = moving_vector(n, incx), ys = moving_vector(n, incy);
+  h.queue([=, alpha = h.scalar(alpha, type)](Operands& use) {
+    const Element factor = factor_of(use, type, alpha);
+    if (factor.is_zero) return;
+    touch(use, x, type, xs, reads, "x");
+    touch(use, y, type, ys, reads, "y");
+    fortran(type, name, fill, n, factor, x, incx, y, incy, touch(use, a, type, as, updates, "A"));
+  });
+}
+
+void triangle_on_vector(const Handle& h, Type type, const char* name, Fill fill, Op op, Diagonal diagonal,
+                        int n, const void* a, int lda, void* x, int incx) {
   require_enumerator(op, CUBLAS_OP_C, "cublasOperation_t");
   const Shape as = triangle(n, lda, "lda", fill, diagonal), xs = moving_vector(n, incx);
   h.queue([=](Operands& use) {
-    system_blas<T>(name, column_major, cblas(fill), cblas(op), cblas(diagonal), n, use.read(a, as, "A"), lda,
-                   use.update(x, xs, "x"), incx);
+    touch(use, a, type, as, reads, "A");
+    touch(use, x, type, xs, updates, "x");
+    fortran(type, name, fill, op, diagonal, n, a, lda, x, incx);
   });
 }
 
-template <class T>
-void symm(const Handle& h, Side side, Fill fill, int m, int n, const T* alpha, const T* a, int lda,
-          const T* b, int ldb, const T* beta, T* c, int ldc) {
+void symm(const Handle& h, Type type, const char* name, Side side, Fill fill, int m, int n, const void* alpha,
+          const void* a, int lda, const void* b, int ldb, const void* beta, void* c, int ldc) {
   const Shape as = triangle(order_on(side, m, n), lda, "lda", fill), bs = matrix(m, n, ldb, "ldb"),
               cs = matrix(m, n, ldc, "ldc");
-  h.queue([=, alpha = h.scalar(alpha), beta = h.scalar(beta)](Operands& use) {
-    const T kept = use.value<T>(beta);
-    system_blas<T>("symm", column_major, cblas(side), cblas(fill), m, n, use.value<T>(alpha),
-                   use.read(a, as, "A"), lda, use.read(b, bs, "B"), ldb, kept,
-                   use.write(c, cs, "C", kept != 0), ldc);
+  if (m == 0 || n == 0) return;
+  h.queue([=, alpha = h.scalar(alpha, type), beta = h.scalar(beta, type)](Operands& use) {
+    const Element factor = factor_of(use, type, alpha), kept = factor_of(use, type, beta);
+    touch(use, a, type, as, reads, "A");
+    touch(use, b, type, bs, reads, "B");
+    touch(use, c, type, cs, scaled_by(kept.is_zero), "C");
+    fortran(type, name, side, fill, m, n, factor, a, lda, b, ldb, kept, c, ldc);
   });
 }
 
-template <class T>
-void syrk(const Handle& h, Fill fill, Op op, int n, int k, const T* alpha, const T* a, int lda, const T* beta,
-          T* c, int ldc) {
+// Each update of rank k has one kind of transpose, and cuBLAS takes either name for it.
+Op transpose_in(std::string_view name, Op op) {
+  return op == CUBLAS_OP_N ? op : name.starts_with("he") ? CUBLAS_OP_C : CUBLAS_OP_T;
+}
+
+void syrk(const Handle& h, Type type, const char* name, Fill fill, Op op, int n, int k, const void* alpha,
+          const void* a, int lda, const void* beta, void* c, int ldc) {
   const Shape as = matrix(n, k, lda, "lda", op), cs = triangle(n, ldc, "ldc", fill);
-  h.queue([=, alpha = h.scalar(alpha), beta = h.scalar(beta)](Operands& use) {
-    const T kept = use.value<T>(beta);
-    system_blas<T>("syrk", column_major, cblas(fill), cblas(op), n, k, use.value<T>(alpha),
-                   use.read(a, as, "A"), lda, kept, use.write(c, cs, "C", kept != 0), ldc);
+  const Type scalars = scalar_type_of(type, name);
+  h.queue([=, alpha = h.scalar(alpha, scalars), beta = h.scalar(beta, scalars)](Operands& use) {
+    const Element factor = factor_of(use, scalars, alpha), kept = factor_of(use, scalars, beta);
+    touch(use, a, type, as, reads, "A");
+    touch(use, c, type, cs, scaled_by(kept.is_zero), "C");
+    fortran(type, name, fill, transpose_in(name, op), n, k, factor, a, lda, kept, c, ldc);
   });
 }
 
-template <class T>
-void trsm(const Handle& h, Side side, Fill fill, Op op, Diagonal diagonal, int m, int n, const T* alpha,
-          const T* a, int lda, T* b, int ldb) {
+void syr2k(const Handle& h, Type type, const char* name, Fill fill, Op op, int n, int k, const void* alpha,
+           const void* a, int lda, const void* b, int ldb, const void* beta, void* c, int ldc) {
+  const Shape as = matrix(n, k, lda, "lda", op), bs = matrix(n, k, ldb, "ldb", op),
+              cs = triangle(n, ldc, "ldc", fill);
+  const Type beta_type = scalar_type_of(type, name);
+  h.queue([=, alpha = h.scalar(alpha, type), beta = h.scalar(beta, beta_type)](Operands& use) {
+    const Element factor = factor_of(use, type, alpha), kept = factor_of(use, beta_type, beta);
+    touch(use, a, type, as, reads, "A");
+    touch(use, b, type, bs, reads, "B");
+    touch(use, c, type, cs, scaled_by(kept.is_zero), "C");
+    fortran(type, name, fill, transpose_in(name, op), n, k, factor, a, lda, b, ldb, kept, c, ldc);
+  });
+}
+
+void trsm_of_batch(const Handle& h, Type type, Side side, Fill fill, Op op, Diagonal diagonal, int m, int n,
+                   const void* alpha, Batch a, int lda, Batch b, int ldb, int count) {
   require_enumerator(op, CUBLAS_OP_C, "cublasOperation_t");
+  require(count >= 0, "the size of the batch is negative");
   const Shape as = triangle(order_on(side, m, n), lda, "lda", fill, diagonal), bs = matrix(m, n, ldb, "ldb");
-  h.queue([=, alpha = h.scalar(alpha)](Operands& use) {
-    system_blas<T>("trsm", column_major, cblas(side), cblas(fill), cblas(op), cblas(diagonal), m, n,
-                   use.value<T>(alpha), use.read(a, as, "A"), lda, use.update(b, bs, "B"), ldb);
+  if (m == 0 || n == 0) return;
+  h.queue([=, alpha = h.scalar(alpha, type)](Operands& use) {
+    const Element factor = factor_of(use, type, alpha);
+    std::vector<Matrix> outputs;
+    for (int i = 0; i < count; ++i) {
+      const Matrix system = touch(use, a.at(use, type, i), type, as, reads, "A");
+      outputs.push_back(touch(use, b.at(use, type, i), type, bs, updates, "B"));
+      fortran(type, "trsm", side, fill, op, diagonal, m, n, factor, system, outputs.back());
+    }
+    report_overlap(use, outputs, "B");
   });
 }
 
-// BLAS has no such routine. A matrix whose factor is zero is not read.
-template <class T>
-void geam(const Handle& h, Op op_a, Op op_b, int m, int n, const T* alpha, const T* a, int lda, const T* beta,
-          const T* b, int ldb, T* c, int ldc) {
+void trsm(const Handle& h, Type type, Side side, Fill fill, Op op, Diagonal diagonal, int m, int n,
+          const void* alpha, const void* a, int lda, void* b, int ldb) {
+  trsm_of_batch(h, type, side, fill, op, diagonal, m, n, alpha, {a}, lda, {b}, ldb, 1);
+}
+
+void trsm_listed(const Handle& h, Type type, Side side, Fill fill, Op op, Diagonal diagonal, int m, int n,
+                 const void* alpha, const void* a, int lda, const void* b, int ldb, int count) {
+  trsm_of_batch(h, type, side, fill, op, diagonal, m, n, alpha, listed(a), lda, listed(b), ldb, count);
+}
+
+// BLAS's works in place.
+void trmm(const Handle& h, Type type, Side side, Fill fill, Op op, Diagonal diagonal, int m, int n,
+          const void* alpha, const void* a, int lda, const void* b, int ldb, void* c, int ldc) {
+  require_enumerator(op, CUBLAS_OP_C, "cublasOperation_t");
+  const Shape as = triangle(order_on(side, m, n), lda, "lda", fill, diagonal), bs = matrix(m, n, ldb, "ldb"),
+              cs = matrix(m, n, ldc, "ldc");
+  if (m == 0 || n == 0) return;
+  h.queue([=, alpha = h.scalar(alpha, type)](Operands& use) {
+    const Scratch product(type, touch(use, b, type, bs, reads, "B"));
+    fortran(type, "trmm", side, fill, op, diagonal, m, n, factor_of(use, type, alpha),
+            touch(use, a, type, as, reads, "A"), *product);
+    copy(*product, touch(use, c, type, cs, writes, "C"));
+  });
+}
+
+// BLAS has neither this nor the next. A matrix whose factor is zero is not read.
+void geam(const Handle& h, Type type, Op op_a, Op op_b, int m, int n, const void* alpha, const void* a,
+          int lda, const void* beta, const void* b, int ldb, void* c, int ldc) {
   const Shape as = matrix(m, n, lda, "lda", op_a), bs = matrix(m, n, ldb, "ldb", op_b),
               cs = matrix(m, n, ldc, "ldc");
   require((c != a || (op_a == CUBLAS_OP_N && lda == ldc)) && (c != b || (op_b == CUBLAS_OP_N && ldb == ldc)),
           "C may be A or B only if that is not transposed and has the same stride");
-  h.queue([=, alpha = h.scalar(alpha), beta = h.scalar(beta)](Operands& use) {
-    const T of_a = use.value<T>(alpha), of_b = use.value<T>(beta);
-    use.read_unless_zero(of_a, a, as, "A");
-    use.read_unless_zero(of_b, b, bs, "B");
-    use.write(c, cs, "C");
+  h.queue([=, alpha = h.scalar(alpha, type), beta = h.scalar(beta, type)](Operands& use) {
+    const Number of_a = value_of(use, type, alpha), of_b = value_of(use, type, beta);
+    const Matrix left = touch(use, a, type, of_a == 0.0 ? Shape{} : as, reads, "A");
+    const Matrix right = touch(use, b, type, of_b == 0.0 ? Shape{} : bs, reads, "B");
+    const Matrix sum = touch(use, c, type, cs, writes, "C");
+    for (int j = 0; j < n; ++j) {
+      for (int i = 0; i < m; ++i)
+        sum.set(
+            i, j,
+            (of_a == 0.0 ? 0 : of_a * left.at(op_a, i, j)) + (of_b == 0.0 ? 0 : of_b * right.at(op_b, i, j)));
+    }
+  });
+}
+
+void dgmm(const Handle& h, Type type, Side side, int m, int n, const void* a, int lda, const void* x,
+          int incx, void* c, int ldc) {
+  const Shape as = matrix(m, n, lda, "lda"), xs = vector(order_on(side, m, n), incx),
+              cs = matrix(m, n, ldc, "ldc");
+  if (m == 0 || n == 0) return;
+  h.queue([=](Operands& use) {
+    const Matrix from = touch(use, a, type, as, reads, "A"), factors = touch(use, x, type, xs, reads, "x");
+    const Matrix to = touch(use, c, type, cs, writes, "C");
     for (int j = 0; j < n; ++j) {
       for (int i = 0; i < m; ++i) {
-        const auto term = [&](T factor, const T* x, const Shape& shape, Op op) {
-          return factor == 0
-                     ? 0
-                     : factor * (op == CUBLAS_OP_N ? x[j * shape.stride + i] : x[i * shape.stride + j]);
-        };
-        c[j * cs.stride + i] = term(of_a, a, as, op_a) + term(of_b, b, bs, op_b);
+        const int place = side == CUBLAS_SIDE_LEFT ? i : j;
+        to.set(i, j, from.at(i, j) * factors.at(0, incx < 0 ? xs.columns - 1 - place : place));
       }
     }
   });
@@ -209,63 +253,44 @@ void geam(const Handle& h, Op op_a, Op op_b, int m, int n, const T* alpha, const
 }  // namespace
 }  // namespace warpsan::api::blas
 
-using namespace warpsan::api;
-
-#define WARPSAN_NAMED(symbol, name, body, ...)                                          \
-  cublasStatus_t symbol(cublasHandle_t handle, __VA_ARGS__) {                           \
-    return blas::with_handle(handle, [&](const blas::Handle& h) { blas::body; }, name); \
-  }
-#define WARPSAN_ROUTINE(name, ...) WARPSAN_NAMED(name##_v2, #name, __VA_ARGS__)
+using namespace warpsan::api::blas;
 
 // clang-format off
-#define WARPSAN_ROUTINES(P, p, T) \
-  WARPSAN_ROUTINE(cublasI##p##amax, extreme(h, std::greater(), n, x, incx, result), \
-                  int n, const T* x, int incx, int* result) \
-  WARPSAN_ROUTINE(cublasI##p##amin, extreme(h, std::less(), n, x, incx, result), \
-                  int n, const T* x, int incx, int* result) \
-  WARPSAN_ROUTINE(cublas##P##asum, norm(h, "asum", n, x, incx, result), \
-                  int n, const T* x, int incx, T* result) \
-  WARPSAN_ROUTINE(cublas##P##nrm2, norm(h, "nrm2", n, x, incx, result), \
-                  int n, const T* x, int incx, T* result) \
-  WARPSAN_ROUTINE(cublas##P##dot, dot(h, n, x, incx, y, incy, result), \
-                  int n, const T* x, int incx, const T* y, int incy, T* result) \
-  WARPSAN_ROUTINE(cublas##P##scal, scal(h, n, alpha, x, incx), \
-                  int n, const T* alpha, T* x, int incx) \
-  WARPSAN_ROUTINE(cublas##P##axpy, axpy(h, n, alpha, x, incx, y, incy), \
-                  int n, const T* alpha, const T* x, int incx, T* y, int incy) \
-  WARPSAN_ROUTINE(cublas##P##copy, copy(h, n, x, incx, y, incy), \
-                  int n, const T* x, int incx, T* y, int incy) \
-  WARPSAN_ROUTINE(cublas##P##swap, swap(h, n, x, incx, y, incy), \
-                  int n, T* x, int incx, T* y, int incy) \
-  WARPSAN_ROUTINE(cublas##P##rot, rot(h, n, x, incx, y, incy, c, s), \
-                  int n, T* x, int incx, T* y, int incy, const T* c, const T* s) \
-  WARPSAN_ROUTINE(cublas##P##gemv, gemv(h, op, m, n, alpha, a, lda, x, incx, beta, y, incy), \
-                  blas::Op op, int m, int n, const T* alpha, const T* a, int lda, const T* x, int incx, \
-                  const T* beta, T* y, int incy) \
-  WARPSAN_ROUTINE(cublas##P##symv, symv(h, fill, n, alpha, a, lda, x, incx, beta, y, incy), \
-                  blas::Fill fill, int n, const T* alpha, const T* a, int lda, const T* x, int incx, \
-                  const T* beta, T* y, int incy) \
-  WARPSAN_ROUTINE(cublas##P##ger, ger(h, m, n, alpha, x, incx, y, incy, a, lda), \
-                  int m, int n, const T* alpha, const T* x, int incx, const T* y, int incy, T* a, int lda) \
-  WARPSAN_ROUTINE(cublas##P##trmv, triangle_on_vector(h, "trmv", fill, op, unit, n, a, lda, x, incx), \
-                  blas::Fill fill, blas::Op op, blas::Diagonal unit, int n, const T* a, int lda, T* x, \
-                  int incx) \
-  WARPSAN_ROUTINE(cublas##P##trsv, triangle_on_vector(h, "trsv", fill, op, unit, n, a, lda, x, incx), \
-                  blas::Fill fill, blas::Op op, blas::Diagonal unit, int n, const T* a, int lda, T* x, \
-                  int incx) \
-  WARPSAN_ROUTINE(cublas##P##symm, symm(h, side, fill, m, n, alpha, a, lda, b, ldb, beta, c, ldc), \
-                  blas::Side side, blas::Fill fill, int m, int n, const T* alpha, const T* a, int lda, \
-                  const T* b, int ldb, const T* beta, T* c, int ldc) \
-  WARPSAN_ROUTINE(cublas##P##syrk, syrk(h, fill, op, n, k, alpha, a, lda, beta, c, ldc), \
-                  blas::Fill fill, blas::Op op, int n, int k, const T* alpha, const T* a, int lda, \
-                  const T* beta, T* c, int ldc) \
-  WARPSAN_ROUTINE(cublas##P##trsm, trsm(h, side, fill, op, unit, m, n, alpha, a, lda, b, ldb), \
-                  blas::Side side, blas::Fill fill, blas::Op op, blas::Diagonal unit, int m, int n, \
-                  const T* alpha, const T* a, int lda, T* b, int ldb) \
-  WARPSAN_NAMED(cublas##P##geam, "cublas" #P "geam", geam(h, op_a, op_b, m, n, alpha, a, lda, beta, b, ldb, c, ldc), \
-                  blas::Op op_a, blas::Op op_b, int m, int n, const T* alpha, const T* a, int lda, \
-                  const T* beta, const T* b, int ldb, T* c, int ldc)
+#define WARPSAN_LIKE(function, P, name, count) \
+  WARPSAN_ROUTINE_V2(cublas##P##name, count, function, type_##P, #name)
+#define WARPSAN_MATRICES(P) \
+  WARPSAN_ROUTINE_V2(cublas##P##gemv, 12, gemv, type_##P) \
+  WARPSAN_ROUTINE(cublas##P##gemvBatched, 13, gemv_listed, type_##P) \
+  WARPSAN_ROUTINE(cublas##P##gemvStridedBatched, 16, gemv_strided, type_##P) \
+  WARPSAN_LIKE(symv, P, symv, 11) \
+  WARPSAN_LIKE(syr, P, syr, 8) \
+  WARPSAN_LIKE(triangle_on_vector, P, trmv, 9) \
+  WARPSAN_LIKE(triangle_on_vector, P, trsv, 9) \
+  WARPSAN_LIKE(symm, P, symm, 13) \
+  WARPSAN_LIKE(syrk, P, syrk, 11) \
+  WARPSAN_LIKE(syr2k, P, syr2k, 13) \
+  WARPSAN_ROUTINE_V2(cublas##P##trsm, 12, trsm, type_##P) \
+  WARPSAN_ROUTINE(cublas##P##trsmBatched, 13, trsm_listed, type_##P) \
+  WARPSAN_ROUTINE_V2(cublas##P##trmm, 14, trmm, type_##P) \
+  WARPSAN_ROUTINE(cublas##P##geam, 13, geam, type_##P) \
+  WARPSAN_ROUTINE(cublas##P##dgmm, 10, dgmm, type_##P)
+#define WARPSAN_REAL_MATRICES(P) \
+  WARPSAN_MATRICES(P) \
+  WARPSAN_LIKE(ger, P, ger, 10) \
+  WARPSAN_LIKE(syr2, P, syr2, 10)
+#define WARPSAN_COMPLEX_MATRICES(P) \
+  WARPSAN_MATRICES(P) \
+  WARPSAN_LIKE(ger, P, geru, 10) \
+  WARPSAN_LIKE(ger, P, gerc, 10) \
+  WARPSAN_LIKE(symv, P, hemv, 11) \
+  WARPSAN_LIKE(syr, P, her, 8) \
+  WARPSAN_LIKE(syr2, P, her2, 10) \
+  WARPSAN_LIKE(symm, P, hemm, 13) \
+  WARPSAN_LIKE(syrk, P, herk, 11) \
+  WARPSAN_LIKE(syr2k, P, her2k, 13)
 
-WARPSAN_ROUTINES(S, s, float)
-WARPSAN_ROUTINES(D, d, double)
+WARPSAN_REAL_MATRICES(S)
+WARPSAN_REAL_MATRICES(D)
+WARPSAN_COMPLEX_MATRICES(C)
+WARPSAN_COMPLEX_MATRICES(Z)
 // clang-format on

@@ -18,6 +18,7 @@ extern "C" {
 
 // clang-format off
 #define WARPSAN_DECLARE(name, Result, ...) Result name(__VA_ARGS__);
+WARPSAN_LEGACY_HELPERS(WARPSAN_DECLARE)
 WARPSAN_LEGACY_BLAS(WARPSAN_DECLARE)
 #undef WARPSAN_DECLARE
 // clang-format on

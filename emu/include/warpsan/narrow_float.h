@@ -3,8 +3,8 @@
 // Every conversion goes through a double, which holds any source exactly, so it rounds once.
 #pragma once
 
-#include "../cuda_bf16.h"
 #include "../device_types.h"
+#include "cuda_bf16.h"
 
 namespace warpsan {
 

@@ -15,6 +15,7 @@ const Rules layers{
     {"include/crt", {"include/*"}},
     {"include/driver", {"include/*"}},
     {"include/libraries", {"include/*"}},
+    {"include/libraries/warpsan", {"include/*"}},
     {"include/numbers", {"include/*"}},
     {"include/nvtx3", {"include/*"}},
     {"include/warpsan", {"include/*"}},
@@ -76,7 +77,8 @@ const Rules layers{
     {"api/driver",
      {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/modules",
       "runtime/context/*"}},
-    {"api/blas", {"include/*", "streams", "runtime/session", "runtime/context/*", "api/library"}},
+    {"api/blas", {"include/*", "runtime/context", "api/library", "api/dense", "<boost>"}},
+    {"api/solver", {"include/*", "runtime/context", "api/library", "api/dense"}},
     {"api/warpsan", {"testing/warpsan", "report", "runtime/session", "runtime/launch", "runtime/context"}},
 
     {"mpi/protocol", {"abi", "model"}},

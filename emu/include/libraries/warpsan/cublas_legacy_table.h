@@ -57,13 +57,6 @@
   F(cublas##P##hemm, void, char, char, int, int, T, const T*, int, const T*, int, T, T*, int)
 
 #define WARPSAN_LEGACY_BLAS_OTHER(F) \
-  F(cublasInit, cublasStatus_t, void) \
-  F(cublasShutdown, cublasStatus_t, void) \
-  F(cublasGetError, cublasStatus_t, void) \
-  F(cublasGetVersion, cublasStatus_t, int*) \
-  F(cublasAlloc, cublasStatus_t, int, int, void**) \
-  F(cublasFree, cublasStatus_t, void*) \
-  F(cublasSetKernelStream, cublasStatus_t, cudaStream_t) \
   F(cublasScnrm2, float, int, const cuComplex*, int) \
   F(cublasDznrm2, double, int, const cuDoubleComplex*, int) \
   F(cublasCsscal, void, int, float, cuComplex*, int) \
@@ -80,6 +73,15 @@
   F(cublasDzasum, double, int, const cuDoubleComplex*, int) \
   F(cublasCsrot, void, int, cuComplex*, int, cuComplex*, int, float, float) \
   F(cublasZdrot, void, int, cuDoubleComplex*, int, cuDoubleComplex*, int, double, double)
+
+#define WARPSAN_LEGACY_HELPERS(F) \
+  F(cublasInit, cublasStatus_t, void) \
+  F(cublasShutdown, cublasStatus_t, void) \
+  F(cublasGetError, cublasStatus_t, void) \
+  F(cublasGetVersion, cublasStatus_t, int*) \
+  F(cublasAlloc, cublasStatus_t, int, int, void**) \
+  F(cublasFree, cublasStatus_t, void*) \
+  F(cublasSetKernelStream, cublasStatus_t, cudaStream_t)
 
 #define WARPSAN_LEGACY_BLAS(F) \
   WARPSAN_LEGACY_BLAS_ANY(F, S, float, float) \
