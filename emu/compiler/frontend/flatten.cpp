@@ -78,7 +78,8 @@ class Flattener {
     state.done = true;
     state.size = function.getInstructionCount();
     state.synchronises = any_of(instructions(function), [](const Instruction& each) {
-      return is<op::Barrier>(&each) || is<op::WarpOperation>(&each);
+      const Rules* rules = rules_of(&each);
+      return rules != nullptr && (rules->has_own_site || rules->waits || is<op::WarpOperation>(&each));
     });
   }
 
