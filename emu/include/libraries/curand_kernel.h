@@ -7,6 +7,7 @@
 
 #include "curand.h"
 #include "warpsan/random_engines.h"
+#include "warpsan/sobol_engines.h"
 
 namespace warpsan {
 

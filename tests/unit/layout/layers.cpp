@@ -72,13 +72,16 @@ const Rules layers{
     // No API sees inside another, and nothing uses an API. The driver API calls the runtime API as a program
     // would. The libraries share api/library.
     {"api/cudart", {"include/*", "abi", "streams", "runtime/modules", "runtime/launch", "runtime/context/*"}},
-    {"api/library", {"model", "memory", "streams", "runtime/session", "runtime/context/*"}},
+    {"api/library", {"include/*", "model", "memory", "streams", "runtime/session", "runtime/context/*"}},
     {"api/dense", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
     {"api/driver",
      {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/modules",
       "runtime/context/*"}},
     {"api/blas", {"include/*", "runtime/context", "api/library", "api/dense", "<boost>"}},
     {"api/solver", {"include/*", "runtime/context", "api/library", "api/dense"}},
+    {"api/rand", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
+    {"api/fft", {"include/*", "runtime/session", "runtime/context", "api/library"}},
+    {"api/sparse", {"include/*", "runtime/context", "api/library"}},
     {"api/warpsan", {"testing/warpsan", "report", "runtime/session", "runtime/launch", "runtime/context"}},
 
     {"mpi/protocol", {"abi", "model"}},
