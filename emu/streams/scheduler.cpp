@@ -256,6 +256,7 @@ Progress Scheduler::step(Operation& operation, bool give_up) {
   report_host_accesses();
   if (!operation.started) start(operation);
   Step step{operation.keeps_footprint, give_up, operation.launch_serial, sticky_error_};
+  step.after = &operation.after;
   const int error_before = sticky_error_;
 
   Progress progress = Progress::finished;
@@ -270,6 +271,7 @@ Progress Scheduler::step(Operation& operation, bool give_up) {
 
   if (error_before == 0 && sticky_error_ == 0) sticky_error_ = step.error;
   report_host_accesses();
+  if (observer_ && step.acquired) observer_->ordered(operation.epoch, *step.acquired);
   if (observer_ && !step.touches.empty()) {
     if (may_matter_to_other_thread(operation))
       waits_of_threads_.add({operation.work.actor, operation.epoch, step.touches});

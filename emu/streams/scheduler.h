@@ -101,6 +101,7 @@ class Scheduler {
   // But for messages, which are in no stream.
   [[nodiscard]] const StreamClock& all_submitted() const { return in_streams_; }
   [[nodiscard]] bool has_waiting_threads() const { return waiting_threads_ > 0; }
+  [[nodiscard]] unsigned waiting_threads() const { return waiting_threads_; }
   [[nodiscard]] bool has_host_functions() const { return unfinished_host_functions_ > 0; }
   [[nodiscard]] int sticky_error() const { return sticky_error_; }
   void clear_sticky_error() { sticky_error_ = 0; }

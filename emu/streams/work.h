@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "model/stream_order.h"
@@ -19,6 +20,9 @@ struct Step {
   std::uint64_t launch_serial = 0;
   int error = 0;  // The sticky error so far. A work that fails sets it.
   std::vector<Touch> touches{};
+  const StreamClock* after = nullptr;  // All that the work follows.
+  // Set by a work that has taken data from work in another stream: it follows this too.
+  std::optional<StreamClock> acquired{};
 };
 
 enum class Progress : std::uint8_t {
