@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "abi/poison.h"
 #include "runtime/context/context.h"
 #include "runtime/context/graphs/capture.h"
 #include "runtime/session/session.h"
@@ -33,6 +34,15 @@ Allocation& locate_operand(std::uintptr_t address, std::size_t element_size, std
   if (address % element_size != 0)
     fault(Kind::misaligned, fmt::format("is not aligned to its {}-byte elements", element_size));
   return *allocation;
+}
+
+// The first element from `at` on that may be unwritten, or `end`. In device memory it holds a poison byte.
+std::size_t next_suspect(const Allocation& allocation, std::size_t at, std::size_t end,
+                         std::size_t element_size) {
+  if (allocation.host_visible()) return at;
+  const std::byte* first = allocation.data + at;
+  const auto* found = static_cast<const std::byte*>(std::memchr(first, abi::poison, end - at));
+  return found == nullptr ? end : at + (found - first) / element_size * element_size;
 }
 
 // The rows of one column that belong to the shape, as [first, end).
@@ -78,7 +88,8 @@ void Operand::touch(std::size_t index, std::size_t count, std::uint32_t flags) {
   if ((flags & abi::access::reads) != 0 && !allocation_->wholly_written) {
     allocation_->prepare_to_read();
     for (std::size_t at = offset; looks_for_holes_ && at < offset + size; at += element_size_) {
-      if (allocation_->is_initialized(at)) continue;
+      at = next_suspect(*allocation_, at, offset + size, element_size_);
+      if (at == offset + size || allocation_->is_initialized(at)) continue;
       report(Kind::uninitialized_read, routine_, name_,
              fmt::format("is read at byte {} of {}, which nothing wrote", at, allocation_->describe()));
       looks_for_holes_ = false;

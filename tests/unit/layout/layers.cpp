@@ -77,7 +77,7 @@ const Rules layers{
     {"api/driver",
      {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/modules",
       "runtime/context/*"}},
-    {"api/blas", {"include/*", "runtime/context", "api/library", "api/dense", "<boost>"}},
+    {"api/blas", {"include/*", "runtime/session", "runtime/context", "api/library", "api/dense", "<boost>"}},
     {"api/solver", {"include/*", "runtime/context", "api/library", "api/dense"}},
     {"api/rand", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
     {"api/fft", {"include/*", "runtime/session", "runtime/context", "api/library"}},
