@@ -20,8 +20,8 @@ include() {
   done
 }
 
-include cuda_runtime_api.h cuda.h cudaTypedefs.h nvrtc.h cublas_v2.h cublasLt.h cusolverDn.h cusolverRf.h >complete.c
-include cuda_runtime_api.h cuda.h nvrtc.h library_types.h cublas_v2.h cublasLt.h cusolverDn.h cusolverRf.h >headers.c
+include cuda_runtime_api.h cuda.h cudaTypedefs.h nvrtc.h cublas_v2.h cublasLt.h cublasXt.h cusolverDn.h cusolverRf.h >complete.c
+include cuda_runtime_api.h cuda.h nvrtc.h library_types.h cublas_v2.h cublasLt.h cublasXt.h cusolverDn.h cusolverRf.h >headers.c
 
 # The toolkit's own helpers, and its macros for functions that it does not have.
 readonly not_public='Reserved[0-9]+$|_H$|^CUSOLVER_(CPP|DEPRECATED)|rotm?g_64$'

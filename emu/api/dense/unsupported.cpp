@@ -1,6 +1,7 @@
 // Every function of cuBLAS, cuBLASLt and cuSOLVER, as a weak symbol that reports `unsupported`. A definition
 // in another file takes its place. None looks at its arguments, so they are left out.
 #include "include/libraries/warpsan/cublasLt_table.h"
+#include "include/libraries/warpsan/cublasXt_table.h"
 #include "include/libraries/warpsan/cublas_table.h"
 #include "include/libraries/warpsan/cusolverDn_table.h"
 #include "include/libraries/warpsan/cusolverSp_table.h"
@@ -26,6 +27,7 @@ int refuse(const char* name, int status) {
 // clang-format off
 WARPSAN_BLAS(WARPSAN_IN_BLAS, WARPSAN_IN_BLAS_V2)
 WARPSAN_BLAS_LT(WARPSAN_IN_BLAS)
+WARPSAN_BLAS_XT(WARPSAN_IN_BLAS)
 WARPSAN_SOLVER_DN(WARPSAN_IN_SOLVER)
 WARPSAN_SOLVER_REFINED(WARPSAN_IN_SOLVER)
 WARPSAN_SOLVER_SP(WARPSAN_IN_SOLVER)

@@ -2,6 +2,7 @@
 // expect: clean
 // flags: -lcublas
 // seeds: 1
+#include <cublasXt.h>
 #include <cublas_v2.h>
 
 #include <algorithm>
@@ -64,5 +65,15 @@ int main() {
   BLAS(cublasDscal(h, 2, d + 2, d, 1));
   CHECK(holds(d, {26, 39, 13}));
   BLAS(cublasDestroy(h));
+
+  // cuBLASXt takes the host's own memory too, and waits.
+  cublasXtHandle_t xt;
+  int device = 0;
+  float on_host[] = {5, 6};
+  BLAS(cublasXtCreate(&xt));
+  BLAS(cublasXtDeviceSelect(xt, 1, &device));
+  BLAS(cublasXtSgemm(xt, n, n, 2, 1, 1, &two, holding<float>({1, 2}), 2, &two, 1, &one, on_host, 2));
+  CHECK(on_host[0] == 9 && on_host[1] == 14);
+  BLAS(cublasXtDestroy(xt));
   return report();
 }
