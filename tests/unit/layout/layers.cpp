@@ -11,6 +11,7 @@ namespace {
 const Rules layers{
     // The headers that programs include, as one whole.
     {"include", {"include/*"}},
+    {"include/aliases", {"include/*"}},
     {"include/cooperative_groups", {"include/*"}},
     {"include/crt", {"include/*"}},
     {"include/driver", {"include/*"}},
@@ -72,7 +73,8 @@ const Rules layers{
     // No API sees inside another, and nothing uses an API. The driver API calls the runtime API as a program
     // would. The libraries share api/library.
     {"api/cudart", {"include/*", "abi", "streams", "runtime/modules", "runtime/launch", "runtime/context/*"}},
-    {"api/library", {"include/*", "model", "memory", "streams", "runtime/session", "runtime/context/*"}},
+    {"api/library",
+     {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/context/*"}},
     {"api/dense", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
     {"api/driver",
      {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/modules",
