@@ -57,3 +57,9 @@ WARPSAN_HOST_DEVICE constexpr Value greater(Value a, Value b) {
 }
 
 }  // namespace warpsan
+
+#if defined(__CUDA__)
+// The compiler's plugin names a class by this, in place of `this->` in a constant condition.
+template <class Pointer>
+using __warpsan_pointee = __remove_pointer(Pointer);
+#endif

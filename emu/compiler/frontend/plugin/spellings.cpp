@@ -40,6 +40,8 @@ class Respeller {
       if (token.is_only('<') && !at(i - 1).is_only('<') && at(i - 1) != "operator") launch(i);
       if (token == "asm" || token == "__asm__" || token == "__asm") assembly(i + 1);
       if (token == "#" && at(i + 1) == "pragma" && at(i + 2) == "unroll") unroll_pragma(i);
+      if (token == "operator" && at(i - 1).is_any({".", "->"})) member_operator(i);
+      if (token == "static_assert" || (token == "constexpr" && at(i - 1) == "if")) constant_condition(i + 1);
     }
     return edits_.empty() ? std::nullopt : std::optional(edited());
   }
@@ -127,6 +129,27 @@ class Respeller {
     const bool is_repeated = at(next) == "#" && at(next + 2) == "unroll";
     if (at(next).is_any({"for", "while", "do", "#"}) && !is_repeated) return;
     for (std::size_t i = hash; i < next; ++i) replace(at(i).text, "");
+  }
+
+  // `object.operator()<T>(...)` without the word `template`, which is never wrong there.
+  void member_operator(std::size_t word) {
+    if (at(word + 1).is_any({"(", "["}) && at(word + 2).is_any({")", "]"}) && at(word + 3) == "<")
+      replace(at(word).text, "template operator");
+  }
+
+  // `if constexpr (this->static_member)`. Before C++23, clang takes `this` for no constant even where it is
+  // not read.
+  void constant_condition(std::size_t open) {
+    if (at(open) != "(") return;
+    const std::size_t end = after_brackets(open);
+    for (std::size_t i = open; i < end; ++i) {
+      if (at(i).is_any({"decltype", "sizeof", "noexcept", "requires"}) || at(i + 1) == "{") {
+        i = after_brackets(i + 1) - 1;
+      } else if (at(i) == "this" && at(i + 1) == "->") {
+        replace(at(i).text, "__warpsan_pointee<decltype(this)>");
+        replace(at(i + 1).text, "::");
+      }
+    }
   }
 
   [[nodiscard]] std::string edited() const {
