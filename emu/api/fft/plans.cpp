@@ -74,18 +74,23 @@ Transform packed(Extents sizes, Types types, std::int64_t batch = 1) {
 template <class Integer>
 Transform strided(int rank, const Integer* n, const Integer* inembed, Integer istride, Integer idist,
                   const Integer* onembed, Integer ostride, Integer odist, Types types, Integer batch) {
-  require_or(CUFFT_INVALID_SIZE, rank >= 1 && rank <= 3, "the rank is {}, and must be 1, 2 or 3", rank);
+  require(rank >= 1 && rank <= 3, "the rank is {}, and must be 1, 2 or 3", rank);
   deref(n, "the array of sizes");
   Transform transform = packed({n, n + rank}, types, batch);
-  if (inembed == nullptr || onembed == nullptr) return transform;
+  require((inembed == nullptr) == (onembed == nullptr), "only one of inembed and onembed is null");
+  if (inembed == nullptr) return transform;
   const auto lay_out = [&](Side& side, const Integer* embedding, Integer stride, Integer distance,
                            char letter) {
-    require(stride > 0 && distance >= 0, "{0}stride is {1} and {0}dist is {2}", letter, stride, distance);
+    require(stride > 0 && distance > 0, "{0}stride is {1} and {0}dist is {2}", letter, stride, distance);
     const Extents extents = transform.extents_of(side);
     auto span = static_cast<double>(stride) * static_cast<double>(extents[0]);
     for (int i = 1; i < rank; ++i) {
-      require(embedding[i] >= extents[i], "{}nembed[{}] is {}, and that dimension has {} elements", letter, i,
-              embedding[i], extents[i]);
+      const std::string name = fmt::format("{}nembed[{}]", letter, i);
+      require(embedding[i] > 0, "{} is {}", name, embedding[i]);
+      // NVIDIA's makes such a plan too, against its manual.
+      if (embedding[i] < extents[i])
+        report(Kind::api_error, call_actor(), name.c_str(),
+               fmt::format("is {}, so rows of {} elements overlap", embedding[i], extents[i]));
       span *= static_cast<double>(embedding[i]);
     }
     require_or(CUFFT_INVALID_SIZE,
@@ -135,7 +140,6 @@ cufftResult execute(cufftHandle handle, std::optional<cufftType> type, void* in,
     if (transform.is_complex()) require_direction(direction);
     const std::size_t alignment = std::max(transform.in.type->size, transform.out.type->size);
     for (const auto& [pointer, role] : {std::pair{in, "the input"}, {out, "the output"}}) {
-      require(pointer != nullptr, "{} is null", role);
       require(reinterpret_cast<std::uintptr_t>(pointer) % alignment == 0,
               "{} is not aligned to {} bytes, the size of a complex element", role, alignment);
     }

@@ -24,10 +24,6 @@ void tell(T* result, Value value, Rest... rest) {
   tell(rest...);
 }
 
-void require_array(const void* first, std::int64_t elements, const char* name) {
-  require(first != nullptr || elements == 0, "the pointer to the {} is null", name);
-}
-
 DenseMatrix checked(const DenseMatrix& matrix) {
   require(matrix.rows >= 0 && matrix.columns >= 0, "a size is negative");
   const bool by_rows = matrix.order == CUSPARSE_ORDER_ROW;
@@ -35,7 +31,6 @@ DenseMatrix checked(const DenseMatrix& matrix) {
           static_cast<int>(matrix.order));
   require(matrix.ld >= (by_rows ? matrix.columns : matrix.rows), "ld is {}, and a {} has {} elements",
           matrix.ld, by_rows ? "row" : "column", by_rows ? matrix.columns : matrix.rows);
-  require_array(matrix.values, std::min(matrix.rows, matrix.columns), "values");
   return matrix;
 }
 
@@ -46,15 +41,8 @@ SparseMatrix& in_format(cusparseConstSpMatDescr_t descriptor, cusparseFormat_t f
 }
 
 void set_arrays(SparseMatrix& matrix, const void* outer, const void* inner, const void* values) {
-  SparseMatrix changed = matrix;
-  changed.outer.first = outer;
-  changed.inner.first = inner;
-  changed.values = values;
-  matrix = sparse::checked(changed);
-}
-
-void set_values(DenseMatrix& matrix, const void* values) {
-  require_array(values, std::min(matrix.rows, matrix.columns), "values");
+  matrix.outer.first = outer;
+  matrix.inner.first = inner;
   matrix.values = values;
 }
 
@@ -84,10 +72,6 @@ SparseMatrix checked(const SparseMatrix& matrix) {
     require(indices.type == CUSPARSE_INDEX_32I || indices.type == CUSPARSE_INDEX_64I, cudaErrorNotSupported,
             "indices must have 32 or 64 bits");
   }
-  require_array(matrix.outer.first, matrix.nnz,
-                matrix.format == CUSPARSE_FORMAT_COO ? "row indices" : "offsets");
-  require_array(matrix.inner.first, matrix.nnz, "indices");
-  require_array(matrix.values, matrix.nnz, "values");
   return matrix;
 }
 
@@ -217,18 +201,15 @@ cusparseStatus_t cusparseDestroySpMat(cusparseConstSpMatDescr_t matrix) {
 }
 
 cusparseStatus_t cusparseDnVecSetValues(cusparseDnVecDescr_t vector, void* values) {
-  return sparse_call([&] { set_values(described(vector), values); });
+  return sparse_call([&] { described(vector).values = values; });
 }
 
 cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t matrix, void* values) {
-  return sparse_call([&] { set_values(described(matrix), values); });
+  return sparse_call([&] { described(matrix).values = values; });
 }
 
 cusparseStatus_t cusparseSpMatSetValues(cusparseSpMatDescr_t matrix, void* values) {
-  return sparse_call([&] {
-    SparseMatrix& m = described(matrix);
-    set_arrays(m, m.outer.first, m.inner.first, values);
-  });
+  return sparse_call([&] { described(matrix).values = values; });
 }
 
 cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void* offsets, void* indices,

@@ -56,8 +56,7 @@ cusparseStatus_t status_of(cudaError_t error) {
   switch (error) {
     case cudaSuccess:
       return CUSPARSE_STATUS_SUCCESS;
-    case cudaErrorInitializationError:
-      return CUSPARSE_STATUS_NOT_INITIALIZED;
+
     case cudaErrorMemoryAllocation:
       return CUSPARSE_STATUS_ALLOC_FAILED;
     case cudaErrorInvalidValue:

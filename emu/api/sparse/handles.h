@@ -51,7 +51,7 @@ struct LibraryState {
     explicit Descriptors(const char* noun) : Handles<Descriptor, Object>(noun, cudaErrorInvalidValue) {}
   };
 
-  Handles<cusparseHandle_t, Handle> handles{"cuSPARSE handle", cudaErrorInitializationError};
+  Descriptors<cusparseHandle_t, Handle> handles{"cuSPARSE handle"};
   Descriptors<cusparseConstSpMatDescr_t, SparseMatrix> sparse_matrices{"sparse matrix's descriptor"};
   Descriptors<cusparseConstDnMatDescr_t, DenseMatrix> dense_matrices{"dense matrix's descriptor"};
   Descriptors<cusparseConstDnVecDescr_t, DenseMatrix> vectors{"vector's descriptor"};

@@ -56,7 +56,10 @@ Routine sparse_times_dense(const Handle& h, Op op_a, Op op_b, const void* alpha,
   const DenseMatrix b = stored_b.after(op_b);
   const NumberType& type = number_type(compute_type);
   require_sizes(size_after(op_a, a), size_of(b), size_of(c));
-  require_batches(a.batch, b.batch, c.batch);
+  require(
+      a.batch == c.batch && b.batch == c.batch,
+      "A, B and C are batches of {}, {} and {}; one that is shared needs the same count and a stride of 0",
+      a.batch, b.batch, c.batch);
   require_types(*a.type, *b.type, *c.type, type);
   return [=, alpha = h.factor(alpha, type), beta = h.factor(beta, type)](Operands& use) {
     const AnyNumber scale = alpha.read(use), kept = beta.read(use);
@@ -111,7 +114,7 @@ Routine sampled_product(const Handle& h, Op op_a, Op op_b, const void* alpha, co
 using namespace warpsan::api::sparse;
 
 // `routine` is an expression of the parameters that follow it. The algorithm changes only the speed of a GPU.
-#define WARPSAN_PRODUCT(name, routine, ...)                                                \
+#define WARPSAN_PRODUCT(name, needs_buffer, routine, ...)                                  \
   cusparseStatus_t name##_bufferSize(cusparseHandle_t handle, __VA_ARGS__, size_t* size) { \
     return with_handle(handle, [&](Handle& h) {                                            \
       routine;                                                                             \
@@ -125,22 +128,25 @@ using namespace warpsan::api::sparse;
     });                                                                                    \
   }                                                                                        \
   cusparseStatus_t name(cusparseHandle_t handle, __VA_ARGS__, void* buffer) {              \
-    return with_handle(handle, [&](Handle& h) { h.queue(buffer, routine); });              \
+    return with_handle(handle, [&](Handle& h) {                                            \
+      require(buffer != nullptr || !(needs_buffer), "the buffer is null");                 \
+      h.queue(buffer, routine);                                                            \
+    });                                                                                    \
   }
 
-WARPSAN_PRODUCT(cusparseSpMV,
+WARPSAN_PRODUCT(cusparseSpMV, true,
                 sparse_times_dense(h, op, plain, alpha, described(a), described(x), beta, described(y),
                                    compute_type, "x", "y"),
                 cusparseOperation_t op, const void* alpha, cusparseConstSpMatDescr_t a,
                 cusparseConstDnVecDescr_t x, const void* beta, cusparseDnVecDescr_t y,
                 cudaDataType compute_type, cusparseSpMVAlg_t)
-WARPSAN_PRODUCT(cusparseSpMM,
+WARPSAN_PRODUCT(cusparseSpMM, false,
                 sparse_times_dense(h, op_a, op_b, alpha, described(a), described(b), beta, described(c),
                                    compute_type, "B", "C"),
                 cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha,
                 cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta,
                 cusparseDnMatDescr_t c, cudaDataType compute_type, cusparseSpMMAlg_t)
-WARPSAN_PRODUCT(cusparseSDDMM,
+WARPSAN_PRODUCT(cusparseSDDMM, false,
                 sampled_product(h, op_a, op_b, alpha, described(a), described(b), beta, described(c),
                                 compute_type),
                 cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha,

@@ -14,6 +14,7 @@
 
 #include "model/job_folder.h"
 #include "mpi/calls/requests.h"
+#include "mpi/runtime/standstill.h"
 #include "runtime/session/job_member.h"
 
 // The runtime looks for this.
@@ -86,7 +87,11 @@ int initialize(const Call& call) {
                 [&](pid_t thread) { return std::ranges::count(programs_threads, thread) > 0; });
   int level = 0;
   real<"Query_thread">(&level);
-  current = new Rank(level == thread_multiple, std::move(library_threads));
+  current = new Rank(level == thread_multiple, library_threads);
+  standstill::Processes processes;
+  for (const std::string& process : rank().channel().share(std::to_string(getpid())))
+    processes.insert(std::stoi(process));
+  standstill::set_job(std::move(processes), std::move(library_threads));
   if (commands_folder() == nullptr && rank().channel().size() > 1) share_report(rank().channel());
   return success;
 }

@@ -166,6 +166,7 @@ class Rank {
   void buffer_sends(bool later_ones_too);
   void lose_patience();
   void pause(Backoff& backoff);
+  void answer_ranks_in_nccl(double idle_seconds);
 
   Channel channel_;
   Matcher matcher_;

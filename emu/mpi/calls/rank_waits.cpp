@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "mpi/calls/rank.h"
+#include "mpi/runtime/standstill.h"
 #include "runtime/launch/launch_trace.h"
 #include "streams/host_threads.h"
 
@@ -20,6 +21,7 @@ constexpr double seconds_before_looking_at_threads = 2e-3;
 constexpr int looks_at_threads = 3;
 constexpr double seconds_before_looking_at_job = 20e-3;
 constexpr double impatient_seconds = 10e-3;
+constexpr double seconds_between_looks_for_nccl = 0.1;
 // A refusal costs a standstill of the whole job, so each covers twice as many polls as the last, up to
 // 2^this.
 constexpr unsigned most_refusal_doublings = 16;
@@ -106,7 +108,7 @@ bool Rank::await(Wait& wait) {
   wait.thread = thread;
   waits_.push_back(&wait);
   has_news_ = true;
-  Backoff backoff, patience;
+  Backoff backoff, patience, unanswered;
   bool is_done = false;
   while (true) {
     if (progress()) backoff.reset();
@@ -120,6 +122,10 @@ bool Rank::await(Wait& wait) {
     } else if (stands_still(backoff)) {
       report_standstill();
       if (arbiter_) continue;
+    }
+    if (unanswered.idle_seconds() > seconds_between_looks_for_nccl) {
+      answer_ranks_in_nccl(backoff.idle_seconds());
+      unanswered.reset();
     }
     pause(backoff);
   }
@@ -165,6 +171,16 @@ void Rank::pause(Backoff& backoff) {
   const Unlocked unlocked;
   if (backoff.idle_seconds() > seconds_before_looking_at_job) leave_if_job_is_over();
   backoff.pause();
+}
+
+// The arbiter never hears from a rank that waits in NCCL, so that rank looks for a deadlock itself. A poll or
+// a choice ends by itself in time.
+void Rank::answer_ranks_in_nccl(double idle_seconds) {
+  if (matcher_.can_choose() || wait_with_choice() != nullptr || std::ranges::any_of(waits_, &Wait::polls) ||
+      other_active_threads() > 0)
+    return;
+  const Unlocked unlocked;
+  warpsan::standstill::wait_in_mpi(idle_seconds);
 }
 
 unsigned Rank::other_active_threads() const {

@@ -84,11 +84,13 @@ const Rules layers{
     {"api/rand", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
     {"api/fft", {"include/*", "runtime/session", "runtime/context", "api/library"}},
     {"api/sparse", {"include/*", "runtime/context", "api/library"}},
+    {"api/nccl",
+     {"include/*", "model", "streams", "runtime/session", "runtime/context/*", "api/library", "mpi/runtime"}},
     {"api/warpsan", {"testing/warpsan", "report", "runtime/session", "runtime/launch", "runtime/context"}},
 
     {"mpi/protocol", {"abi", "model"}},
     {"mpi/runtime",
-     {"abi", "model", "check/bounds", "runtime/session", "runtime/modules", "runtime/context"}},
+     {"abi", "model", "streams", "check/bounds", "runtime/session", "runtime/modules", "runtime/context"}},
     {"mpi/calls",
      {"abi", "model", "streams", "runtime/session", "runtime/launch", "mpi/protocol", "mpi/runtime"}},
 
