@@ -232,7 +232,15 @@ Words Toolchain::run_front_ends(const Input& source, const TemporaryFolder& work
            {build_.dependencies.with_system_headers ? "-MD" : "-MMD", "-MF", rules, "-MT", "object"});
     append(command.words, finish(side));
     command.words.push_back(source.file);
-    results[i] = {succeeds(command), read_file(command.errors).value_or(""), prerequisites_in(rules)};
+    // The plugin lists the words that nvcc does without, and supplies them in the next attempt.
+    const fs::path missing_words = work / fmt::format("{}.words", i);
+    command.environment.push_back("WARPSAN_MISSING_WORDS=" + missing_words.string());
+    bool succeeded = succeeds(command);
+    for (std::optional<std::string> tried; !succeeded && read_file(missing_words) != tried;) {
+      tried = read_file(missing_words);
+      succeeded = succeeds(command);
+    }
+    results[i] = {succeeded, read_file(command.errors).value_or(""), prerequisites_in(rules)};
   });
 
   Words messages, files;

@@ -1,4 +1,4 @@
-// nvcc reads a static member through `this` in a constant, and finds a member operator's template without help.
+// nvcc reads a static member through `this` in a constant, and needs no `template` or `typename` to know a name.
 // expect: clean
 #include <cstdio>
 
@@ -9,6 +9,11 @@ struct Base {
 };
 
 struct Scale {
+  using Value = int;
+  template <class Other = Value>
+  using Same = Other;
+  static __device__ int twice(int value) { return 2 * value; }
+
   template <int Factor>
   __device__ int operator()(int value) const {
     return Factor * value;
@@ -30,8 +35,14 @@ struct Derived : Base<Size> {
   }
 };
 
+template <class T>
+__device__ int convert(float value) {
+  const typename T::Same<> first = T::Value(value), second = T::twice(T::Value(value));
+  return first + second;
+}
+
 __global__ void check() {
-  if (Derived<Scale, 8>().apply(5) == 115 && Derived<Scale, 2>().apply(5) == 10) printf("ok\n");
+  if (Derived<Scale, 8>().apply(5) == 115 && Derived<Scale, 2>().apply(5) == 10 && convert<Scale>(1.5f) == 3) printf("ok\n");
 }
 
 int main() {

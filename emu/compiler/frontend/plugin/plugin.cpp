@@ -16,6 +16,7 @@
 #include "compiler/frontend/plugin/host_warnings.h"
 #include "compiler/frontend/plugin/kernel_bodies.h"
 #include "compiler/frontend/plugin/marks.h"
+#include "compiler/frontend/plugin/missing_words.h"
 #include "compiler/frontend/plugin/spellings.h"
 
 namespace warpsan::dialect {
@@ -27,7 +28,9 @@ using namespace clang;
 class FileRespeller final : public PPCallbacks {
  public:
   explicit FileRespeller(CompilerInstance& compiler)
-      : sources_(compiler.getSourceManager()), language_(compiler.getLangOpts()) {
+      : sources_(compiler.getSourceManager()),
+        language_(compiler.getLangOpts()),
+        missing_(MissingWords::install(compiler.getDiagnostics())) {
     prepare(sources_.getFileEntryRefForID(sources_.getMainFileID()));
   }
 
@@ -44,12 +47,15 @@ class FileRespeller final : public PPCallbacks {
       return;
     const std::optional<llvm::MemoryBufferRef> buffer = sources_.getMemoryBufferForFileOrNone(*file);
     if (!buffer) return;
-    if (const std::optional<std::string> text = respell(buffer->getBuffer(), language_))
+    std::optional<std::string> text = respell(buffer->getBuffer(), language_);
+    if (missing_.has_any_in(*file)) text = missing_.supplied(*file, text.value_or(buffer->getBuffer().str()));
+    if (text)
       sources_.overrideFileContents(*file, llvm::MemoryBuffer::getMemBufferCopy(*text, file->getName()));
   }
 
   SourceManager& sources_;
   const LangOptions& language_;
+  const MissingWords& missing_;
   llvm::DenseSet<const FileEntry*> seen_;
 };
 
