@@ -29,6 +29,12 @@ foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
   warpsan_add_test(${name} NO_CATCH2 ONLY gpu SOURCES ${root}/kernels/${program} FLAGS -DFIXED)
 endforeach()
+# These run only on Hopper, so they are built and left to be run by hand.
+file(GLOB programs CONFIGURE_DEPENDS ${root}/kernels/hopper/*.cu ${root}/kernels/gallery/hopper/*.cu)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  warpsan_add_executable(hopper_${name} ONLY gpu SOURCES ${program} FLAGS -DFIXED -gencode=arch=compute_90a,code=sm_90a)
+endforeach()
 warpsan_add_executable(histogram_broken ONLY gpu SOURCES ${root}/kernels/histogram_broken.cu)
 
 warpsan_add_executable(benchmark_library ONLY gpu SOURCES benchmark/library.cu FLAGS -O2)

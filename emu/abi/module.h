@@ -61,6 +61,7 @@ inline constexpr std::uint32_t restricted_in_call = 1U << 23;
 // Plain accesses that no flag can hand over to another launch or the host, or take over from one.
 inline constexpr std::uint32_t after_last_release = 1U << 24;
 inline constexpr std::uint32_t before_first_acquire = 1U << 25;
+inline constexpr std::uint32_t cluster_scope = 1U << 26;  // Widens `block_scope`, which is set too.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 
@@ -135,6 +136,9 @@ inline constexpr std::uint64_t reads_anywhere = 1U << 17;  // Not only through K
 inline constexpr std::uint64_t all = (1U << 18) - 1;       // That unknown code must be taken to have.
 inline constexpr std::uint64_t uses_heap = 1U << 19;
 inline constexpr std::uint64_t prints = 1U << 18;
+inline constexpr std::uint64_t clusters = 1U << 20;  // Can reach or wait for the other blocks of its cluster.
+inline constexpr std::uint64_t asynchronous = 1U << 21;       // Has bulk copies or wgmma.
+inline constexpr std::uint64_t starts_dependents = 1U << 22;  // Has griddepcontrol.launch_dependents.
 }  // namespace trait
 
 struct Parameter {
@@ -168,6 +172,8 @@ struct Kernel {
   const SharedVariable* dynamic_shared;  // Names the `extern __shared__` array, if there is one.
   std::uint64_t local_bytes;
   std::uint64_t max_threads;  // From __launch_bounds__, or 0.
+  // From __cluster_dims__: its three extents, which are 0 if it names none, and then 1. Else all zero.
+  std::uint16_t cluster[4];
   std::uint64_t traits;
   // Code for a warp at a time, or null. See abi/warp.h.
   void (*warp_entry)(Warp* warp, const std::byte* parameters);

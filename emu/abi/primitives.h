@@ -91,10 +91,15 @@ enum class Special : int {
   // The generic address of shared-space address 0. Local, global and constant addresses are generic already.
   shared_window,
   // In a cooperative launch, the address of 64 zeroed bytes of global memory for the grid barrier; else 0.
-  grid_workspace
+  grid_workspace,
+  cluster_dim_x,
+  cluster_dim_y,
+  cluster_dim_z,
+  has_explicit_cluster
 };
 
-enum class Space : int { global, shared, constant, local };
+// `cluster` is the shared memory of another block.
+enum class Space : int { global, shared, constant, local, cluster };
 
 // What a kernel can ask of the CUDA runtime. The arguments are those of the CUDA function, unless listed.
 enum class RuntimeCall : int {

@@ -65,8 +65,10 @@ struct Block {
   std::uint64_t expanded_line;
   bool global_atomics_are_quick;
   bool concurrent;  // Other workers run this launch too.
+  bool has_peers;   // In a cluster.
 
   std::byte* shared;
+  std::byte* shared_window;  // Where the shared space starts: at `shared` of the first block of its cluster.
   std::byte* dynamic_shared;
   std::byte* common_shared;
   std::uint64_t dynamic_shared_bytes;

@@ -20,6 +20,7 @@
 #include "compiler/frontend/retarget.h"
 #include "compiler/instrument/absent_lanes.h"
 #include "compiler/instrument/accesses.h"
+#include "compiler/instrument/accumulators.h"
 #include "compiler/instrument/convergence.h"
 #include "compiler/instrument/primitives.h"
 #include "compiler/instrument/profile_points.h"
@@ -174,6 +175,7 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
     if (!is_kernel) largest_callee_frame = std::max(largest_callee_frame, local_bytes_of(*function));
 
     settle_values(*function, settings);
+    if (settings.checked) watch_accumulators(*function);
     units.emplace_back(*function, is_kernel, settings, code.sites, sources);
   }
   include_callees(units, settings);

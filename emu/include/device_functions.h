@@ -9,6 +9,7 @@
 
 #include "device_launch_parameters.h"
 #include "warpsan/atomics.h"
+#include "warpsan/clusters.h"
 #include "warpsan/dpx.h"
 #include "warpsan/intrinsics.h"
 #include "warpsan/ordered_atomics.h"

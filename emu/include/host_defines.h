@@ -20,7 +20,7 @@
 /* Clang ignores its own `managed` attribute in CUDA; an annotation reaches the IR. */
 #define __managed__ __attribute__((device, annotate("warpsan.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __cluster_dims__(...) __attribute__((unavailable("warpsan does not model thread block clusters")))
+#define __cluster_dims__(...) __attribute__((annotate("warpsan.cluster", ##__VA_ARGS__)))
 
 /* nvcc swaps a device lambda for a stand-in on the host, and libraries ask whether it did. Clang never does.
  */

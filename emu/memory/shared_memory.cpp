@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "abi/cell.h"
 #include "abi/poison.h"
 #include "memory/pages.h"
 #include "memory/written_bits.h"
@@ -41,10 +42,13 @@ const abi::SharedVariable* SharedLayout::nearest(std::size_t offset) const {
   return &*(after == variables.begin() ? after : after - 1);
 }
 
-void SharedMemory::open(const SharedLayout& layout, abi::Block& block) {
+void SharedMemory::open(const SharedLayout& layout, abi::Block& block, std::byte* place) {
   layout_ = &layout;
-  storage_.resize(layout.size + window_alignment);
-  data_ = storage_.data() + (-reinterpret_cast<std::uintptr_t>(storage_.data()) & (window_alignment - 1));
+  if (place == nullptr) storage_.resize(layout.size + window_alignment);
+  data_ =
+      place != nullptr
+          ? place
+          : storage_.data() + (-reinterpret_cast<std::uintptr_t>(storage_.data()) & (window_alignment - 1));
   std::memset(data_, abi::poison, layout.size);
   cells_.assign(layout.size / 4, 0);
   second_cells_.resize(cells_.size());
@@ -52,7 +56,7 @@ void SharedMemory::open(const SharedLayout& layout, abi::Block& block) {
   written_bytes_.assign(layout.size / abi::shared_gap + 1, 0);
   regions_.clear();
 
-  block.shared = data_;
+  block.shared = block.shared_window = data_;
   block.dynamic_shared = data_ + layout.dynamic_offset;
   block.dynamic_shared_bytes = layout.dynamic_bytes;
   block.common_shared = data_ + layout.common_offset;
@@ -60,6 +64,23 @@ void SharedMemory::open(const SharedLayout& layout, abi::Block& block) {
   block.second_shared_cells = second_cells_.data();
   block.shared_marks = written_bits_.data();
   block.written_shared_bytes = written_bytes_.data();
+}
+
+abi::Region SharedMemory::treat_as_global(abi::Block& block) {
+  refusing_cells_.resize(cells_.size(), abi::make_cell(0, 0, 0, abi::CellState::locked));
+  block.shared_cells = refusing_cells_.data();
+  return {reinterpret_cast<std::uintptr_t>(data_),
+          layout_->size,
+          cells_.data(),
+          second_cells_.data(),
+          nullptr,
+          true,
+          false};
+}
+
+void SharedMemory::mark_unwritten(std::size_t offset) {
+  data_[offset] = std::byte{abi::poison};
+  written_bits_[offset / 8] &= ~(1U << offset % 8);
 }
 
 const abi::Region* SharedMemory::region_at(const void* address) {

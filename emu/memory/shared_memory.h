@@ -31,7 +31,11 @@ struct SharedLayout {
 class SharedMemory {
  public:
   // Makes this the fresh, poisoned window of `block`. `layout` must outlive the block.
-  void open(const SharedLayout& layout, abi::Block& block);
+  // A block of a cluster gives the `place` for it.
+  void open(const SharedLayout& layout, abi::Block& block, std::byte* place = nullptr);
+  // Has the quick checks of `block` refuse every access, so that its cells can be used like those of global
+  // memory.
+  [[nodiscard]] abi::Region treat_as_global(abi::Block& block);
 
   [[nodiscard]] std::size_t offset_of(const void* address) const {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(data_);
@@ -41,6 +45,7 @@ class SharedMemory {
   [[nodiscard]] const abi::Region* region_at(const void* address);
 
   void mark_written(std::size_t offset, std::size_t bytes);
+  void mark_unwritten(std::size_t offset);
   [[nodiscard]] bool is_initialized(std::size_t offset);
 
  private:
@@ -49,6 +54,7 @@ class SharedMemory {
   std::byte* data_ = nullptr;
   std::vector<std::uint64_t> cells_;
   std::vector<std::uint64_t> second_cells_;
+  std::vector<std::uint64_t> refusing_cells_;
   std::vector<std::uint8_t> written_bits_;
   std::vector<std::uint64_t> written_bytes_;
   std::vector<abi::Region> regions_;  // Filled when first needed.

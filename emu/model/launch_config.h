@@ -23,6 +23,11 @@ struct Dim3 {
     return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
             static_cast<std::uint32_t>(index / x / y)};
   }
+  [[nodiscard]] constexpr std::uint64_t index_of(Dim3 place) const {
+    return (std::uint64_t{place.z} * y + place.y) * x + place.x;
+  }
+
+  bool operator==(const Dim3&) const = default;
 };
 
 struct LaunchConfig {
@@ -41,6 +46,9 @@ struct LaunchConfig {
   std::shared_ptr<const PoolAnnotations> pool_annotations{};  // Null if the program has made none.
   // A launch from device code has the serial of the host's launch that led to it, and a number from 1.
   std::uint64_t child_number = 0;
+  Dim3 cluster{};  // In blocks.
+  bool has_explicit_cluster = false;
+  bool is_dependent = false;  // It may start before the launch in front of it has ended.
 };
 
 // A run of bytes of global memory that one site accessed.

@@ -88,6 +88,10 @@ inline constexpr std::uint32_t word_transfer = 1U << 31;
 // Likewise: the access is that of a kernel which has a fence of at least this scope.
 inline constexpr std::uint32_t beside_device_fence = 1U << 30;
 inline constexpr std::uint32_t beside_system_fence = 1U << 29;
+// Likewise: that of a kernel which lets the next one start early, or that of such a next one before it has
+// waited.
+inline constexpr std::uint32_t beside_trigger = 1U << 28;
+inline constexpr std::uint32_t before_dependency = 1U << 27;
 
 // Hears what each operation and the host touched, in the order in which that really happened.
 class StreamObserver {

@@ -7,6 +7,7 @@ namespace warpsan::ptx {
 std::optional<Type> find_type(std::string_view name) {
   static const std::map<std::string_view, Type> types = {
       {"pred", pred},
+      {"b1", untyped(1)},
       {"b8", untyped(8)},
       {"b16", untyped(16)},
       {"b32", untyped(32)},

@@ -21,12 +21,14 @@ std::vector<std::size_t> Graph::order() const {
 
 void Graph::submit(Position& position, const StreamName& name) const {
   for (const auto& prepare : preparations) prepare(position);
+  position.last_launch.reset();
   std::vector<Position> ends(nodes.size(), position);
   for (const std::size_t node : order()) {
     Position& end = ends[node];
     for (const std::size_t before : nodes[node].after) {
       end.clock.join(ends[before].clock);
       end.timeline = ends[before].timeline;
+      if (nodes[node].after.size() == 1) end.last_launch = ends[before].last_launch;
     }
     if (nodes[node].submit && nodes[node].is_enabled) nodes[node].submit(nodes[node].bodies, end, name);
     position.clock.join(end.clock);

@@ -77,7 +77,11 @@ Scheduler::~Scheduler() {
 void Scheduler::submit(Work work, Position& position) {
   report_host_accesses();
   position.clock.join(host_);
-  position.timeline = timeline_for(position);
+  std::optional<StreamClock> early;
+  if (const auto& front = position.last_launch;
+      work.is_dependent && front && !host_.covers(*front) && position.clock[front->timeline] == front->tick)
+    early = position.clock.before(*front);
+  position.timeline = timeline_for(early ? Position{*early} : position);
   const StreamEpoch epoch{position.timeline, issued_[position.timeline] + 1};
 
   ++submitted_;
@@ -87,7 +91,12 @@ void Scheduler::submit(Work work, Position& position) {
   const bool is_instant = work.urgency == Urgency::instant;
   const std::uint64_t serial = work.actor.type == Actor::Type::launch ? choices_.launches++ : 0;
   if (work.actor.type != Actor::Type::message) in_streams_.join(epoch);
-  timelines_[epoch.timeline].push_back({std::move(work), position.clock, epoch, serial});
+  position.last_launch = work.actor.type == Actor::Type::launch ? std::optional(epoch) : std::nullopt;
+  timelines_[epoch.timeline].push_back({.work = std::move(work),
+                                        .after = position.clock,
+                                        .epoch = epoch,
+                                        .launch_serial = serial,
+                                        .early = std::move(early)});
   position.clock.join(epoch);
   issued_.join(epoch);
   advance_host();
@@ -275,6 +284,14 @@ Progress Scheduler::step(Operation& operation, bool give_up) {
   if (observer_ && !step.touches.empty()) {
     if (may_matter_to_other_thread(operation))
       waits_of_threads_.add({operation.work.actor, operation.epoch, step.touches});
+    const auto early = std::ranges::stable_partition(step.touches, [&](const Touch& touch) {
+      return !operation.early || (touch.flags & before_dependency) == 0;
+    });
+    if (!early.empty())
+      observer_->touched(operation.work.actor, operation.epoch, *operation.early,
+                         {early.begin(), early.end()});
+    step.touches.erase(early.begin(), early.end());
+    for (Touch& touch : step.touches) touch.flags &= ~before_dependency;
     observer_->touched(operation.work.actor, operation.epoch, operation.after, std::move(step.touches));
   }
   advances_ += progress != Progress::stalled;
@@ -320,10 +337,10 @@ void Scheduler::run_instant_work() {
 bool Scheduler::may_overlap(const Operation& operation) const {
   const auto holds_unordered_work = [&](const std::deque<Operation>& timeline) {
     return !timeline.empty() && &timeline.front() != &operation &&
-           !timeline.front().after.covers(operation.epoch);
+           !timeline.front().surely_after().covers(operation.epoch);
   };
   return !promised_.covers(operation.epoch) || std::ranges::any_of(timelines_, holds_unordered_work) ||
-         observer_->remembers(operation.after, 0, UINTPTR_MAX);
+         observer_->remembers(operation.surely_after(), 0, UINTPTR_MAX);
 }
 
 // There is memory that the host can touch, and the thread that waits is not the one that queued the
@@ -361,7 +378,7 @@ void Scheduler::acquire(const StreamClock& clock) {
   waits_of_threads_.note_wait(clock);
   StreamClock settled = host_;
   for (const auto& timeline : timelines_) {
-    if (!timeline.empty()) settled.meet(timeline.front().after);
+    if (!timeline.empty()) settled.meet(timeline.front().surely_after());
   }
   observer_->settled(settled);
 }

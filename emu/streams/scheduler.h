@@ -35,6 +35,7 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -50,6 +51,8 @@ namespace warpsan {
 struct Position {
   StreamClock clock{};
   std::size_t timeline = host_timeline;  // Of the last operation. The next one stays there if it can.
+  std::optional<StreamEpoch>
+      last_launch{};  // The last operation, if it is a launch and nothing else has been waited for since.
 };
 
 class Scheduler {
@@ -118,6 +121,9 @@ class Scheduler {
     bool started = false;
     bool keeps_footprint = false;
     std::thread::id queued_by = std::this_thread::get_id();
+    std::optional<StreamClock> early{};  // What a dependent launch follows before it has waited.
+
+    [[nodiscard]] const StreamClock& surely_after() const { return early ? *early : after; }
   };
   class Turn;
   enum class HostFunctions : bool { leave, run };

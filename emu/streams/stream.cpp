@@ -14,6 +14,7 @@ Position Stream::end() const {
 void Stream::follow(const Position& position) {
   position_.clock.join(position.clock);
   position_.timeline = position.timeline;
+  position_.last_launch = position.last_launch;
   if (name_.type == StreamName::Type::legacy) device_.legacy.join(position_.clock);
   if (is_blocking()) device_.blocking.join(position_.clock);
   device_.all.join(position_.clock);
@@ -22,6 +23,7 @@ void Stream::follow(const Position& position) {
 void Stream::follow(const StreamClock& clock) {
   Position position = end();
   position.clock.join(clock);
+  position.last_launch.reset();
   follow(position);
 }
 

@@ -42,6 +42,8 @@ struct Work {
   Urgency urgency = Urgency::normal;
   bool may_wait = false;  // For the host, or for other work.
   std::function<Progress(Step&)> step{};
+  bool is_dependent =
+      false;  // Its accesses that are `before_dependency` do not follow the launch just before it.
 };
 
 }  // namespace warpsan

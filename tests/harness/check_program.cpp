@@ -79,13 +79,13 @@ class Check {
   }
 
   [[nodiscard]] bool is_marked(const Location& at) const {
-    return fs::path(at.file).filename() == source_ &&
-           (want_.marked_lines.empty() || want_.marked_lines.contains(at.line));
+    return fs::path(at.file).filename() == source_ && want_.marked_lines.contains(at.line);
   }
 
   // A race must have both of its accesses right; any other finding, one of its locations.
   [[nodiscard]] bool is_placed(const Finding& finding) const {
     const auto& at = finding.locations;
+    if (want_.marked_lines.empty()) return !at.empty();
     if (finding.kind == Kind::data_race || finding.kind == Kind::same_value_race ||
         finding.kind == Kind::volatile_race)
       return at.size() >= 2 && is_marked(at[0]) && is_marked(at[1]);

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "abi/async.h"
+
 namespace warpsan::check {
 namespace {
 
@@ -138,7 +140,12 @@ std::string LaunchReport::global_name(const Allocation& allocation, std::uintptr
 }
 
 std::string LaunchReport::memory_name(std::uintptr_t address, const std::byte* window, SiteId id) const {
-  if (const std::size_t offset = address - reinterpret_cast<std::uintptr_t>(window); offset < shared_.size) {
+  // The windows of a cluster's blocks lie at a fixed distance from one another.
+  const std::size_t distance = std::size_t{1} << abi::cluster_rank_shift,
+                    reach = (launch_.cluster.volume() - 1) * distance;
+  const std::size_t from_first = address - reinterpret_cast<std::uintptr_t>(window) + reach;
+  if (const std::size_t offset = from_first % distance;
+      from_first < 2 * reach + shared_.size && offset < shared_.size) {
     const abi::SharedVariable& variable = *shared_.nearest(offset);
     return shared_name(variable, static_cast<std::int64_t>(offset - variable.offset));
   }

@@ -70,7 +70,8 @@ class RaceDescription {
     return same_block() && warp_of(earlier_.thread) == warp_of(later_.thread);
   }
   [[nodiscard]] const char* fence() const {
-    return report_.arena().find(race_.address) == nullptr ? "__threadfence_block()" : "__threadfence()";
+    return same_block() && report_.arena().find(race_.address) == nullptr ? "__threadfence_block()"
+                                                                          : "__threadfence()";
   }
 
   void locate(const Record& record) {
@@ -117,11 +118,12 @@ class RaceDescription {
       return explain(fmt::format("accesses of {} and {} bytes are not atomic towards each other", later_.size,
                                  earlier_.size));
     if (race_.kind == Kind::volatile_race) return false;
-    const bool mine = later_.has(access::block_scope);
-    return explain(
-        fmt::format("{} has block scope, but the other thread is in {}", name_at(mine ? later_ : earlier_),
-                    report_.block_name((mine ? earlier_ : later_).block)),
-        "give it device scope");
+    const bool mine = !later_.has_in_scope(earlier_);
+    const Record& narrow = mine ? later_ : earlier_;
+    return explain(fmt::format("{} has {} scope, but the other thread is in {}", name_at(narrow),
+                               narrow.scope() == Scope::cluster ? "cluster" : "block",
+                               report_.block_name((mine ? earlier_ : later_).block)),
+                   "give it device scope");
   }
 
   // The later thread has seen a flag, a lock or a counter that the earlier one wrote.
@@ -198,6 +200,10 @@ class RaceDescription {
     } else if (same_block() && !one_line) {
       fix = where_a_barrier_belongs();
       note_gap(Diagnosis::Gap::between_accesses, "__syncthreads()");
+    } else if (!same_block() && report_.arena().find(race_.address) == nullptr && !one_atomic) {
+      why +=
+          "; between the blocks of a cluster that takes cluster.sync(), or an mbarrier with cluster scope on "
+          "both sides";
     } else if (one_atomic) {
       why += ", and only one of the accesses is atomic";
     } else if (one_line && (earlier_.writes() != later_.writes() || !same_block()) &&

@@ -173,6 +173,13 @@ void explain_access_beside_flag(Finding& finding, const Touch& access, bool is_t
                              : "keep this order: use the data, fence, write the flag";
 }
 
+void explain_missing_dependency_wait(Finding& finding, const Touch& access) {
+  finding.why =
+      "a launch with programmatic stream serialisation may start while the one before it runs, and only its "
+      "wait orders the two";
+  finding.fix = "call cudaGridDependencySynchronize() before the access" + place("at", access.where);
+}
+
 void explain_narrow_scope(Finding& finding, const Touch& atomic) {
   finding.why = fmt::format("the atomic{} has device scope, which leaves out the host and other devices",
                             place("at", atomic.where));

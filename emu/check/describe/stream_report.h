@@ -32,6 +32,7 @@ struct UnfencedFlag {
 // These replace the `why` and `fix` of a stream race.
 void explain_unfenced_flag(Finding& finding, const UnfencedFlag& flag);
 void explain_access_beside_flag(Finding& finding, const Touch& access, bool is_too_early);
+void explain_missing_dependency_wait(Finding& finding, const Touch& access);
 void explain_narrow_scope(Finding& finding, const Touch& atomic);
 
 }  // namespace warpsan

@@ -132,9 +132,15 @@ std::vector<ThreadStatus> spinners_first(const Standstill& standstill) {
   return threads;
 }
 
-void locate_all(const LaunchReport& report, Finding& finding, const std::vector<ThreadStatus>& threads) {
-  for (const ThreadStatus& status : threads)
-    finding.at(report.where(status.site), role_of(status.activity), describe(report, status));
+void locate_all(const LaunchReport& report, Finding& finding, const std::vector<ThreadStatus>& threads,
+                const DescribeWait& describe_wait = {}) {
+  for (const ThreadStatus& status : threads) {
+    const std::string wait = describe_wait ? describe_wait(status) : "";
+    finding.at(report.where(status.site), role_of(status.activity),
+               wait.empty() ? describe(report, status)
+                            : fmt::format("{} of {} {}", report.thread_name(status.thread),
+                                          report.block_name(status.block), wait));
+  }
   finding.at(report.launch().site, "launch", "launched here");
 }
 
@@ -184,12 +190,12 @@ void report_absent_value(LaunchReport& report, const Actor& actor, SiteId shuffl
   });
 }
 
-void report_deadlock(LaunchReport& report, const Standstill& standstill) {
+void report_deadlock(LaunchReport& report, const Standstill& standstill, const DescribeWait& describe_wait) {
   const std::vector<ThreadStatus> threads = spinners_first(standstill);
   report.add(Kind::deadlock, actor_of(threads.front()), threads.back().site, [&](Finding& finding) {
     finding.message = fmt::format("nothing can make progress: {} of {} blocks wait",
                                   standstill.waiting_blocks, report.launch().grid.volume());
-    locate_all(report, finding, threads);
+    locate_all(report, finding, threads, describe_wait);
     if (report.journal != nullptr) finding.picture = draw_threads(report, standstill.blocks);
     finding.why = "every thread waits for something that no running thread will do";
     const auto converges = [](const ThreadStatus& status) { return status.activity == Activity::converging; };
@@ -200,7 +206,8 @@ void report_deadlock(LaunchReport& report, const Standstill& standstill) {
       finding.fix = "release the lock inside the loop that takes it, or let one lane of each warp take it";
       return;
     }
-    if (standstill.unstarted_blocks == 0) return;
+    if (standstill.unstarted_blocks == 0 || (describe_wait && !describe_wait(threads.front()).empty()))
+      return;
     finding.message += fmt::format(", and {} never started", standstill.unstarted_blocks);
     finding.why =
         fmt::format("the GPU holds {} blocks of this kernel at once, and starts another only when one ends",

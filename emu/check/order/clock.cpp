@@ -96,7 +96,35 @@ std::uint32_t Clock::at(std::uint64_t key, unsigned index) const {
 
 void Clock::join_different(const Clock& other) {
   Tree made;
-  root_ = empty() ? other.root_ : check::join(root_, other.root_, made);
+  root_ = root_ == nullptr ? other.root_ : check::join(root_, other.root_, made);
+}
+
+void Clock::join_parts(const Clock& other) {
+  if (parts_ == nullptr) return void(parts_ = other.parts_);
+  Parts joined = *parts_;
+  for (std::size_t n = 0; n < joined.size(); ++n) joined[n].join((*other.parts_)[n]);
+  if (std::ranges::equal(joined, *other.parts_, &Clock::is_same))
+    parts_ = other.parts_;
+  else if (!std::ranges::equal(joined, *parts_, &Clock::is_same))
+    parts_ = std::make_shared<Parts>(std::move(joined));
+}
+
+const Clock& Clock::part(Part which) const {
+  static constinit const Clock none;
+  return parts_ != nullptr ? (*parts_)[static_cast<std::size_t>(which)] : none;
+}
+
+void Clock::add_to(Part which, const Clock& other) {
+  if (other.root_ == nullptr) return;
+  auto parts = parts_ != nullptr ? std::make_shared<Parts>(*parts_) : std::make_shared<Parts>();
+  (*parts)[static_cast<std::size_t>(which)].join_different(other);
+  parts_ = std::move(parts);
+}
+
+Clock Clock::only_parts() const {
+  Clock rest;
+  rest.parts_ = parts_;
+  return rest;
 }
 
 }  // namespace warpsan::check

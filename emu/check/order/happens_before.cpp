@@ -16,12 +16,19 @@ std::uint64_t block_key(BlockId block) { return warp_key(block, abi::max_block_w
 bool acquires(Order order) { return order != Order::relaxed && order != Order::release; }
 bool releases(Order order) { return order != Order::relaxed && order != Order::acquire; }
 
-void acquire(Clock& ordered, const Released& released, bool block_scope) {
+void acquire(Clock& ordered, const Released& released, Scope scope) {
   ordered.join(released.block);
-  if (!block_scope) ordered.join(released.device);
+  if (scope >= Scope::cluster) ordered.join(released.cluster);
+  if (scope >= Scope::device) ordered.join(released.device);
 }
 
 }  // namespace
+
+Clock Completion::clock() const {
+  Clock known;
+  known.add_to(Part::completions, {key, {count}});
+  return known;
+}
 
 bool covers(const Clock& clock, const Record& record) {
   if (clock.empty() || record.has(abi::access::is_async)) return false;
@@ -66,6 +73,7 @@ void HappensBefore::finish() {
   common_ = {};
   barrier_past_ = {};
   arrivals_.clear();
+  recent_joins_ = {};
 }
 
 const HappensBefore::ThreadState* HappensBefore::find_state(ThreadId thread) const {
@@ -201,31 +209,33 @@ const Clock& HappensBefore::barrier_past() {
   return barrier_past_;
 }
 
-Released HappensBefore::past_of(ThreadId thread, bool block_scope) {
+Released HappensBefore::past_of(ThreadId thread, Scope scope) {
   Clock::Ticks ticks{};
   ticks[lane_of(thread)] = tick_of(thread);
   Clock past(warp_key(id_, warp_of(thread)), ticks);
   past.join(state_of(thread).knowledge.ordered);
   past.join(barrier_past());
   past.join(common_.ordered);
-  return {past, block_scope ? Clock() : past};
+  return {past, scope >= Scope::device ? past : Clock(),
+          scope >= Scope::cluster && block_->has_peers ? past : Clock()};
 }
 
 void HappensBefore::on_fence(ThreadId thread, Order order, Scope scope, SiteId site) {
   if (ticks_order_warps()) return;  // Then no strong read can see it.
   ThreadState& state = state_of(thread);
   const bool block_scope = scope < Scope::device;
-  if (acquires(order)) acquire(state.knowledge.ordered, state.seen, block_scope);
+  if (acquires(order)) acquire(state.knowledge.ordered, state.seen, scope);
   if (order == Order::seq_cst) {
-    acquire(state.knowledge.ordered, state.knowledge.seen, block_scope);
-    acquire(state.knowledge.ordered, common_.seen, block_scope);
+    acquire(state.knowledge.ordered, state.knowledge.seen, scope);
+    acquire(state.knowledge.ordered, common_.seen, scope);
   }
   state.last_fence = {site, tick_of(thread), block_scope};
   if (!releases(order)) return;
 
   // A thread's past only grows, so the new one replaces the old.
-  const Released past = past_of(thread, block_scope);
+  const Released past = past_of(thread, scope);
   state.fenced.block = past.block;
+  if (scope >= Scope::cluster) state.fenced.cluster = past.cluster;
   if (!block_scope) state.fenced.device = past.device;
   if (order == Order::seq_cst) state.knowledge.fenced.join(past);
   advance(thread);
@@ -244,11 +254,11 @@ void HappensBefore::observe(const Handover& handover, std::uintptr_t address, co
     state.seen.join(released);
     state.knowledge.seen.join(released);
     state.seen_at[address].join(released);
-    if (!read.has(abi::access::compares)) acquire(state.knowledge.lenient, released, false);
+    if (!read.has(abi::access::compares)) acquire(state.knowledge.lenient, released, Scope::device);
   }
   if (!read.has(abi::access::acquires)) return;
   if (const auto seen = state.seen_at.find(address); seen != state.seen_at.end())
-    acquire(state.knowledge.ordered, seen->second, read.has(abi::access::block_scope));
+    acquire(state.knowledge.ordered, seen->second, read.scope());
 }
 
 void HappensBefore::follow(ThreadId thread, const Record& write) {
@@ -258,7 +268,7 @@ void HappensBefore::follow(ThreadId thread, const Record& write) {
 Released HappensBefore::publish(const Record& write, std::uintptr_t address) {
   Released released = common_.fenced;
   if (write.has(abi::access::releases)) {
-    const Released past = past_of(write.thread, write.has(abi::access::block_scope));
+    const Released past = past_of(write.thread, write.scope());
     state_of(write.thread).released_at[address].join(past);
   }
   if (const ThreadState* state = find_state(write.thread)) {
@@ -270,6 +280,62 @@ Released HappensBefore::publish(const Record& write, std::uintptr_t address) {
   return released;
 }
 
+bool HappensBefore::knows(Part part, const Record& record, ThreadId thread) const {
+  const ThreadState* state = find_state(thread);
+  return covers(common_.ordered.part(part), record) ||
+         (state != nullptr && covers(state->knowledge.ordered.part(part), record));
+}
+
+bool HappensBefore::knows(const Completion& completion, ThreadId thread) const {
+  const ThreadState* state = find_state(thread);
+  return completion.is_in(common_.ordered) ||
+         (state != nullptr && completion.is_in(state->knowledge.ordered));
+}
+
+void HappensBefore::add_past_to(Part part, ThreadId thread, std::optional<Part> source) {
+  const Clock past = past_of(thread, Scope::block).block;
+  state_of(thread).knowledge.ordered.add_to(part, source ? past.part(*source) : past);
+  advance(thread);
+}
+
+Released HappensBefore::arrive(ThreadId thread, Order order, Scope scope, bool at_mbarrier) {
+  const Released past = past_of(thread, scope);
+  Clock parts = past.block.only_parts();
+  parts.add_to(Part::executed, past.block);
+  if (at_mbarrier) parts.add_to(Part::arrived, past.block);
+  Released released = releases(order) ? past : state_of(thread).fenced;
+  released.block.join(parts);
+  advance(thread);
+  return released;
+}
+
+void HappensBefore::learn(ThreadId thread, const Clock& clock) {
+  Clock& own = state_of(thread).knowledge.ordered;
+  for (const Join& join : recent_joins_)
+    if (join.own.is_same(own) && join.learnt.is_same(clock)) return void(own = join.result);
+  Join& join = recent_joins_[joins_++ % recent_joins_.size()] = {own, clock, own};
+  join.result.join(clock);
+  own = join.result;
+}
+
+void HappensBefore::learn_in_all_threads(const Clock& clock) {
+  state_of(ThreadId{});
+  common_.ordered.join(clock);
+}
+
+Clock HappensBefore::knowledge() const {
+  Clock all = common_.ordered;
+  for (const abi::Thread& thread : threads_)
+    if (const ThreadState* state = find_state(id_of(thread))) all.join(state->knowledge.ordered);
+  return all;
+}
+
+Clock HappensBefore::knowledge_of(ThreadId thread) const {
+  Clock known = common_.ordered;
+  if (const ThreadState* state = find_state(thread)) known.join(state->knowledge.ordered);
+  return known;
+}
+
 FenceNote HappensBefore::last_fence(ThreadId thread) const {
   const ThreadState* state = find_state(thread);
   return state != nullptr ? state->last_fence : FenceNote{};
@@ -277,7 +343,7 @@ FenceNote HappensBefore::last_fence(ThreadId thread) const {
 
 bool HappensBefore::seen_but_not_acquired(const Record& record, ThreadId thread) const {
   const auto holds = [&](const Released& seen) {
-    return covers(seen.block, record) || covers(seen.device, record);
+    return covers(seen.block, record) || covers(seen.device, record) || covers(seen.cluster, record);
   };
   const ThreadState* state = find_state(thread);
   return holds(common_.seen) || (state != nullptr && (holds(state->seen) || holds(state->knowledge.seen)));

@@ -33,15 +33,17 @@
 
 namespace warpsan::check {
 
-// Pasts that have been released: `block` to threads of the releaser's block, `device` to all.
+// Pasts that have been released: to threads of the releaser's block, of its cluster, and to all.
 struct Released {
   Clock block;
   Clock device;
+  Clock cluster{};
 
-  [[nodiscard]] bool empty() const { return block.empty() && device.empty(); }
+  [[nodiscard]] bool empty() const { return block.empty() && device.empty() && cluster.empty(); }
   void join(const Released& other) {
     block.join(other.block);
     device.join(other.device);
+    cluster.join(other.cluster);
   }
 };
 
@@ -56,6 +58,18 @@ struct Handover {
   Record write;
   FenceNote writer_fence;
   Record read;
+};
+
+// An event that threads learn of without an access: the `count`th of whatever `key` stands for.
+struct Completion {
+  std::uint64_t key = 0;
+  std::uint32_t count = 0;  // 0 if it has not happened yet.
+
+  // A clock that knows of it.
+  [[nodiscard]] Clock clock() const;
+  [[nodiscard]] bool is_in(const Clock& clock) const {
+    return count != 0 && count <= clock.part(Part::completions).at(key, 0);
+  }
 };
 
 // Whether `clock` holds the access.
@@ -105,6 +119,21 @@ class HappensBefore {
   Released publish(const Record& write, std::uintptr_t address);
   void advance(ThreadId thread);
 
+  // For mbarriers, clusters and asynchronous work. See Part.
+  [[nodiscard]] bool knows(Part part, const Record& record, ThreadId thread) const;
+  [[nodiscard]] bool knows(const Completion& completion, ThreadId thread) const;
+  // Puts the thread's past, or else one part of what it knows, into `part`.
+  void add_past_to(Part part, ThreadId thread, std::optional<Part> source = {});
+  // What an arrival at such a barrier passes on. Even a relaxed one tells what is complete and fenced.
+  Released arrive(ThreadId thread, Order order, Scope scope, bool at_mbarrier);
+  void learn(ThreadId thread, const Clock& clock);
+  // For a fence to acquire.
+  void see(ThreadId thread, const Released& released) { state_of(thread).seen.join(released); }
+  void learn_in_all_threads(const Clock& clock);
+  // All that any of its threads is ordered after, or that this one is.
+  [[nodiscard]] Clock knowledge() const;
+  [[nodiscard]] Clock knowledge_of(ThreadId thread) const;
+
   // Evidence for reports.
   [[nodiscard]] const std::byte* shared_memory() const { return block_->shared; }
   // The barrier that began the current interval, or 0.
@@ -149,7 +178,7 @@ class HappensBefore {
   Clock end_ticks(unsigned warp, LaneMask lanes);
   void gather(unsigned warp, LaneMask lanes, Knowledge& into);
   void spread(unsigned warp, LaneMask lanes, const Knowledge& knowledge);
-  Released past_of(ThreadId thread, bool block_scope);
+  Released past_of(ThreadId thread, Scope scope);
   const Clock& barrier_past();
 
   BlockId id_{};
@@ -167,6 +196,13 @@ class HappensBefore {
   Knowledge common_;
   Clock barrier_past_;  // All settled accesses as a clock, made when first needed.
   std::map<unsigned, Knowledge> arrivals_;
+
+  // Threads that wait for the same things hold the same clock, so most joins repeat a recent one.
+  struct Join {
+    Clock own, learnt, result;
+  };
+  std::array<Join, 4> recent_joins_;
+  unsigned joins_ = 0;
 };
 
 }  // namespace warpsan::check

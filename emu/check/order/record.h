@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "abi/module.h"
+#include "abi/primitives.h"
 #include "model/events.h"
 #include "model/finding.h"
 
@@ -25,6 +26,7 @@ struct Record {
   std::uint32_t flags = 0;  // From abi::access.
   ThreadId thread{};
   std::uint8_t size = 0;  // Of a strong access.
+  std::uint32_t cluster = 0;
 
   [[nodiscard]] bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }
   [[nodiscard]] bool writes() const { return has(abi::access::writes); }
@@ -33,19 +35,28 @@ struct Record {
     return block == other.block && thread == other.thread;
   }
 
+  [[nodiscard]] Scope scope() const {
+    return has(abi::access::cluster_scope) ? Scope::cluster
+           : has(abi::access::block_scope) ? Scope::block
+                                           : Scope::device;
+  }
+  [[nodiscard]] bool has_in_scope(const Record& other) const {
+    return !has(abi::access::block_scope) || block == other.block ||
+           (has(abi::access::cluster_scope) && cluster == other.cluster);
+  }
+
   // Whether both conflict with the same accesses, if they are made in the same block.
   [[nodiscard]] bool same_class(const Record& other) const {
     using namespace abi::access;
     constexpr std::uint32_t relevant =
-        abi::access::writes | is_atomic | is_volatile | polls | block_scope | is_async;
+        abi::access::writes | is_atomic | is_volatile | polls | block_scope | cluster_scope | is_async;
     return ((flags ^ other.flags) & relevant) == 0 && size == other.size;
   }
 };
 
 // The two must overlap. Strong accesses are aligned, so those of one size then have one address.
 inline bool morally_strong(const Record& a, const Record& b) {
-  return a.strong() && b.strong() && a.size == b.size &&
-         (a.block == b.block || !(a.has(abi::access::block_scope) || b.has(abi::access::block_scope)));
+  return a.strong() && b.strong() && a.size == b.size && a.has_in_scope(b) && b.has_in_scope(a);
 }
 
 // What it is if these overlapping accesses are not ordered: a data race, a volatile race, or nothing.

@@ -108,9 +108,11 @@ void RecordList::clear() {
   checked_.count = 0;
 }
 
-Released Sequence::released_to(BlockId block) const {
-  const auto own = blocks.find(block);
-  return {own != blocks.end() ? own->second : Clock(), device};
+Released Sequence::released_to(const Record& read) const {
+  const auto block = blocks.find(read.block);
+  const auto cluster = clusters.find(read.cluster);
+  return {block != blocks.end() ? block->second : Clock(), device,
+          cluster != clusters.end() ? cluster->second : Clock()};
 }
 
 std::size_t History::size() const {

@@ -75,9 +75,10 @@ struct Sequence {
   FenceNote writer_fence;
   Clock device;
   std::map<BlockId, Clock> blocks;
+  std::map<std::uint32_t, Clock> clusters;
 
   [[nodiscard]] bool carries_releases() const { return !blocks.empty(); }
-  [[nodiscard]] Released released_to(BlockId block) const;
+  [[nodiscard]] Released released_to(const Record& read) const;
 };
 
 class History {

@@ -65,8 +65,8 @@ class RaceDetector::Update {
         order_(access.order),
         orderings_(shared ? detector.shared_orderings_ : detector.global_orderings_),
         shared_(shared),
-        record_(record_of(order_.id(), order_.tick_of(id_of(access.thread)), id_of(access.thread),
-                          access.site)) {}
+        record_(detector.record_of(order_.id(), order_.tick_of(id_of(access.thread)), id_of(access.thread),
+                                   access.site)) {}
 
   // `first` and `second` are the cells of the word at `word`, of which bytes [from, to) are accessed.
   void apply_to_word(Cell& first, Cell& second, std::uintptr_t word, unsigned from, unsigned to) {
@@ -94,12 +94,6 @@ class RaceDetector::Update {
   }
 
  private:
-  [[nodiscard]] Record record_of(BlockId block, std::uint32_t tick, ThreadId thread, SiteId id) const {
-    const abi::Site& site = detector_.sites_[id];
-    const auto size = static_cast<std::uint8_t>((site.flags & abi::access::strong) != 0 ? site.size : 0);
-    return {.block = block, .tick = tick, .site = id, .flags = site.flags, .thread = thread, .size = size};
-  }
-
   void split(Cell& first, Cell& second, std::uintptr_t word) {
     abi::ByteCells& bytes = access_.pool.take_byte_cells();
     const CellState state = abi::state_of(first);
@@ -219,7 +213,7 @@ class RaceDetector::Update {
     const Sequence& sequence = *history.sequence;
     if (sequence.latest.has(abi::access::reads) && sequence.latest.block != record_.block)
       order_.note_counter(record_.site);
-    const Released released = sequence.released_to(record_.block);
+    const Released released = sequence.released_to(record_);
     // Skip an atomic that is only a counter: it acquires nothing, and no report would mention it.
     if (!released.empty() || record_.has(abi::access::polls | abi::access::acquires))
       order_.observe({sequence.latest, sequence.writer_fence, record_}, access_.address, released);
@@ -303,6 +297,7 @@ class RaceDetector::Update {
     if (const Released released = order_.publish(write, access_.address); !released.empty()) {
       sequence.device.join(released.device);
       sequence.blocks[write.block].join(released.block);
+      if (!released.cluster.empty()) sequence.clusters[write.cluster].join(released.cluster);
     }
     return write;
   }
@@ -320,9 +315,9 @@ class RaceDetector::Update {
 
   [[nodiscard]] Record record_in(Cell cell) const {
     const std::uint32_t epoch = abi::epoch_of(cell);
-    return record_of(shared_ ? order_.id() : detector_.epochs_.block_of(epoch),
-                     shared_ ? epoch : detector_.epochs_.tick_of(epoch), ThreadId(abi::thread_of(cell)),
-                     SiteId{abi::site_of(cell)});
+    return detector_.record_of(shared_ ? order_.id() : detector_.epochs_.block_of(epoch),
+                               shared_ ? epoch : detector_.epochs_.tick_of(epoch),
+                               ThreadId(abi::thread_of(cell)), SiteId{abi::site_of(cell)});
   }
 
   void decode(Cell cell, std::uintptr_t address, History& history) const {
@@ -406,8 +401,8 @@ class RaceDetector::Update {
 };
 
 RaceDetector::RaceDetector(const SiteTable& sites, std::uint64_t traits, EpochRange epochs, bool concurrent,
-                           RaceSink& sink)
-    : sites_(sites), epochs_(epochs), concurrent_(concurrent), sink_(sink) {
+                           RaceSink& sink, Clusters clusters)
+    : sites_(sites), epochs_(epochs), concurrent_(concurrent), sink_(sink), clusters_(clusters) {
   const auto has = [&](std::uint64_t trait) { return (traits & trait) != 0; };
   shared_orderings_ = global_orderings_ = {.warps = has(abi::trait::syncs_warps),
                                            .threads = has(abi::trait::syncs_threads),
@@ -425,6 +420,7 @@ void RaceDetector::prepare(abi::Block& block, BlockId id) const {
   block.launch_epochs = epochs_.count;
   block.global_atomics_are_quick = !global_orderings_.observation;
   block.concurrent = concurrent_;
+  block.has_peers = clusters_.size() > 1;
   block.two_reads_suffice = !shared_orderings_.warps && !shared_orderings_.threads;
   block.two_atomics_suffice = !shared_orderings_.observation;
   block.two_lanes_suffice =
@@ -448,6 +444,56 @@ void RaceDetector::check_shared(const Access& access) const {
 
 void RaceDetector::check_global(const Access& access, const abi::Region& region) const {
   check(access, {region.cells, region.second_cells, region.begin / 4, false});
+}
+
+Record RaceDetector::record_of(BlockId block, std::uint32_t tick, ThreadId thread, SiteId id) const {
+  const abi::Site& site = sites_[id];
+  const auto size = static_cast<std::uint8_t>((site.flags & abi::access::strong) != 0 ? site.size : 0);
+  return {.block = block,
+          .tick = tick,
+          .site = id,
+          .flags = site.flags,
+          .thread = thread,
+          .size = size,
+          .cluster = static_cast<std::uint32_t>(clusters_.of(block))};
+}
+
+void RaceDetector::visit_cells(Cell first, Cell second, std::uintptr_t address, const Visit& visit) const {
+  if (abi::state_of(first) == CellState::listed) {
+    for (const RecordList& list : pointee<History>(second).lists())
+      for (const Record& record : list.records()) visit(record, address);
+    return;
+  }
+  for (const Cell cell : {first, abi::state_of(first) > CellState::write ? second : 0}) {
+    const std::uint32_t epoch = abi::epoch_of(cell);
+    if (cell != 0)
+      visit(record_of(epochs_.block_of(epoch), epochs_.tick_of(epoch), ThreadId(abi::thread_of(cell)),
+                      SiteId{abi::site_of(cell)}),
+            address);
+  }
+}
+
+void RaceDetector::visit_line(const abi::Region& region, std::uintptr_t line, std::uint64_t bytes,
+                              bool overwrites, const Visit& visit) const {
+  Cell previous = 0;
+  for (std::uintptr_t word = line; bytes != 0; word += 4, bytes >>= 4) {
+    if ((bytes & 15) == 0) continue;
+    const std::size_t index = word / 4 - region.begin / 4;
+    Cell& first = region.cells[index];
+    if (!epochs_.contains(abi::epoch_of(first))) continue;
+    if (abi::state_of(first) == CellState::split) {
+      auto& parts = pointee<abi::ByteCells>(region.second_cells[index]);
+      for_each_lane(bytes & 15, [&](unsigned byte) {
+        visit_cells(parts.first[byte], parts.second[byte], word + byte, visit);
+        if (overwrites) parts.first[byte] = 0;
+      });
+      continue;
+    }
+    if (first != previous || abi::state_of(first) > CellState::write)
+      visit_cells(first, region.second_cells[index], word, visit);
+    previous = first;
+    if (overwrites && (bytes & 15) == 15) first = 0;
+  }
 }
 
 void RaceDetector::check(const Access& access, Shadow shadow) const {

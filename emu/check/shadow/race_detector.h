@@ -33,6 +33,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "abi/cell.h"
@@ -40,6 +41,7 @@
 #include "check/order/happens_before.h"
 #include "check/shadow/epochs.h"
 #include "check/shadow/history.h"
+#include "model/clusters.h"
 #include "model/site_table.h"
 
 namespace warpsan::check {
@@ -97,7 +99,7 @@ class RaceDetector {
  public:
   // `concurrent` says that several workers run the launch.
   RaceDetector(const SiteTable& sites, std::uint64_t traits, EpochRange epochs, bool concurrent,
-               RaceSink& sink);
+               RaceSink& sink, Clusters clusters = {});
 
   // Tells the quick checks of a new block what they may assume.
   void prepare(abi::Block& block, BlockId id) const;
@@ -106,6 +108,13 @@ class RaceDetector {
   void check_shared(const Access& access) const;
 
   void check_global(const Access& access, const abi::Region& region) const;
+
+  // For asynchronous work, whose own accesses are kept elsewhere: visits the remembered accesses to the
+  // `bytes` of the 64 at `line`, with an address of each. If it `overwrites` them, it stands for them from
+  // now on.
+  using Visit = std::function<void(const Record&, std::uintptr_t)>;
+  void visit_line(const abi::Region& region, std::uintptr_t line, std::uint64_t bytes, bool overwrites,
+                  const Visit& visit) const;
 
  private:
   struct Shadow {
@@ -117,6 +126,8 @@ class RaceDetector {
   class Update;
 
   void check(const Access& access, Shadow shadow) const;
+  [[nodiscard]] Record record_of(BlockId block, std::uint32_t tick, ThreadId thread, SiteId id) const;
+  void visit_cells(abi::Cell first, abi::Cell second, std::uintptr_t address, const Visit& visit) const;
 
   const SiteTable& sites_;
   EpochRange epochs_;
@@ -124,6 +135,7 @@ class RaceDetector {
   Orderings global_orderings_;
   bool concurrent_;
   RaceSink& sink_;
+  Clusters clusters_;
 };
 
 }  // namespace warpsan::check

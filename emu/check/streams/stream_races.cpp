@@ -242,6 +242,11 @@ void StreamRaceChecker::find_races(const Footprint& footprint) {
     if (are_both_strong(ours, theirs) || (is_strong(ours) && footprint.released.covers(other.epoch)) ||
         other.is_flag_seen_by(theirs, footprint.known))
       return;
+    // Without a trigger, a dependent launch starts when the blocks in front have exited. Only their writes
+    // may be missed.
+    const bool is_in_front =
+        has(ours, before_dependency) && other.actor.stream.id == footprint.actor.stream.id;
+    if (is_in_front && !has(theirs, access::writes | beside_trigger)) return;
     std::optional<Finding> finding = describe_if_new(footprint, ours, other, theirs);
     if (!finding) return;
     const auto seen = std::ranges::find_if(unfenced_flags_, [&](const SeenFlag& each) {
@@ -249,6 +254,7 @@ void StreamRaceChecker::find_races(const Footprint& footprint) {
                             (each.flag.unacquired_read != nullptr && each.past.covers(other.epoch));
       return explains && footprint.known.covers(each.reader);
     });
+    if (is_in_front) explain_missing_dependency_wait(*finding, ours);
     // A plain access beside an atomic one needs no fence, but to be atomic too.
     if (seen != unfenced_flags_.end() && !is_strong(theirs)) explain_unfenced_flag(*finding, seen->flag);
     sink_.report(std::move(*finding));

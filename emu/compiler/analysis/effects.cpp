@@ -136,6 +136,7 @@ void Effects::add_atomic(const Call<op::Atomic>& atomic, check::Author author) {
       {op == AtomicOp::exchange && !used, access::overwrites},
       {op == AtomicOp::compare_exchange, access::compares},
       {*atomic.scope < Scope::device, access::block_scope},
+      {*atomic.scope == Scope::cluster, access::cluster_scope},
       {*atomic.scope < Scope::system, access::within_device},
       {*atomic.type >= AtomicType::f32 && op == AtomicOp::add, access::floating},
       {is_exempt(check::Exemption::atomic_on_surrounding_word, author) && is_rounded_down(atomic.address),
@@ -162,6 +163,9 @@ void Effects::add_operation(CallInst& operation) {
   } else if (const auto fence = match<op::Fence>(&operation)) {
     has_block_fence |= fence->scope.if_constant() == Scope::block;
     traits.add_fence(fence->scope.if_constant().value_or(Scope::system));
+    if (fence->scope.if_constant() == Scope::cluster) traits.add(trait::block_scopes);
+  } else if (const auto control = match<op::ControlDependency>(&operation)) {
+    if (!*control->waits) traits.add(trait::starts_dependents);
   } else if (const auto request = match<op::CallRuntime>(&operation)) {
     const RuntimeCall which = request->which.if_constant().value_or(RuntimeCall::launch);
     if (which > RuntimeCall::synchronize) return;

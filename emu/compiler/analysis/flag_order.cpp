@@ -35,7 +35,8 @@ bool joins_other_paths(const Instruction& instruction) {
   if (const auto barrier = match<op::Barrier>(&instruction))
     return barrier->threads.if_constant() != 0U || barrier->alignment.if_constant() != Alignment::aligned;
   const auto meeting = match<op::WarpOperation>(&instruction);
-  return (meeting && meeting->op.if_constant() == WarpOp::sync) || !memory_of(&instruction).empty();
+  return (meeting && meeting->op.if_constant() == WarpOp::sync) || !memory_of(&instruction).empty() ||
+         is<op::Mbarrier, op::ClusterBarrier>(&instruction);
 }
 
 }  // namespace

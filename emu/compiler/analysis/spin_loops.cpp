@@ -142,6 +142,7 @@ class LoopAnalysis {
         any_of(body_, is<op::Barrier, op::WarpOperation>);
     Instruction* poll = nullptr;
     for (Instruction* instruction : relayed ? ArrayRef(body_) : exits_.members.getArrayRef()) {
+      if (op::tests_barrier(instruction)) poll = instruction;
       Access* read = effects_.strong_read(instruction);
       if (read == nullptr || walks(*instruction, loop_, dominators_)) continue;
       read->flags |= abi::access::polls;

@@ -220,6 +220,7 @@ class Tables {
          layout.dynamic != nullptr ? make_.pointer_to(shared_row(*layout.dynamic, 0)) : make_.null(),
          make_.word(local_bytes),
          make_.word(kernel.max_threads),
+         make_.word(kernel.cluster),
          make_.word(traits),
          make_.address(for_warps.entry),
          make_.word(for_warps.stack_bytes),

@@ -106,7 +106,8 @@ void DebugBuild::watch_accesses(const Effects& effects, FunctionContext& context
   for (const auto& [instruction, access] : effects.accesses)
     if (!access.origins.is_private()) watch(*instruction, memory_of_access(*instruction), access.flags);
   for (CallInst* each : instructions_of<CallInst>(effects.function))
-    for (const MemoryOperand& memory : memory_of(each)) watch(*each, memory, memory.flags);
+    for (const MemoryOperand& memory : memory_of(each))
+      if (memory.size != nullptr) watch(*each, memory, memory.flags);
 }
 
 // Inlined library code counts as the user's line that calls it, and added code as the line that it is in.

@@ -21,7 +21,11 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"(barrier.cta.red.*).count", R"(\1.pred d, %0, %1, %2;)"},
       {"(membar.(cta|gl|sys)|fence.sc.cluster|exit|griddepcontrol.wait)", R"(\1;)"},
       {"griddepcontrol.launch.dependents", "griddepcontrol.launch_dependents;"},
-      {"fence.proxy.(alias|async).*", R"(fence.proxy.\1;)"},
+      {"fence.proxy.async.shared_(cta|cluster)", R"(fence.proxy.async.shared::\1;)"},
+      {"(fence.proxy.(alias|async|async.global)|barrier.cluster.*)", R"(\1;)"},
+      {"is_explicit_cluster", "mov.pred d, %is_explicit_cluster;"},
+      {"mapa", "mapa.u64 d, %0, %1;"},
+      {"getctarank", "getctarank.u64 d, %0;"},
       {"nanosleep", "nanosleep.u32 %0;"},
 
       // What LLVM 19 has in place of some of these, or of plain instructions.

@@ -28,6 +28,25 @@ std::uint64_t launch_bound(const Function& kernel) {
   return threads;
 }
 
+// __cluster_dims__ is an annotation, since clang's own attribute refuses what nvcc accepts.
+DenseMap<const Value*, std::uint64_t> cluster_dimensions(const Module& device) {
+  DenseMap<const Value*, std::uint64_t> found;
+  const GlobalVariable* annotations = device.getNamedGlobal("llvm.global.annotations");
+  if (annotations == nullptr) return found;
+  for (const Value* each : annotations->getInitializer()->operand_values()) {
+    const auto part = [&](unsigned n) { return cast<User>(each)->getOperand(n)->stripPointerCasts(); };
+    if (StringRef text; !getConstantStringInfo(part(1), text) || text != "warpsan.cluster") continue;
+    std::array<std::uint16_t, 4> extents{0, 0, 0, 1};
+    if (const auto* arguments = dyn_cast<GlobalVariable>(part(4)))
+      for (unsigned axis = 0; axis < 3; ++axis) {
+        const Constant* given = arguments->getInitializer()->getAggregateElement(axis);
+        extents[axis] = given != nullptr ? constant_of(given).value_or(1) : 1;
+      }
+    found[part(0)] = std::bit_cast<std::uint64_t>(extents);
+  }
+  return found;
+}
+
 void remove_promises(Function& function) {
   AttributeMask promises;
   for (const Attribute::AttrKind kind :
@@ -161,6 +180,7 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
   for (NamedMDNode& node : make_early_inc_range(device.named_metadata()))
     if (node.getName() != "llvm.dbg.cu") node.eraseFromParent();
   device.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+  const auto clusters = cluster_dimensions(device);
   mark_managed_variables(device);
   localize_parameter_buffers(device);
   reunite_static_variables(device);
@@ -170,7 +190,8 @@ std::vector<Kernel> retarget(Module& device, const Module& host, const Settings&
   std::vector<Kernel> kernels;
   for (Function& function : device) {
     if (function.getCallingConv() == CallingConv::PTX_Kernel && !function.isDeclaration())
-      kernels.push_back({&function, function.getName().str(), launch_bound(function)});
+      kernels.push_back(
+          {&function, function.getName().str(), launch_bound(function), clusters.lookup(&function)});
     function.setCallingConv(CallingConv::C);
     if (function.isIntrinsic()) continue;
     note_restricted_parameters(function);

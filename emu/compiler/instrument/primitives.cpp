@@ -25,8 +25,8 @@ Value* read_special(Special which, FunctionContext& context) {
     case Special::dynamic_shared_bytes:
       return context.block_field(builder.getInt64Ty(), offsetof(abi::Block, dynamic_shared_bytes));
     case Special::shared_window:
-      return builder.CreatePtrToInt(context.block_field(builder.getPtrTy(), offsetof(abi::Block, shared)),
-                                    builder.getInt64Ty());
+      return builder.CreatePtrToInt(
+          context.block_field(builder.getPtrTy(), offsetof(abi::Block, shared_window)), builder.getInt64Ty());
     default:
       return nullptr;
   }

@@ -80,7 +80,8 @@ void place_profile_points(const Effects& effects, const LoopInfo& loops, ArrayRe
   ProfilePoints points(context);
   for (const auto& [instruction, each] : effects.accesses) points.add(*instruction, each);
   for (Instruction* each : instructions_of(function)) {
-    for (const MemoryOperand& memory : memory_of(each)) points.count_access(*each, memory);
+    for (const MemoryOperand& memory : memory_of(each))
+      if (memory.size != nullptr) points.count_access(*each, memory);
     if (isa<BranchInst, SwitchInst>(each) && each->getNumSuccessors() > 1) points.add_branch(*each);
   }
 

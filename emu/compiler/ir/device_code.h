@@ -14,6 +14,7 @@ struct Kernel {
   Function* function;  // After `give_entry`, it has the type of abi::Kernel::entry.
   std::string symbol;
   std::uint64_t max_threads = 0;
+  std::uint64_t cluster = 0;  // The bytes of abi::Kernel::cluster.
   std::vector<abi::Parameter> parameters{};
 };
 

@@ -38,7 +38,7 @@ Value* known(IRBuilderBase& builder, T value) {
 // Memory that an operation's hook reads or writes, and checks, by itself.
 struct MemoryOperand {
   Value* address;
-  Value* size;
+  Value* size;  // Null if only the hook can tell.
   Value* alignment;
   std::uint32_t flags;  // From abi::access.
   bool must_be_shared = false;

@@ -7,6 +7,7 @@
 // it in `All`. If the hook touches the program's memory, say where in a member `memory()`, as AsyncCopy does.
 #pragma once
 
+#include "abi/async.h"
 #include "abi/profile_hooks.h"
 #include "compiler/ir/operation.h"
 #include "compiler/library/hooks.h"
@@ -189,6 +190,144 @@ struct BadWidth {
 struct Unchecked {
   Value* what;
   static constexpr Rules rules{.name = "warpsan.unchecked", .hook = WARPSAN_HOOK(__warpsan_note_unchecked)};
+};
+
+// ---- Clusters, mbarriers, bulk copies and the tensor cores. abi/async.h explains the operands.
+
+inline constexpr std::uint64_t hands_over = abi::trait::syncs_threads | abi::trait::observes_shared;
+inline constexpr std::uint64_t works_asynchronously =
+    hands_over | abi::trait::asynchronous | abi::trait::communicates;
+inline constexpr const char* is_asynchronous = "it has mbarriers, clusters, bulk copies or wgmma";
+
+struct Mbarrier {
+  Value* address;
+  Known<abi::MbarrierOp> op;
+  Value* count;
+  Value* bytes;
+  Known<Order> order;
+  Known<Scope> scope;
+  static constexpr Rules rules{.name = "warpsan.mbarrier",
+                               .result = ir_type_of<std::uint64_t>,
+                               .hook = WARPSAN_HOOK(__warpsan_use_mbarrier),
+                               .site = SiteGoes::to_hook,
+                               .traits = hands_over,
+                               .needs_threads = is_asynchronous};
+};
+
+struct ClusterBarrier {
+  Known<abi::ClusterOp> op;
+  Known<Order> order;
+  static constexpr Rules rules{.name = "warpsan.cluster_barrier",
+                               .result = ir_type_of<std::uint32_t>,
+                               .hook = WARPSAN_HOOK(__warpsan_use_cluster_barrier),
+                               .site = SiteGoes::to_hook,
+                               .traits = hands_over | abi::trait::clusters | abi::trait::communicates,
+                               .needs_threads = is_asynchronous};
+};
+
+struct MapToBlock {
+  Value* address;
+  Value* rank;
+  static constexpr Rules rules{.name = "warpsan.map_to_block",
+                               .result = ir_type_of<std::uint32_t>,
+                               .hook = WARPSAN_HOOK(__warpsan_map_to_block),
+                               .traits = ClusterBarrier::rules.traits,
+                               .needs_threads = is_asynchronous};
+};
+
+struct ProxyFence {
+  Known<abi::ProxyFence> fence;
+  static constexpr Rules rules{.name = "warpsan.proxy_fence",
+                               .hook = WARPSAN_HOOK(__warpsan_pass_proxy_fence)};
+};
+
+// Into shared memory. `copy` is a local abi::BulkCopy.
+struct BulkLoad {
+  Value* copy;
+  static constexpr Rules rules{.name = "warpsan.bulk_load",
+                               .hook = WARPSAN_HOOK(__warpsan_start_bulk_copy),
+                               .site = SiteGoes::to_hook,
+                               .traits = works_asynchronously | abi::trait::reads_anywhere,
+                               .needs_threads = is_asynchronous};
+
+  // For the sites alone: the hook finds the addresses.
+  [[nodiscard]] MemoryOperands memory() const {
+    return {{copy, nullptr, nullptr, abi::access::reads}, {copy, nullptr, nullptr, abi::access::writes}};
+  }
+};
+
+struct BulkStore : BulkLoad {
+  static constexpr Rules rules{.name = "warpsan.bulk_store",
+                               .hook = WARPSAN_HOOK(__warpsan_start_bulk_copy),
+                               .site = SiteGoes::to_hook,
+                               .traits = BulkLoad::rules.traits | abi::trait::writes_anywhere,
+                               .needs_threads = is_asynchronous};
+};
+
+struct OrderBulkCopies {
+  Known<abi::GroupOp> op;
+  Value* keep;
+  static constexpr Rules rules{.name = "warpsan.order_bulk_copies",
+                               .hook = WARPSAN_HOOK(__warpsan_order_bulk_copies),
+                               .site = SiteGoes::to_hook};
+};
+
+struct WarpgroupProduct {
+  Value* registers;  // A local array.
+  Known<std::uint64_t> form;
+  Value* a;
+  Value* b;
+  Value* accumulates;
+  Value* ticket;  // instrument/accumulators.h fills it in.
+  static constexpr Rules rules{.name = "warpsan.wgmma",
+                               .result = ir_type_of<std::uint32_t>,
+                               .hook = WARPSAN_HOOK(__warpsan_start_product),
+                               .site = SiteGoes::to_hook,
+                               .site_flags = abi::access::reads,
+                               .traits = works_asynchronously,
+                               .waits = abi::Wait::barrier,
+                               .needs_threads = is_asynchronous};
+};
+
+struct OrderProducts {
+  Known<abi::GroupOp> op;
+  Value* keep;
+  static constexpr Rules rules{.name = "warpsan.order_products",
+                               .hook = WARPSAN_HOOK(__warpsan_order_products),
+                               .site = SiteGoes::to_hook};
+};
+
+struct UseAccumulator {
+  Value* ticket;
+  static constexpr Rules rules{.name = "warpsan.use_accumulator",
+                               .hook = WARPSAN_HOOK(__warpsan_use_accumulator),
+                               .site = SiteGoes::to_hook};
+};
+
+struct GiveFragments {
+  Value* a_low;
+  Value* a_high;
+  Value* b;
+  Value* c_low;
+  Value* c_high;
+  static constexpr Rules rules{.name = "warpsan.give_fragments",
+                               .hook = WARPSAN_HOOK(__warpsan_give_fragments)};
+};
+
+struct TakeFragment {
+  Known<std::uint64_t> form;
+  Known<std::uint32_t> word;
+  Value* lanes;
+  static constexpr Rules rules{.name = "warpsan.take_fragment",
+                               .result = ir_type_of<std::uint64_t>,
+                               .hook = WARPSAN_HOOK(__warpsan_take_fragment),
+                               .site = SiteGoes::to_hook};
+};
+
+struct ControlDependency {
+  Known<bool> waits;
+  static constexpr Rules rules{.name = "warpsan.control_dependency",
+                               .hook = WARPSAN_HOOK(__warpsan_control_dependency)};
 };
 
 // ---- The C library of device code.
@@ -519,7 +658,9 @@ struct List {};
 
 using All = List<Marker, NonCoherent, Atomic, Fence, Barrier, WarpOperation, ActiveMask, ReadSpecial, SpaceOf,
                  AsyncCopy, AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap, Unsupported,
-                 Misaligned, BadWidth, Unchecked, FailAssertion, FailHostAssertion, Printf, Malloc, Free,
+                 Misaligned, BadWidth, Unchecked, Mbarrier, ClusterBarrier, MapToBlock, ProxyFence, BulkLoad,
+                 BulkStore, OrderBulkCopies, WarpgroupProduct, OrderProducts, UseAccumulator, GiveFragments,
+                 TakeFragment, ControlDependency, FailAssertion, FailHostAssertion, Printf, Malloc, Free,
                  ThreadIndex, BlockField, Check, CheckedAtomic, FindRegion, BadAccess, TakeTurn, Meeting,
                  CheckTaint, Converge, NoteWrite, PassLoop, LeaveLoop, CheckStack, OverflowStack, CheckCallee,
                  EnterCall, LeaveCall, BeginCounting, NoteOperand, GatherLanes, CountAccess, CountBranch,
@@ -527,6 +668,13 @@ using All = List<Marker, NonCoherent, Atomic, Fence, Barrier, WarpOperation, Act
 
 // Where lanes wait for one another.
 inline bool is_meeting(const Value* value) { return is<Barrier, Meeting>(value); }
+
+// Whether it asks if an mbarrier or the cluster's barrier is complete.
+inline bool tests_barrier(const Value* value) {
+  if (const auto use = match<Mbarrier>(value)) return *use->op >= abi::MbarrierOp::test_parity;
+  const auto use = match<ClusterBarrier>(value);
+  return use && *use->op == abi::ClusterOp::test;
+}
 
 // Of a Check, a CheckedAtomic or a FusedAccess, which all start with these operands.
 std::optional<Call<Access>> access_of(const Value* value);

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "exec/block.h"
@@ -28,6 +29,8 @@ class BlockSource {
   virtual ~BlockSource() = default;
   // `position` is the block's place in the order of starts.
   virtual Block& start_block(unsigned worker, BlockId id, std::uint64_t position, Preemption preemption) = 0;
+  // Where blocks take turns: all those of a cluster have finished, and none has been ended yet.
+  virtual void finish_cluster(std::span<Block* const> /*blocks*/) {}
   virtual void end_block(unsigned worker, Block& block) = 0;
   // Whether the launch will be run again, so that no more blocks need start.
   [[nodiscard]] virtual bool is_called_off() const { return false; }

@@ -18,25 +18,37 @@ bool can_outgrow_gpu(const LaunchConfig& launch) {
   return (launch.kernel->traits & abi::trait::spins) != 0 && launch.grid.volume() > launch.resident_blocks;
 }
 
+std::vector<std::uint64_t> clusters_of(std::vector<std::uint64_t> blocks, const Clusters& clusters) {
+  std::unordered_set<std::uint64_t> seen;
+  for (std::uint64_t& each : blocks) each = clusters.of(BlockId{each});
+  std::erase_if(blocks, [&](std::uint64_t cluster) { return !seen.insert(cluster).second; });
+  return blocks;
+}
+
 }  // namespace
 
 InterleavedGrid::InterleavedGrid(const LaunchConfig& launch, const Schedule& schedule, BlockSource& source)
     : source_(source),
-      blocks_(launch.grid.volume()),
-      capacity_(std::max(1U, launch.resident_blocks)),
+      clusters_(launch),
+      keeps_turns_(clusters_.size() > 1 || (launch.kernel->traits & abi::trait::asynchronous) != 0),
+      seed_(schedule.seed),
+      blocks_(launch.grid.volume() / clusters_.size()),
+      capacity_(std::max(1U, launch.resident_blocks / clusters_.size())),
       ordered_blocks_(blocks_ - (can_outgrow_gpu(launch) ? 1 : 0)),
-      order_(schedule.first_blocks ? BlockOrder(ordered_blocks_, *schedule.first_blocks)
-                                   : BlockOrder(ordered_blocks_, schedule.seed, launch.serial, 1)),
+      order_(schedule.first_blocks
+                 ? BlockOrder(ordered_blocks_, clusters_of(*schedule.first_blocks, clusters_))
+                 : BlockOrder(ordered_blocks_, schedule.seed, launch.serial, 1)),
       policy_(policy_for(schedule)),
       random_(schedule.seed, ~launch.serial) {}
 
 InterleavedGrid::~InterleavedGrid() {
   active_.insert(active_.end(), demoted_.begin(), demoted_.end());
   active_.insert(active_.end(), waiting_.begin(), waiting_.end());
-  for (Block* block : active_) {
-    block->abandon();
-    source_.end_block(0, *block);
-  }
+  for (const Cluster* cluster : active_)
+    for (Block* block : cluster->blocks()) {
+      block->abandon();
+      source_.end_block(0, *block);
+    }
 }
 
 InterleavedGrid::Policy InterleavedGrid::policy_for(const Schedule& schedule) {
@@ -70,9 +82,9 @@ Grid::Outcome InterleavedGrid::run() {
     }
     if (!active_.empty()) {
       std::swap(active_[random_.below(active_.size())], active_.back());
-      Block& block = *active_.back();
+      Cluster& cluster = *active_.back();
       active_.pop_back();
-      if (!run_one(block)) return Outcome::failed;
+      if (!run_one(cluster)) return Outcome::failed;
     } else if (waiting_.empty()) {
       return Outcome::finished;
     } else if (const std::optional<Outcome> outcome = sweep()) {
@@ -86,35 +98,40 @@ bool InterleavedGrid::start_next_block() {
   std::optional<BlockId> id;
   if (in_index_order_)
     id = next_in_index_order();
-  else if (resident_ < capacity_)
+  else if (residents_.size() < capacity_)
     id = started_ < ordered_blocks_ ? order_[started_] : BlockId{started_};
   if (!id) return false;
-  active_.push_back(&source_.start_block(0, *id, started_, policy_.preemption));
-  positions_[active_.back()] = started_++;
-  ++resident_;
+  std::vector<Block*> blocks(clusters_.size());
+  for (unsigned rank = 0; rank < blocks.size(); ++rank)
+    blocks[rank] = &source_.start_block(0, clusters_.block_at(number(*id), rank),
+                                        started_ * blocks.size() + rank, policy_.preemption);
+  const unsigned first = blocks.size() == 1 || seed_ == 0 ? 0 : random_.below(blocks.size());
+  active_.push_back(
+      &residents_.try_emplace(number(*id), number(*id), started_++, std::move(blocks), first, keeps_turns_)
+           .first->second);
   return true;
 }
 
 std::optional<BlockId> InterleavedGrid::next_in_index_order() {
   for (; started_ahead_.erase(BlockId{next_index_}) != 0; ++next_index_)
     resident_ahead_.erase(BlockId{next_index_});
-  if (resident_ - resident_ahead_.size() >= capacity_) return std::nullopt;
+  if (residents_.size() - resident_ahead_.size() >= capacity_) return std::nullopt;
   return BlockId{next_index_++};
 }
 
 // Gives the block one turn and files it by the outcome. Returns false if it failed.
-bool InterleavedGrid::run_one(Block& block) {
-  const Block::Outcome outcome = block.run();
-  changed_ |= block.changed_memory() || outcome == Block::Outcome::finished;
+bool InterleavedGrid::run_one(Cluster& cluster) {
+  const Block::Outcome outcome = cluster.run();
+  changed_ |= cluster.changed_memory() || outcome == Block::Outcome::finished;
   if (outcome == Block::Outcome::finished) {
-    end(block);
+    end(cluster);
   } else if (outcome != Block::Outcome::preempted) {
-    waiting_.push_back(&block);
+    waiting_.push_back(&cluster);
   } else if (policy_.demotions > 0) {
     --policy_.demotions;
-    demoted_.push_back(&block);
+    demoted_.push_back(&cluster);
   } else {
-    active_.push_back(&block);
+    active_.push_back(&cluster);
   }
   return outcome != Block::Outcome::failed;
 }
@@ -123,16 +140,16 @@ bool InterleavedGrid::run_one(Block& block) {
 // earlier, so rounds go by turns in index order and in the order of the starts.
 InterleavedGrid::Round InterleavedGrid::give_turns() {
   round_by_index_ = !round_by_index_;
-  std::vector<std::pair<std::uint64_t, Block*>> turns;
-  for (Block* block : std::exchange(waiting_, {}))
-    turns.emplace_back(round_by_index_ ? number(block->id()) : positions_[block], block);
+  std::vector<std::pair<std::uint64_t, Cluster*>> turns;
+  for (Cluster* cluster : std::exchange(waiting_, {}))
+    turns.emplace_back(round_by_index_ ? cluster->id() : cluster->position(), cluster);
   std::ranges::sort(turns);
-  std::vector<Block*> others = std::exchange(active_, {});
+  std::vector<Cluster*> others = std::exchange(active_, {});
   Round round;
-  for (const auto& [key, block] : turns) {
+  for (const auto& [key, cluster] : turns) {
     // It runs on through preemptions, or the blocks that wait for it would each need another sweep.
-    bool intact = run_one(*block);
-    for (round.worked |= block->worked(); intact && !active_.empty(); active_.erase(active_.begin()))
+    bool intact = run_one(*cluster);
+    for (round.worked |= cluster->worked(); intact && !active_.empty(); active_.erase(active_.begin()))
       intact = run_one(*active_.front());
     round.failed |= !intact;
   }
@@ -164,8 +181,8 @@ std::optional<Grid::Outcome> InterleavedGrid::sweep() {
     if (all_idle) before_index_order_ = standstill();
     in_index_order_ = true;
     for (std::uint64_t position = 0; position < started_; ++position) started_ahead_.insert(order_[position]);
-    for (const Block* block : waiting_) resident_ahead_.insert(block->id());
-    for (const Block* block : demoted_) resident_ahead_.insert(block->id());
+    for (const Cluster* cluster : waiting_) resident_ahead_.insert(BlockId{cluster->id()});
+    for (const Cluster* cluster : demoted_) resident_ahead_.insert(BlockId{cluster->id()});
     return std::nullopt;
   }
   if (all_idle) {
@@ -177,21 +194,28 @@ std::optional<Grid::Outcome> InterleavedGrid::sweep() {
   return std::nullopt;
 }
 
-void InterleavedGrid::end(Block& block) {
-  --resident_;
-  resident_ahead_.erase(block.id());
-  source_.end_block(0, block);
+void InterleavedGrid::end(Cluster& cluster) {
+  const std::uint64_t id = cluster.id();
+  resident_ahead_.erase(BlockId{id});
+  source_.finish_cluster(cluster.blocks());
+  for (Block* block : cluster.blocks()) source_.end_block(0, *block);
+  residents_.erase(id);
 }
 
 Standstill InterleavedGrid::standstill() const {
   Standstill standstill;
-  for (Block* block : waiting_) add_places(*block, standstill);
+  for (const Cluster* cluster : waiting_)
+    for (Block* block : cluster->blocks())
+      if (block->live_warps() > 0) add_places(*block, standstill);
   // As a GPU that starts blocks in index order would have it.
-  standstill.waiting_blocks -= resident_ahead_.size();
-  standstill.unstarted_blocks = blocks_ - started_ + started_ahead_.size();
+  standstill.waiting_blocks -=
+      std::min<std::uint64_t>(standstill.waiting_blocks, resident_ahead_.size() * clusters_.size());
+  standstill.unstarted_blocks = (blocks_ - started_ + started_ahead_.size()) * clusters_.size();
   for (std::uint64_t position = started_; !in_index_order_ && position < ordered_blocks_; ++position)
     standstill.first_unstarted =
         std::min(standstill.first_unstarted.value_or(order_[position]), order_[position]);
+  if (standstill.first_unstarted)
+    standstill.first_unstarted = clusters_.block_at(number(*standstill.first_unstarted), 0);
   return standstill;
 }
 

@@ -4,6 +4,8 @@
 // Waiting blocks spin on memory. Demoted blocks could run, but the seed holds them back until no active one
 // is left. When only waiting blocks remain, each gets a turn: a sweep.
 //
+// In a launch with clusters, a whole cluster takes the place of a block in all of this.
+//
 // Invariant: no more blocks are resident than the modelled GPU holds, until they all wait. That happens if
 // block 7 spins on a flag of block 6, and the seed has filled the GPU before starting block 6. Then blocks
 // start in index order, and only those below the next to start count as resident, as on a GPU that had used
@@ -17,7 +19,9 @@
 #include <vector>
 
 #include "exec/grid/block_order.h"
+#include "exec/grid/cluster.h"
 #include "exec/grid/grid.h"
+#include "model/clusters.h"
 #include "model/random.h"
 
 namespace warpsan::exec {
@@ -48,13 +52,16 @@ class InterleavedGrid final : public Grid {
   static Policy policy_for(const Schedule& schedule);
   bool start_next_block();
   std::optional<BlockId> next_in_index_order();
-  bool run_one(Block& block);
+  bool run_one(Cluster& cluster);
   Round give_turns();
   bool poll_waiting_blocks();
   std::optional<Outcome> sweep();
-  void end(Block& block);
+  void end(Cluster& cluster);
 
   BlockSource& source_;
+  Clusters clusters_;
+  bool keeps_turns_;  // See Cluster.
+  std::uint64_t seed_;
   std::uint64_t blocks_;
   std::uint64_t capacity_;
   // The last block is kept for last where the grid can outgrow the GPU. Then no order of starts lets a
@@ -65,13 +72,12 @@ class InterleavedGrid final : public Grid {
   Random random_;
 
   std::uint64_t started_ = 0;
-  std::uint64_t resident_ = 0;
-  std::vector<Block*> active_;
-  std::deque<Block*> demoted_;
-  std::vector<Block*> waiting_;
+  std::vector<Cluster*> active_;
+  std::deque<Cluster*> demoted_;
+  std::vector<Cluster*> waiting_;
   unsigned sweeps_without_change_ = 0;
   std::uint64_t next_poll_ = 0;  // When so many blocks have started, the waiting ones get turns again.
-  std::unordered_map<const Block*, std::uint64_t> positions_;  // In the order of the starts.
+  std::unordered_map<std::uint64_t, Cluster> residents_;  // By their numbers.
   bool round_by_index_ = false;
   unsigned sweeps_this_turn_ = 0;
   bool changed_ = false;  // Memory, since the last sweep.

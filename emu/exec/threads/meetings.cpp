@@ -93,6 +93,21 @@ void ThreadEngine::wake_from_warp_op(unsigned warp, LaneMask lanes) {
   ready_.push_front(warp, lanes);
 }
 
+bool ThreadEngine::meet_warpgroup() {
+  constexpr unsigned warps = 4;
+  const unsigned first = warp_of(current_) / warps * warps;
+  warps_[warp_of(current_)].at_warpgroup |= lane_bit(current_);
+  const std::span group(&warps_[first], warps);
+  if (!std::ranges::all_of(group, [](const Warp& warp) { return warp.at_warpgroup == ~LaneMask{0}; })) {
+    park(Activity::at_barrier);
+    return false;
+  }
+  warps_[warp_of(current_)].at_warpgroup &= ~lane_bit(current_);
+  for (unsigned warp = first + warps; warp-- > first;)
+    ready_.push_front(warp, std::exchange(warps_[warp].at_warpgroup, 0));
+  return true;
+}
+
 LaneMask ThreadEngine::converge(std::uint32_t position, bool after_spin) {
   Lane& lane = lanes_[number(current_)];
   lane.position = position;
@@ -107,7 +122,8 @@ void ThreadEngine::check_convergence(unsigned number) {
   Warp& warp = warps_[number];
   // Independent lanes do not wait for one that spins: it may be waiting for them.
   const LaneMask excused = waits_for_spinners_ ? 0 : warp.spinning;
-  if ((live()[number] & ~(barriers_.parked(number) | warp.at_warp_op | warp.converging | excused)) != 0)
+  if ((live()[number] &
+       ~(barriers_.parked(number) | warp.at_warp_op | warp.at_warpgroup | warp.converging | excused)) != 0)
     return;
 
   const auto place = [&](unsigned lane) {

@@ -41,6 +41,9 @@ class ThreadEngine final : public Block {
   std::uint32_t wait_at_barrier(std::uint32_t barrier, std::uint32_t threads, bool predicate, BarrierOp op,
                                 Alignment alignment);
   abi::WarpResult meet_warp(const WarpCall& call);
+  // Waits for the 128 threads of its warpgroup, and orders nothing. The last to come gets true, and runs on
+  // first.
+  bool meet_warpgroup();
   LaneMask converge(std::uint32_t position, bool after_spin);
   void pass_loop(abi::LoopWatch& watch, std::uint64_t state, std::uint32_t site);
   // Gives a turn to the lanes of its warp that spin, since their wait may be over.
@@ -64,6 +67,7 @@ class ThreadEngine final : public Block {
     LaneMask at_warp_op = 0;
     LaneMask converging = 0;
     LaneMask spinning = 0;
+    LaneMask at_warpgroup = 0;
     unsigned turns_held_back = 0;  // Turns of the block in a row that ended with lanes converging.
   };
 

@@ -1,4 +1,4 @@
-// Part of cooperative_groups.h: the group of any kind, the block and the grid.
+// Part of cooperative_groups.h: the group of any kind, the block, the cluster and the grid.
 #pragma once
 
 #include <stdint.h>
@@ -120,12 +120,16 @@ class thread_group {
     if (kind_ == Kind::lanes) __syncwarp(members_);
     if (kind_ == Kind::warps) details::TileBarrier::meet<true>(members_);
     if (kind_ == Kind::block) __barrier_sync(0);
+#if __CUDA_ARCH__ >= 900
+    if (kind_ == Kind::cluster) __cluster_barrier_arrive(), __cluster_barrier_wait();
+#endif
     if (kind_ == Kind::grid) details::GridBarrier::wait(details::GridBarrier::arrive());
   }
 
   WARPSAN_DEVICE unsigned long long num_threads() const {
     if (kind_ == Kind::lanes) return __popc(members_);
     if (kind_ == Kind::warps) return members_;
+    if (kind_ == Kind::cluster) return details::threads_in_block() * __clusterSizeInBlocks();
     return details::threads_in_block() * (kind_ == Kind::grid ? details::volume(gridDim) : 1);
   }
   WARPSAN_DEVICE unsigned long long size() const { return num_threads(); }
@@ -133,14 +137,16 @@ class thread_group {
   WARPSAN_DEVICE unsigned long long thread_rank() const {
     if (kind_ == Kind::lanes) return details::rank_among(members_);
     if (kind_ == Kind::warps) return details::rank_in_block() % members_;
-    const unsigned long long earlier_blocks = kind_ == Kind::grid ? details::linear(blockIdx, gridDim) : 0;
+    const unsigned long long earlier_blocks = kind_ == Kind::grid      ? details::linear(blockIdx, gridDim)
+                                              : kind_ == Kind::cluster ? __clusterRelativeBlockRank()
+                                                                       : 0;
     return earlier_blocks * details::threads_in_block() + details::rank_in_block();
   }
 
  protected:
   friend struct details::Access;
 
-  enum class Kind : unsigned { lanes, warps, block, grid };
+  enum class Kind : unsigned { lanes, warps, block, cluster, grid };
 
   WARPSAN_DEVICE explicit thread_group(Kind kind, unsigned members = 0) : kind_(kind), members_(members) {}
 
@@ -195,6 +201,12 @@ class grid_group : public thread_group {
   static WARPSAN_DEVICE unsigned long long num_threads() { return grid_group().thread_group::num_threads(); }
   static WARPSAN_DEVICE unsigned long long size() { return num_threads(); }
   static WARPSAN_DEVICE dim3 block_index() { return blockIdx; }
+  static WARPSAN_DEVICE dim3 cluster_index() { return __clusterIdx(); }
+  static WARPSAN_DEVICE dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static WARPSAN_DEVICE unsigned long long cluster_rank() {
+    return details::linear(cluster_index(), dim_clusters());
+  }
+  static WARPSAN_DEVICE unsigned long long num_clusters() { return details::volume(dim_clusters()); }
   static WARPSAN_DEVICE dim3 dim_blocks() { return gridDim; }
   static WARPSAN_DEVICE dim3 group_dim() { return gridDim; }
   static WARPSAN_DEVICE dim3 dim_threads() {
@@ -212,8 +224,45 @@ class grid_group : public thread_group {
 
 WARPSAN_DEVICE grid_group this_grid() { return grid_group(); }
 
-class cluster_group;
-__device__ cluster_group this_cluster()
-    __attribute__((unavailable("warpsan does not model thread block clusters")));
+class cluster_group : public thread_group {
+ public:
+  struct arrival_token {};
+
+  static WARPSAN_DEVICE arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token(); }
+  static WARPSAN_DEVICE void barrier_wait(arrival_token&& = arrival_token()) { __cluster_barrier_wait(); }
+  static WARPSAN_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+
+  static WARPSAN_DEVICE unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static WARPSAN_DEVICE unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static WARPSAN_DEVICE unsigned thread_rank() { return cluster_group().thread_group::thread_rank(); }
+  static WARPSAN_DEVICE unsigned num_threads() { return cluster_group().thread_group::num_threads(); }
+  static WARPSAN_DEVICE unsigned size() { return num_threads(); }
+  static WARPSAN_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static WARPSAN_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+  static WARPSAN_DEVICE dim3 dim_threads() {
+    const dim3 blocks = dim_blocks();
+    return dim3(blocks.x * blockDim.x, blocks.y * blockDim.y, blocks.z * blockDim.z);
+  }
+  static WARPSAN_DEVICE dim3 thread_index() {
+    const dim3 block = block_index();
+    return dim3(block.x * blockDim.x + threadIdx.x, block.y * blockDim.y + threadIdx.y,
+                block.z * blockDim.z + threadIdx.z);
+  }
+
+  static WARPSAN_DEVICE unsigned query_shared_rank(const void* address) {
+    return __cluster_query_shared_rank(address);
+  }
+  template <class T>
+  static WARPSAN_DEVICE T* map_shared_rank(T* address, int rank) {
+    return static_cast<T*>(
+        __cluster_map_shared_rank(const_cast<const void*>(static_cast<const volatile void*>(address)), rank));
+  }
+
+ private:
+  friend __device__ cluster_group this_cluster();
+  WARPSAN_DEVICE cluster_group() : thread_group(Kind::cluster) {}
+};
+
+WARPSAN_DEVICE cluster_group this_cluster() { return cluster_group(); }
 
 }  // namespace cooperative_groups

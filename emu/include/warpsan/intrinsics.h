@@ -17,7 +17,6 @@
 WARPSAN_SPACE_TEST(__isGlobal, global)
 WARPSAN_SPACE_TEST(__isShared, shared)
 WARPSAN_SPACE_TEST(__isCtaShared, shared)
-WARPSAN_SPACE_TEST(__isClusterShared, shared)
 WARPSAN_SPACE_TEST(__isConstant, constant)
 WARPSAN_SPACE_TEST(__isLocal, local)
 #undef WARPSAN_SPACE_TEST

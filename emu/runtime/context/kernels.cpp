@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <utility>
 
+#include "abi/async.h"
 #include "runtime/context/context.h"
 #include "runtime/context/graphs/capture.h"
 #include "runtime/context/graphs/nodes.h"
@@ -36,6 +38,37 @@ Dim3 checked_shape(const abi::Kernel& kernel, const char* noun, dim3 shape, Dim3
           "the {} of `{}` is ({}, {}, {}), and the limit is ({}, {}, {})", noun, kernel.name, shape.x,
           shape.y, shape.z, largest.x, largest.y, largest.z);
   return {shape.x, shape.y, shape.z};
+}
+
+// From __cluster_dims__ or cudaFuncSetAttribute; zeros if neither has given it.
+Dim3 required_cluster(const abi::Kernel& kernel) {
+  const auto extent = [&](cudaFuncAttribute attribute, unsigned axis) {
+    return static_cast<std::uint32_t>(attribute_of(kernel, attribute, kernel.cluster[axis]));
+  };
+  return {extent(cudaFuncAttributeRequiredClusterWidth, 0), extent(cudaFuncAttributeRequiredClusterHeight, 1),
+          extent(cudaFuncAttributeRequiredClusterDepth, 2)};
+}
+
+void accept_cluster(const LaunchRequest& request, LaunchConfig& config) {
+  const abi::Kernel& kernel = *config.kernel;
+  const Dim3 required = required_cluster(kernel);
+  config.has_explicit_cluster = request.cluster || required.volume() != 0;
+  require(config.has_explicit_cluster || kernel.cluster[3] == 0, cudaErrorInvalidClusterSize,
+          "`{}` has __cluster_dims__(), so its launch must give a cluster", kernel.name);
+  if (!config.has_explicit_cluster) return;
+  const auto [x, y, z] = config.cluster =
+      request.cluster ? Dim3{request.cluster->x, request.cluster->y, request.cluster->z} : required;
+  require(required.volume() == 0 || config.cluster == required, cudaErrorInvalidClusterSize,
+          "`{}` needs clusters of ({}, {}, {}), not ({}, {}, {})", kernel.name, required.x, required.y,
+          required.z, x, y, z);
+  const int largest = largest_cluster(kernel);
+  require(config.cluster.volume() != 0 && std::cmp_less_equal(config.cluster.volume(), largest),
+          cudaErrorInvalidClusterSize, "a cluster of `{}` has {} blocks, and the limit on the {} is {}",
+          kernel.name, config.cluster.volume(), gpu().name, largest);
+  require(config.grid.x % x == 0 && config.grid.y % y == 0 && config.grid.z % z == 0,
+          cudaErrorInvalidClusterSize,
+          "the grid of `{}`, ({}, {}, {}), is no multiple of its cluster, ({}, {}, {})", kernel.name,
+          config.grid.x, config.grid.y, config.grid.z, x, y, z);
 }
 
 // The memory of other devices that kernels on the current one may not address.
@@ -133,14 +166,28 @@ class LaunchRunner {
 void apply(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
   const auto& cluster = attribute.val.clusterDim;
   if (attribute.id == cudaLaunchAttributeCooperative) request.cooperative = attribute.val.cooperative != 0;
-  if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
-      attribute.val.programmaticStreamSerializationAllowed != 0)
-    note("dependent launches do not overlap here, so a missing cudaGridDependencySynchronize is not found");
-  if (attribute.id == cudaLaunchAttributeClusterDimension && std::max({cluster.x, cluster.y, cluster.z}) > 1)
-    unsupported("thread block clusters");
+  if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization)
+    request.is_dependent = attribute.val.programmaticStreamSerializationAllowed != 0;
+  if (attribute.id == cudaLaunchAttributeClusterDimension && (cluster.x | cluster.y | cluster.z) != 0)
+    request.cluster = dim3(cluster.x, cluster.y, cluster.z);
   if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
       attribute.id == cudaLaunchAttributeLaunchCompletionEvent)
     unsupported("events that a launch records itself");
+}
+
+LaunchRequest request_for(const cudaLaunchConfig_t* config, const void* function, void** arguments) {
+  const cudaLaunchConfig_t& given = deref(config, "the configuration");
+  require(given.attrs || given.numAttrs == 0, "the list of attributes is null");
+  LaunchRequest request{function, given.gridDim, given.blockDim, arguments, given.dynamicSmemBytes};
+  for (const cudaLaunchAttribute& attribute : std::span(given.attrs, given.numAttrs))
+    apply(attribute, request);
+  return request;
+}
+
+int largest_cluster(const abi::Kernel& kernel) {
+  if (gpu().arch < 90) return 1;
+  return static_cast<int>(abi::max_cluster_blocks) /
+         (attribute_of(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 0) != 0 ? 1 : 2);
 }
 
 LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& request) {
@@ -155,6 +202,8 @@ LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& reques
       "`{}` asks for {} bytes of dynamic shared memory and may have {}; cudaFuncSetAttribute sets that limit",
       kernel.name, request.shared_bytes, dynamic_shared_limit(kernel));
 
+  accept_cluster(request, config);
+  config.is_dependent = request.is_dependent && gpu().arch >= 90;
   config.site = call_site();
   config.pool_annotations = context().pool_annotations;
   config.cooperative = request.cooperative;
@@ -187,7 +236,8 @@ LaunchConfig accept(const LaunchRequest& request) {
 Work launch_work(LaunchConfig config) {
   const Actor actor{Actor::Type::launch, config.kernel->name, config.site};
   const bool may_wait = (config.kernel->traits & abi::trait::spins) != 0 || can_launch(*config.kernel);
-  return {actor, Urgency::normal, may_wait, LaunchRunner(std::move(config))};
+  const bool is_dependent = config.is_dependent;
+  return {actor, Urgency::normal, may_wait, LaunchRunner(std::move(config)), is_dependent};
 }
 
 void launch(const LaunchRequest& request, cudaStream_t handle) {
@@ -226,6 +276,15 @@ void read_kernel_attributes(cudaFuncAttributes* attributes, const void* function
   attributes->numRegs = Gpu::registers_per_thread;
   attributes->ptxVersion = attributes->binaryVersion = static_cast<int>(kernel.module->arch);
   attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(kernel));
+  const Dim3 cluster = required_cluster(kernel);
+  attributes->clusterDimMustBeSet = kernel.cluster[3];
+  attributes->requiredClusterWidth = static_cast<int>(cluster.x);
+  attributes->requiredClusterHeight = static_cast<int>(cluster.y);
+  attributes->requiredClusterDepth = static_cast<int>(cluster.z);
+  attributes->nonPortableClusterSizeAllowed =
+      attribute_of(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 0);
+  attributes->clusterSchedulingPolicyPreference =
+      attribute_of(kernel, cudaFuncAttributeClusterSchedulingPolicyPreference, 0);
   attributes->preferredShmemCarveout =
       attribute_of(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, cudaSharedmemCarveoutDefault);
 }
@@ -242,7 +301,9 @@ void set_kernel_attribute(const void* function, cudaFuncAttribute attribute, int
   } else {
     require(attribute >= cudaFuncAttributeClusterDimMustBeSet && attribute < cudaFuncAttributeMax,
             "{} is not a cudaFuncAttribute", static_cast<int>(attribute));
-    unsupported("thread block clusters");
+    require(value >= 0, "a cluster's attribute cannot be {}", value);
+    require(attribute != cudaFuncAttributeClusterDimMustBeSet,
+            "cudaFuncAttributeClusterDimMustBeSet can only be read");
   }
   device().settings.kernel_attributes[&kernel][attribute] = value;
 }

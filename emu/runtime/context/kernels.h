@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "runtime/context/call.h"
 #include "streams/work.h"
@@ -16,6 +17,8 @@ struct LaunchRequest {
   void** arguments;
   std::size_t shared_bytes;
   bool cooperative = false;
+  std::optional<dim3> cluster{};
+  bool is_dependent = false;
 };
 
 void apply(const cudaLaunchAttribute& attribute, LaunchRequest& request);
@@ -34,6 +37,10 @@ const abi::Kernel& kernel_of(const void* function);
 
 // Blocks on one multiprocessor.
 int occupancy(const abi::Kernel& kernel, std::uint64_t threads, std::size_t dynamic_shared_bytes);
+
+// The request that a configuration stands for.
+LaunchRequest request_for(const cudaLaunchConfig_t* config, const void* function, void** arguments);
+int largest_cluster(const abi::Kernel& kernel);
 
 void read_kernel_attributes(cudaFuncAttributes* attributes, const void* function);
 void set_kernel_attribute(const void* function, cudaFuncAttribute attribute, int value);

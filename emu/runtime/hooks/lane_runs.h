@@ -119,7 +119,8 @@ class InGlobalMemory {
     const abi::Block& block = *warp_.block;
     BlockRun& owner = BlockRun::of(exec::Block::of(*warp_.block));
     if (!region_.has_quick_checks) {
-      owner.worker->footprint->add(SiteId{warp_.site_base + access_.site}, run.address, run.bytes());
+      owner.footprint_of(id_of(warp_.threads[run.lane]))
+          .add(SiteId{warp_.site_base + access_.site}, run.address, run.bytes());
       if (!region_.may_race) return true;
     }
     const std::uint32_t tick = block.tick + warp_.threads[run.lane].ticks_ahead;

@@ -6,6 +6,7 @@
 #include "check/bounds/object_bounds.h"
 #include "check/describe/memory_report.h"
 #include "check/values/uninitialized.h"
+#include "runtime/hooks/async.h"
 #include "runtime/hooks/failure.h"
 #include "runtime/launch/child_launches.h"
 #include "runtime/launch/launch_state.h"
@@ -21,14 +22,16 @@ Launch::State& launch_of(const BlockRun& block) { return *block.launch.load(std:
 
 [[noreturn]] void refuse(abi::Thread* thread, check::BadAccess access) {
   BlockRun& block = BlockRun::of(thread);
-  access.shared_memory = thread->block->shared;
+  const auto* object = reinterpret_cast<const void*>(access.object_begin.value_or(access.address));
+  BlockRun* owner = block.owner_of(object);
+  access.shared_memory = (owner != nullptr ? *owner : block).engine->state().shared;
   const Kind kind = check::report_bad_access(launch_of(block).report, access);
   block.fail(thread, kind == Kind::misaligned ? Fault::misaligned : Fault::illegal_address);
 }
 
 // For a pointer of unknown origin: the region that its address lies in or beside.
 const abi::Region* region_by_address(BlockRun& block, const void* address) {
-  if (block.shared.contains(address)) return block.shared.region_at(address);
+  if (BlockRun* owner = block.owner_of(address)) return owner->shared.region_at(address);
   Allocation* allocation = arena().find(address_of(address));
   return allocation != nullptr ? &launch_of(block).region_of(*allocation) : nullptr;
 }
@@ -37,13 +40,24 @@ void find_shared_races(abi::Thread* thread, void* address, std::uint64_t size, s
                        std::uint32_t site, bool ends_copy) {
   BlockRun& block = BlockRun::of(thread);
   if (block.recorder != nullptr) block.recorder->on_access(id_of(*thread), SiteId{site});
-  launch_of(block).detector.check_shared({*thread, block.order, block.shared_histories, address_of(address),
-                                          size, value, SiteId{site}, ends_copy});
+  const Launch::State& launch = launch_of(block);
+  const check::Access access{*thread, block.order, block.shared_histories, address_of(address),
+                             size,    value,       SiteId{site},           ends_copy};
+  if (!launch.has_async_checks) return launch.detector.check_shared(access);
+
+  BlockRun& owner = *block.owner_of(address);
+  const std::uint32_t flags = launch.report.site(SiteId{site}).flags;
+  if (&owner != &block) note_visit(thread, owner, address, flags, site);
+  if (owner.async != nullptr && !ends_copy)
+    owner.async->shadow.check(block.record(thread, site, flags), access.address, size, block.order,
+                              async_sink(block));
+  if (ends_copy || !abi::check_global(*thread, owner.whole_window, address, size, flags, site))
+    launch.detector.check_global(access, owner.whole_window);
 }
 
 void add_to_footprint(const abi::Thread& thread, std::uintptr_t address, std::uint64_t size, SiteId site) {
   BlockRun& block = BlockRun::of(&thread);
-  block.worker->footprint->add(site, address, size);
+  block.footprint_of(id_of(thread)).add(site, address, size);
   const Launch::State& launch = launch_of(block);
   if (const QueuedLaunch& grid = launch.queued; grid.access_checker != nullptr)
     grid.access_checker->accessed(grid, block.order, id_of(thread),
@@ -70,7 +84,8 @@ enum CopySite : std::uint8_t { in_flight, completed, source };
 
 const abi::Region* __warpsan_find_region(abi::Thread* thread, const void* pointer) {
   BlockRun& block = BlockRun::of(thread);
-  const abi::Region* shared = block.shared.contains(pointer) ? block.shared.region_at(pointer) : nullptr;
+  BlockRun* owner = block.owner_of(pointer);
+  const abi::Region* shared = owner != nullptr ? owner->shared.region_at(pointer) : nullptr;
   return shared != nullptr ? shared : &launch_of(block).region_at(pointer);
 }
 
@@ -121,7 +136,8 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
                            std::uint64_t value, std::uint32_t site) {
   BlockRun& block = BlockRun::of(thread);
   if (region->allocation == nullptr) {
-    if (!abi::check_shared(*thread, address, size, launch_of(block).report.site(SiteId{site}).flags, site))
+    if (launch_of(block).has_async_checks ||
+        !abi::check_shared(*thread, address, size, launch_of(block).report.site(SiteId{site}).flags, site))
       find_shared_races(thread, address, size, value, site, false);
     return;
   }
@@ -129,6 +145,9 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
   if (worker.footprint != nullptr) add_to_footprint(*thread, address_of(address), size, SiteId{site});
   if (block.recorder != nullptr) block.recorder->on_access(id_of(*thread), SiteId{site});
   if (!region->may_race) return;
+  if (Launch::State& launch = launch_of(block); launch.has_async_checks)
+    launch.async_shadow.check(block.record(thread, site, launch.report.site(SiteId{site}).flags),
+                              address_of(address), size, block.order, async_sink(block));
   // Compiled code has tried the quick check only where neither of these steps was needed.
   if (region->lines != nullptr)
     launch_of(block).lines.expand(*region, address_of(address), size, worker.histories);
@@ -144,25 +163,26 @@ void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* 
   BlockRun& block = BlockRun::of(thread);
   check::LaunchReport& report = launch_of(block).report;
   const auto* allocation = region != nullptr ? static_cast<const Allocation*>(region->allocation) : nullptr;
+  SharedMemory& shared = allocation != nullptr ? block.shared : block.owner_of(address)->shared;
   const std::size_t offset =
-      allocation != nullptr ? address_of(address) - region->begin : block.shared.offset_of(address);
+      allocation != nullptr ? address_of(address) - region->begin : shared.offset_of(address);
   const abi::Site& info = report.site(SiteId{site});
 
   const std::optional<std::uint64_t> byte =
       check::find_uninitialized(info, size, allocation == nullptr, [&](std::uint64_t at) {
         return allocation != nullptr ? allocation->is_initialized(offset + at)
-                                     : block.shared.is_initialized(offset + at);
+                                     : shared.is_initialized(offset + at);
       });
   if (byte) {
     check::report_uninitialized(report, block.actor(thread, site), address_of(address) + *byte,
                                 thread->block->shared);
-    check::draw_uninitialized(report, block.actor(thread, site), address, size, block.shared);
+    check::draw_uninitialized(report, block.actor(thread, site), address, size, shared);
   }
   if ((info.flags & abi::access::writes) == 0) return;
   if (allocation != nullptr)
     allocation->mark_written(offset, size);
   else
-    block.shared.mark_written(offset, size);
+    shared.mark_written(offset, size);
 }
 
 void __warpsan_start_copy(abi::Thread* thread, void* shared, const void* global, std::uint32_t size,
@@ -208,6 +228,7 @@ void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep) {
 Space __warpsan_find_space(abi::Thread* thread, const void* address) {
   BlockRun& block = BlockRun::of(thread);
   if (block.shared.contains(address)) return Space::shared;
+  if (block.owner_of(address) != nullptr) return Space::cluster;
   if (block.engine->on_own_stack(address, 0)) return Space::local;
   const Allocation* allocation = arena().find(address_of(address));
   return allocation != nullptr && allocation->kind == MemoryKind::constant ? Space::constant : Space::global;

@@ -72,6 +72,14 @@ std::uint64_t __warpsan_read_special(abi::Thread* thread, Special which) {
       return launch.config.serial + 1 + (launch.config.child_number << 32);
     case Special::total_shared_bytes:
       return launch.config.kernel->static_shared_bytes + launch.config.dynamic_shared_bytes;
+    case Special::cluster_dim_x:
+      return launch.config.cluster.x;
+    case Special::cluster_dim_y:
+      return launch.config.cluster.y;
+    case Special::cluster_dim_z:
+      return launch.config.cluster.z;
+    case Special::has_explicit_cluster:
+      return launch.config.has_explicit_cluster ? 1 : 0;
     case Special::grid_workspace:
       return launch.grid_workspace != nullptr ? launch.grid_workspace->address() : 0;
     default:  // The clocks: the virtual GPU runs at 1 GHz. Compiled code reads the others itself.

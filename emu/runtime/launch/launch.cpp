@@ -98,21 +98,33 @@ Launch::Status Launch::resume() {
 
 std::vector<Touch> Launch::take_footprint() {
   if (!state_->keep_footprint) return {};
-  check::Footprint all;
-  for (const std::unique_ptr<LaunchWorker>& worker : state_->workers)
+  check::Footprint all, early;
+  for (const std::unique_ptr<LaunchWorker>& worker : state_->workers) {
     if (worker != nullptr) all.absorb(*worker->footprint);
+    if (worker != nullptr && worker->early_footprint != nullptr) early.absorb(*worker->early_footprint);
+  }
   const std::uint64_t traits = state_->config.kernel->traits;
   const std::uint32_t fences = ((traits & abi::trait::fences_device) != 0 ? beside_device_fence : 0) |
-                               ((traits & abi::trait::fences_system) != 0 ? beside_system_fence : 0);
+                               ((traits & abi::trait::fences_system) != 0 ? beside_system_fence : 0) |
+                               ((traits & abi::trait::starts_dependents) != 0 ? beside_trigger : 0);
   std::vector<Touch> touches;
-  for (const auto& [site, address, size] : all.take_runs())
-    touches.push_back({address, size, state_->report.site(site).flags | fences, state_->report.where(site)});
+  for (check::Footprint* footprint : {&all, &early})
+    for (const auto& [site, address, size] : footprint->take_runs())
+      touches.push_back(
+          {address, size,
+           state_->report.site(site).flags | fences | (footprint == &early ? before_dependency : 0),
+           state_->report.where(site)});
   std::ranges::sort(touches, {}, &Touch::address);
   return touches;
 }
 
 void Launch::abandon() {
-  check::report_deadlock(state_->report, state_->grid->standstill());
+  check::report_deadlock(state_->report, state_->grid->standstill(), [&](const ThreadStatus& status) {
+    for (BlockRun* block : launch_resources().blocks.all())
+      if (block->launch == state_.get() && block->engine->id() == status.block)
+        return describe_wait(*block, status.thread);
+    return std::string();
+  });
   state_->note_fault(UINT64_MAX, Fault::timeout);
   deliver(*state_);
 }

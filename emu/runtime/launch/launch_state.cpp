@@ -58,8 +58,8 @@ exec::Schedule schedule_for(const LaunchConfig& launch, const WriteTargets& targ
   const Options& chosen = options();
   const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
-  if (has(launch, abi::trait::communicates) || launch.grid.volume() == 1 || debugger::attached() ||
-      modules().is_unloading() ||
+  if (has(launch, abi::trait::communicates) || uses_clusters(launch) || launch.grid.volume() == 1 ||
+      debugger::attached() || modules().is_unloading() ||
       (schedule.jobs > 1 && checks_races(launch) && !can_repeat(launch, targets, may_overlap)))
     schedule.jobs = 1;
   if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
@@ -89,6 +89,13 @@ bool can_use_warp_engine(const LaunchConfig& launch, const QueuedLaunch& queued)
 bool ticks_advance(const LaunchConfig& launch) {
   using namespace abi::trait;
   return has(launch, barriers | syncs_warps | syncs_threads | observes_shared | observes_global);
+}
+
+// What the race detector must allow for.
+std::uint64_t orderings_of(const LaunchConfig& launch) {
+  using namespace abi::trait;
+  return launch.kernel->traits | (has(launch, clusters | asynchronous) ? observes_global : 0) |
+         (uses_clusters(launch) ? syncs_blocks : 0);
 }
 
 const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& parameter) {
@@ -153,6 +160,14 @@ void BlockRun::on_misuse(const Misuse& misuse) {
     recorder->after_misuse(misuse);
 }
 
+check::Footprint& BlockRun::footprint_of(ThreadId thread) const {
+  const bool is_early =
+      worker->early_footprint != nullptr && (past_dependency[warp_of(thread)] & lane_bit(thread)) == 0 &&
+      std::ranges::none_of(dependency_waits,
+                           [&](const check::Record& wait) { return order.precedes(wait, thread); });
+  return is_early ? *worker->early_footprint : *worker->footprint;
+}
+
 void BlockRun::fail(const abi::Thread* thread, Fault fault) {
   launch.load()->note_fault(position, fault);
   debugger::thread_fails(*thread);
@@ -165,12 +180,14 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
       id(++launch_resources().last_id),
       keep_footprint(keep_footprint),
       uses_warp_engine(can_use_warp_engine(config, queued)),
+      has_async_checks(has(config, abi::trait::clusters | abi::trait::asynchronous)),
+      clusters(config),
       targets(config),
       schedule(schedule_for(config, targets, keep_footprint)),
       shared_layout(layout_for(config)),
       epochs(launch_resources().epochs.reserve(config.grid.volume(), ticks_advance(config))),
       report(config, site_table(), arena(), shared_layout),
-      detector(site_table(), config.kernel->traits, epochs, schedule.jobs > 1, race_report),
+      detector(site_table(), orderings_of(config), epochs, schedule.jobs > 1, race_report, clusters),
       lines(*config.kernel, epochs),
       workers(schedule.jobs),
       grid(exec::Grid::create(config, schedule, *this)) {
@@ -202,6 +219,7 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
     auto fresh = std::make_unique<LaunchWorker>();
     fresh->number = worker;
     if (keep_footprint) fresh->footprint = std::make_unique<check::Footprint>();
+    if (keep_footprint && config.is_dependent) fresh->early_footprint = std::make_unique<check::Footprint>();
     const std::scoped_lock lock(mutex);
     workers[worker] = std::move(fresh);
   }
@@ -216,9 +234,13 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   run.engine->start(config, block, schedule.seed, preemption);
   abi::Block& state = run.engine->state();
   state.parameter_regions = parameter_regions.data();
-  run.shared.open(shared_layout, state);
+  open_shared_memory(run);
   run.order.start(block, state, run.engine->threads());
   detector.prepare(state, block);
+  if (has_async_checks && clusters.size() > 1) {
+    run.async_state().start = {new_key(), 1};
+    run.order.learn_in_all_threads(run.async->start.clock());
+  }
   state.expanded_line = lines.expanded();
   run.launch.store(this, std::memory_order_release);
   return *run.engine;
@@ -238,6 +260,11 @@ void Launch::State::end_block(unsigned worker, exec::Block& block) {
   run.order.finish();
   run.shared_histories.clear();
   run.copies.clear();
+  run.async.reset();
+  run.cluster.reset();
+  for (WarpProduct& product : run.warp_products) product.given = 0;
+  if (!run.dependency_waits.empty()) run.past_dependency = {};
+  run.dependency_waits.clear();
   run.worker->ended_blocks.store(run.worker->ended_blocks.load(std::memory_order_relaxed) + 1,
                                  std::memory_order_relaxed);
   run.launch.store(nullptr, std::memory_order_release);
@@ -274,7 +301,7 @@ void Launch::State::renew(Allocation& allocation) {
                        .may_be_uninitialized = !allocation.wholly_written,
                        .read_only = !is_written,
                        .may_race = may_race,
-                       .has_quick_checks = !keep_footprint,
+                       .has_quick_checks = !keep_footprint && !has(config, abi::trait::asynchronous),
                        .lines = uses_warp_engine ? allocation.lines : nullptr,
                        .plain_bytes = plain_bytes};
   touched.push_back(&allocation);

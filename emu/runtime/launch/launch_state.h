@@ -22,10 +22,13 @@
 #include "check/shadow/lines.h"
 #include "check/shadow/race_detector.h"
 #include "check/streams/footprint.h"
+#include "exec/async/matrix_product.h"
 #include "exec/grid/grid.h"
 #include "exec/threads/thread_engine.h"
 #include "exec/warps/warp_engine.h"
 #include "memory/shared_memory.h"
+#include "model/clusters.h"
+#include "runtime/launch/async_state.h"
 #include "runtime/launch/block_counter.h"
 #include "runtime/launch/event_recorder.h"
 #include "runtime/launch/launch.h"
@@ -48,7 +51,8 @@ struct LaunchWorker {
   unsigned number = 0;
   check::HistoryPool histories;
   std::unique_ptr<check::Footprint> footprint;
-  std::map<std::uint64_t, std::string> output;  // By the position of the block that printed it.
+  std::unique_ptr<check::Footprint> early_footprint;  // Of a dependent launch, before griddepcontrol.wait.
+  std::map<std::uint64_t, std::string> output;        // By the position of the block that printed it.
   // For --trace: the atomics whose order can change the result, each with the allocations that it touched.
   std::map<SiteId, std::set<std::uint64_t>> order_sensitive;
   std::atomic<std::uint64_t> ended_blocks = 0;
@@ -69,6 +73,13 @@ struct AsyncCopies {
   std::uint32_t committed_groups = 0;
 };
 
+// The operands and results of one warp's mma.
+struct WarpProduct {
+  exec::WarpFragments fragments;
+  exec::WarpSums sums;
+  unsigned given = 0;  // Lanes, since the last product.
+};
+
 // One running block: its engine, its shared memory, and the checkers that hear what the engine does.
 struct BlockRun final : BlockObserver {
   static BlockRun& of(const exec::Block& block) { return static_cast<BlockRun&>(block.observer()); }
@@ -84,6 +95,14 @@ struct BlockRun final : BlockObserver {
   [[nodiscard]] check::Actor actor(const abi::Thread* thread, std::uint32_t site) const {
     return {engine->id(), id_of(*thread), SiteId{site}};
   }
+  // An access that the thread makes now.
+  [[nodiscard]] check::Record record(const abi::Thread* thread, std::uint32_t site,
+                                     std::uint32_t flags) const;
+  AsyncState& async_state();
+  // The block of its cluster, perhaps itself, whose shared memory holds the address; else null.
+  BlockRun* owner_of(const void* address);
+  // Where the thread's accesses to global memory are noted.
+  [[nodiscard]] check::Footprint& footprint_of(ThreadId thread) const;
   // Ends the running thread, and with it the launch.
   [[noreturn]] void fail(const abi::Thread* thread, Fault fault);
 
@@ -94,7 +113,13 @@ struct BlockRun final : BlockObserver {
   SharedMemory shared;
   check::HistoryPool shared_histories;
   std::map<ThreadId, AsyncCopies> copies;
-  exec::Block* engine = nullptr;  // One of the next two.
+  std::unique_ptr<AsyncState> async;    // Made when it is first needed.
+  std::shared_ptr<ClusterRun> cluster;  // These two are set where the launch `has_async_checks`.
+  abi::Region whole_window{};
+  std::vector<WarpProduct> warp_products;
+  BlockMask past_dependency{};                  // The threads that have passed griddepcontrol.wait,
+  std::vector<check::Record> dependency_waits;  // and the first of each warp to do so.
+  exec::Block* engine = nullptr;                // One of the next two.
   exec::ThreadEngine thread_engine{*this};
   exec::WarpEngine warp_engine{*this};
   std::unique_ptr<EventRecorder> recorder;  // Only in a run that draws.
@@ -119,6 +144,8 @@ struct Launch::State final : exec::BlockSource {
   exec::Block& start_block(unsigned worker, BlockId id, std::uint64_t position,
                            exec::Preemption preemption) override;
   void end_block(unsigned worker, exec::Block& block) override;
+  void finish_cluster(std::span<exec::Block* const> blocks) override;
+  void open_shared_memory(BlockRun& run);
   [[nodiscard]] bool is_called_off() const override {
     return schedule.jobs > 1 && race_report.depends_on_block_order();
   }
@@ -135,12 +162,18 @@ struct Launch::State final : exec::BlockSource {
   void renew(Allocation& allocation);
   void note_fault(std::uint64_t position, Fault fault);
   void print_output();
+  // For a Completion.
+  std::uint64_t new_key() { return ++last_key; }
 
   const LaunchConfig config;
   QueuedLaunch& queued;
   const std::uint64_t id;     // Unlike the serial, it differs between launches of one graph.
   const bool keep_footprint;  // See Launch.
   const bool uses_warp_engine;
+  // The kernel has bulk copies or wgmma, or reaches into its cluster. Then accesses to shared memory are
+  // remembered like those to global memory, since no barrier of one block makes them harmless.
+  const bool has_async_checks;
+  const Clusters clusters;
   const WriteTargets targets;
   const exec::Schedule schedule;
   const SharedLayout shared_layout;
@@ -155,6 +188,9 @@ struct Launch::State final : exec::BlockSource {
   Allocation* grid_workspace = nullptr;  // For grid.sync() in a cooperative launch.
   std::vector<std::unique_ptr<LaunchWorker>> workers;
   std::vector<BlockId> started_blocks;  // For --trace.
+  check::AsyncShadow async_shadow;      // Of global memory.
+  std::shared_ptr<ClusterRun> forming_cluster;
+  std::atomic<std::uint64_t> last_key = 0;
 
   std::mutex mutex;
   std::vector<Allocation*> touched;  // Those whose region is valid for this launch.
@@ -164,6 +200,9 @@ struct Launch::State final : exec::BlockSource {
 
   std::unique_ptr<exec::Grid> grid;
 };
+
+// As check::DescribeWait.
+std::string describe_wait(BlockRun& block, ThreadId thread);
 
 // Appends the launch's line to the --trace file.
 void trace_launch(const Launch::State& launch);

@@ -68,6 +68,7 @@ __global__ void copy() {
   wait(&barrier, arrive(&barrier));
 
   if (t == 0) {
+    asm volatile("fence.proxy.async;" ::: "memory");
     asm volatile("mbarrier.arrive.expect_tx.b64 _, [%0], 32;" ::"l"(&barrier) : "memory");
     asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 32, [%2];"
                  ::"r"(shared_address(tile)), "l"(source), "r"(shared_address(&barrier)) : "memory");

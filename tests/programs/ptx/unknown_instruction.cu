@@ -1,18 +1,18 @@
 // An instruction that warpsan does not model is reported where a thread reaches it, and only there.
 // expect: unsupported
-// says: PTX instruction `barrier.cluster.arrive`
-// flags: -arch=sm_90
+// says: PTX instruction `clusterlaunchcontrol
+// flags: -arch=sm_100
 #include <cstdio>
 
-__global__ void meet(bool across_blocks) {
-  if (across_blocks) asm volatile("barrier.cluster.arrive;");  // <- here
+__global__ void steal(bool cancels) {
+  if (cancels) asm volatile("clusterlaunchcontrol.try_cancel.async.mbarrier::complete_tx::bytes.b128 [0], [16];");  // <- here
 }
 
 int main() {
 #ifdef FIXED
-  meet<<<1, 32>>>(false);
+  steal<<<1, 32>>>(false);
 #else
-  meet<<<1, 32>>>(true);
+  steal<<<1, 32>>>(true);
 #endif
   if (cudaDeviceSynchronize() == cudaSuccess) puts("ok");
 }

@@ -38,6 +38,7 @@ const Rules layers{
     {"exec/sync", {"abi", "model", "exec"}},
     {"exec/threads", {"abi", "model", "exec", "exec/sync"}},
     {"exec/warps", {"abi", "model", "exec", "exec/sync"}},
+    {"exec/async", {"abi", "model"}},
     {"exec/grid", {"abi", "model", "exec", "<tbb>"}},
 
     // The checkers know no engine.
@@ -46,8 +47,10 @@ const Rules layers{
     {"check/values", {"abi", "model", "memory", "check/exemptions"}},
     {"check/bounds", {"abi", "model", "memory"}},
     {"check/shadow", {"abi", "model", "memory", "check/exemptions", "check/order"}},
+    {"check/async", {"abi", "model", "check/order", "check/shadow"}},
     {"check/describe",
-     {"abi", "model", "memory", "check/exemptions", "check/order", "check/bounds", "check/shadow"}},
+     {"abi", "model", "memory", "check/exemptions", "check/order", "check/bounds", "check/shadow",
+      "check/async"}},
     {"check/profile", {"abi", "model", "check/describe"}},
     {"check/streams", {"abi", "model", "memory", "check/exemptions", "check/order", "check/describe"}},
 

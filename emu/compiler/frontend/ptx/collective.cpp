@@ -19,6 +19,7 @@ void check_barrier_constants(Operation& op, std::size_t number, bool has_count) 
 }
 
 void barrier(Operation& op) {
+  if (op.take("cluster")) return translate_cluster_barrier(op);
   if (op.take("warp")) {
     op.require(op.take_any({"sync"}), "`.sync`");
     op.emit().warp(WarpOp::sync, op.read(0, u32), 0);
@@ -102,8 +103,18 @@ void active_mask(Operation& op) {
   op.write(0, op.emit().active_mask());
 }
 
-// A kernel starts only when the one before it in its stream has ended, which is all that this can ask for.
-void dependent_launch(Operation& op) { op.require(op.take_any({"wait", "launch_dependents"}), "an action"); }
+void dependent_launch(Operation& op) {
+  op.emit().control_dependency(op.require(op.take_any({"wait", "launch_dependents"}), "an action") == "wait");
+}
+
+// Registers are not modelled, so no warp has to wait for them.
+void set_register_limit(Operation& op) {
+  op.require(op.take_any({"inc", "dec"}), "`.inc` or `.dec`");
+  if (!op.take("sync") || !op.take("aligned")) op.malformed("needs `.sync.aligned`");
+  op.take_integer_type();
+  if (const std::int64_t count = op.immediate(0); count < 24 || count > 256 || count % 8 != 0)
+    op.malformed("needs a multiple of 8 from 24 to 256");
+}
 
 // Signals a profiler, which a program cannot observe.
 void profiler_event(Operation& op) {
@@ -128,6 +139,7 @@ const Rules& collective_rules() {
       {"trap", [](Operation& op) { op.emit().trap(); }},
       {"brkpt", [](Operation& op) { op.emit().trap(); }},
       {"griddepcontrol", dependent_launch},
+      {"setmaxnreg", set_register_limit},
       {"pmevent", profiler_event},
   };
   return rules;

@@ -102,6 +102,19 @@ struct Emitter::State {
     return {builder, procedure(operation), result};
   }
 
+  llvm::Value* local(std::size_t bytes) {
+    llvm::AllocaInst* array = add_local(function, llvm::ArrayType::get(builder.getInt8Ty(), bytes));
+    array->setAlignment(llvm::Align(16));
+    return array;
+  }
+  llvm::Value* at(llvm::Value* base, std::size_t offset) {
+    return builder.CreatePtrAdd(base, builder.getInt64(offset));
+  }
+  template <class Form>
+  llvm::Value* form(Form value) {
+    return builder.getInt64(std::bit_cast<std::uint64_t>(value));
+  }
+
   llvm::Function& function;
   llvm::IRBuilder<> builder;
   llvm::Instruction* anchor = nullptr;
@@ -340,6 +353,92 @@ void Emitter::async_wait(const Value& keep) { state_->procedure(op::AsyncWait{st
 void Emitter::sleep(const Value& nanoseconds) { state_->procedure(op::Sleep{state_->word(nanoseconds)}); }
 void Emitter::exit() { state_->procedure(op::Exit{})->setDoesNotReturn(); }
 void Emitter::trap() { state_->procedure(op::Trap{})->setDoesNotReturn(); }
+
+Value Emitter::mbarrier(abi::MbarrierOp op, const Value& address, const Value& count, const Value& bytes,
+                        Ordering ordering) {
+  State& s = *state_;
+  return s.primitive(op::Mbarrier{.address = s.pointer(address),
+                                  .op = s.choice(op),
+                                  .count = s.bits(count),
+                                  .bytes = s.word(bytes),
+                                  .order = s.choice(ordering.order),
+                                  .scope = s.choice(ordering.scope)},
+                     ptx::u64);
+}
+
+Value Emitter::cluster_barrier(abi::ClusterOp op, Order order) {
+  return state_->primitive(op::ClusterBarrier{.op = state_->choice(op), .order = state_->choice(order)},
+                           ptx::u32);
+}
+
+Value Emitter::map_to_block(const Value& address, const Value& rank) {
+  return state_->primitive(op::MapToBlock{.address = state_->word(address), .rank = state_->word(rank)},
+                           ptx::u32);
+}
+
+void Emitter::proxy_fence(abi::ProxyFence fence) { state_->procedure(op::ProxyFence{state_->choice(fence)}); }
+
+void Emitter::bulk_copy(abi::CopyForm form, const std::vector<std::pair<std::size_t, Value>>& words) {
+  State& s = *state_;
+  llvm::Value* copy = s.local(sizeof(abi::BulkCopy));
+  s.builder.CreateMemSet(copy, s.builder.getInt8(0), sizeof(abi::BulkCopy), llvm::Align(16));
+  s.builder.CreateStore(s.form(form), s.at(copy, offsetof(abi::BulkCopy, form)));
+  for (const auto& [offset, word] : words) s.builder.CreateStore(s.bits(word), s.at(copy, offset));
+  form.route == abi::Route::shared_to_global ? s.procedure(op::BulkStore{{copy}})
+                                             : s.procedure(op::BulkLoad{copy});
+}
+
+void Emitter::order_bulk_copies(abi::GroupOp op, const Value& keep) {
+  state_->procedure(op::OrderBulkCopies{.op = state_->choice(op), .keep = state_->word(keep)});
+}
+
+Values Emitter::warpgroup_product(abi::ProductForm form, const Values& sums, const Values& a, const Value& b,
+                                  const Value& accumulates) {
+  State& s = *state_;
+  llvm::Value* registers = s.local(4 * (abi::registers_of_a + sums.size()));
+  const auto sum_at = [&](std::size_t n) { return s.at(registers, 4 * (abi::registers_of_a + n)); };
+  for (std::size_t n = 0; a.size() > 1 && n < a.size(); ++n)
+    s.builder.CreateStore(a[n].ir(), s.at(registers, 4 * n));
+  for (std::size_t n = 0; n < sums.size(); ++n) s.builder.CreateStore(sums[n].ir(), sum_at(n));
+  s.procedure(op::WarpgroupProduct{.registers = registers,
+                                   .form = s.form(form),
+                                   .a = s.bits(a.size() > 1 ? Value(0) : a.front()),
+                                   .b = s.bits(b),
+                                   .accumulates = s.word(accumulates),
+                                   .ticket = s.builder.getInt32(0)});
+  Values results;
+  for (std::size_t n = 0; n < sums.size(); ++n)
+    results.emplace_back(s.builder, s.builder.CreateLoad(s.builder.getInt32Ty(), sum_at(n)), ptx::u32);
+  return results;
+}
+
+Values Emitter::warp_product(abi::ProductForm form, Values sums, Values a, Values b) {
+  State& s = *state_;
+  for (Values* registers : {&sums, &a, &b}) registers->resize(4, constant(ptx::u32, 0));
+  const auto pair = [&](const Values& registers, std::size_t n) {
+    return s.bits(pack(std::span(registers).subspan(2 * n, 2)));
+  };
+  s.procedure(op::GiveFragments{pair(a, 0), pair(a, 1), pair(b, 0), pair(sums, 0), pair(sums, 1)});
+  const Value lanes = warp(WarpOp::ballot, -1, 1).as(ptx::u32);
+  Values results;
+  const unsigned count = form.rows / 4 * abi::bits_of(form.d) / 32;
+  for (unsigned word = 0; 2 * word < count; ++word) {
+    const Value both = s.primitive(
+        op::TakeFragment{.form = s.form(form), .word = s.builder.getInt32(word), .lanes = lanes.ir()},
+        ptx::u64);
+    for (unsigned half = 0; half < 2 && results.size() < count; ++half)
+      results.push_back(both.field(half, ptx::u32));
+  }
+  return results;
+}
+
+void Emitter::order_products(abi::GroupOp op, const Value& keep) {
+  state_->procedure(op::OrderProducts{.op = state_->choice(op), .keep = state_->word(keep)});
+}
+
+void Emitter::control_dependency(bool waits) {
+  state_->procedure(op::ControlDependency{state_->choice(waits)});
+}
 
 void Emitter::require_aligned(const Value& address, unsigned size) {
   State& s = *state_;

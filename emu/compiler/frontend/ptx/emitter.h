@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "abi/async.h"
 #include "abi/primitives.h"
 #include "compiler/frontend/ptx/value.h"
 
@@ -91,6 +92,22 @@ class Emitter {
   void async_copy(const Value& shared, const Value& global, const Value& size, const Value& source_size);
   void async_commit();
   void async_wait(const Value& keep);
+  // The functions of abi/async.h.
+  Value mbarrier(abi::MbarrierOp op, const Value& address, const Value& count, const Value& bytes,
+                 Ordering ordering);
+  Value cluster_barrier(abi::ClusterOp op, Order order);
+  Value map_to_block(const Value& address, const Value& rank);
+  void proxy_fence(abi::ProxyFence fence);
+  // `words` are members of abi::BulkCopy, by their offsets.
+  void bulk_copy(abi::CopyForm form, const std::vector<std::pair<std::size_t, Value>>& words);
+  void order_bulk_copies(abi::GroupOp op, const Value& keep = 0);
+  // `a` is a descriptor or four registers. These two return the new `sums`.
+  Values warpgroup_product(abi::ProductForm form, const Values& sums, const Values& a, const Value& b,
+                           const Value& accumulates);
+  Values warp_product(abi::ProductForm form, Values sums, Values a, Values b);
+  void order_products(abi::GroupOp op, const Value& keep = 0);
+  void control_dependency(bool waits);
+
   void sleep(const Value& nanoseconds);
   void exit();
   void trap();

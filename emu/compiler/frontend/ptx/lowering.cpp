@@ -194,6 +194,9 @@ Values translate_statement(llvm::CallBase& statement, const ptx::Body& body, Emi
     }
     const std::string name = '%' + std::to_string(bindings.size());
     bindings[name] = {{variable}, origin};
+    if (const auto* known = llvm::dyn_cast_or_null<llvm::ConstantInt>(operand.input);
+        known != nullptr && known->getBitWidth() <= 64)
+      bindings[name].constant = known->getSExtValue();
   }
   translator.registers().bind(std::move(bindings));
   translator.translate(body);

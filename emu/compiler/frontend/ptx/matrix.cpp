@@ -1,8 +1,11 @@
-// ldmatrix, stmatrix, movmatrix and mma, as shuffles among the lanes that hold the fragments.
+// The instructions of the tensor cores. The runtime computes the products (exec/async/matrix_product.h), but
+// for those of doubles. They, ldmatrix, stmatrix and movmatrix are shuffles among the lanes that hold the
+// fragments.
 //
 // A fragment register covers eight rows. The four lanes of a quad share one row, and each holds a few
 // neighbouring elements of it.
-#include "compiler/frontend/ptx/formats.h"
+#include <cstdio>
+
 #include "compiler/frontend/ptx/operation.h"
 
 namespace warpsan::compiler::from_ptx {
@@ -34,6 +37,16 @@ class Warp {
     return pack(words).as(value.type());
   }
 
+  // For a register that holds two elements of an 8x8 matrix.
+  [[nodiscard]] Value transposed(const Value& own) const {
+    Values halves;
+    for (unsigned i = 0; i < 2; ++i) {
+      const Value source = (place_in_quad() * 2 + i) * quad_size + (quad() >> 1);
+      halves.push_back((fetch(own, source) >> ((quad() & 1) * 16)).as(b16));
+    }
+    return pack(halves).as(u32);
+  }
+
  private:
   Emitter& emit_;
   Value lane_;
@@ -56,24 +69,20 @@ void transfer(Operation& op) {
 
   const Value window = emit.special(Special::shared_window);
   const Value own_row = (op.address(loads ? 1 : 0, space) - window).as(u32);
-  const Type piece = transposes ? b16 : u32;
-  const auto address = [&](unsigned matrix, unsigned index) {
-    const Value row = transposes ? warp.place_in_quad() * 2 + index : warp.quad();
-    const Value offset = transposes ? warp.quad() * 2 : warp.place_in_quad() * 4;
-    return window + (warp.fetch(own_row, row + tile_rows * matrix) + offset);
+  const auto turned = [&](const Value& fragment) {
+    return transposes ? warp.transposed(fragment) : fragment;
   };
+  emit.when(warp.quad() < 2 * count, [&] { emit.require_aligned(window + own_row, 16); });
 
   Values fragments = loads ? Values{} : op.read_vector(1, u32, count);
   for (unsigned matrix = 0; matrix < count; ++matrix) {
-    Values pieces;
-    for (unsigned i = 0; i < 32 / piece.bits; ++i) {
-      if (loads) {
-        pieces.push_back(emit.load(address(matrix, i), piece, 1).front());
-      } else {
-        emit.store(address(matrix, i), {fragments[matrix].field(i, piece)});
-      }
+    const Value address =
+        window + (warp.fetch(own_row, warp.quad() + tile_rows * matrix) + warp.place_in_quad() * 4);
+    if (loads) {
+      fragments.push_back(turned(emit.load(address, u32, 1).front()));
+    } else {
+      emit.store(address, {turned(fragments[matrix])});
     }
-    if (loads) fragments.push_back(pack(pieces));
   }
   if (loads) op.write_vector(0, fragments);
 }
@@ -82,113 +91,118 @@ void transpose(Operation& op) {
   const Warp warp(op);
   take_tile_shape(op);
   op.require(op.take_any({"trans"}), "`.trans`");
-  const Value own = op.read(1, u32);
-  Values halves;
-  for (unsigned i = 0; i < 2; ++i) {
-    const Value source = (warp.place_in_quad() * 2 + i) * quad_size + (warp.quad() >> 1);
-    halves.push_back((warp.fetch(own, source) >> ((warp.quad() & 1) * 16)).as(b16));
-  }
-  op.write(0, pack(halves));
+  op.write(0, warp.transposed(op.read(1, u32)));
 }
 
 struct Shape {
-  unsigned m;
-  unsigned k;  // n is always 8.
+  unsigned m = 0, n = 0, k = 0;
 };
 
-Type register_for(Type element) { return ptx::untyped(std::max(32U, element.bits)); }
-unsigned per_register(Type element) { return register_for(element).bits / element.bits; }
+Shape take_shape(Operation& op) {
+  Shape shape;
+  const std::string name(op.require(op.take_starting_with("m"), "a shape"));
+  if (std::sscanf(name.c_str(), "m%un%uk%u", &shape.m, &shape.n, &shape.k) != 3) throw UnsupportedPtx{};
+  return shape;
+}
 
-// In a type in which products and their sums lose next to nothing.
-Values unpack(const Values& registers, Type element) {
-  Values elements;
-  for (const Value& packed : registers) {
-    for (unsigned i = 0; i < per_register(element); ++i) {
-      const Value value = packed.field(i, element);
-      elements.push_back(element.is_float() ? widen(value).to(ptx::f64) : value.to(ptx::s64));
+void multiply_doubles(Operation& op, const Warp& warp, Shape shape) {
+  const unsigned tiles = shape.m / tile_rows, chunks = shape.k / quad_size;
+  const Values a = op.read_vector(1, ptx::f64, std::size_t{chunks} * tiles);
+  const Values b = op.read_vector(2, ptx::f64, chunks);
+  Values sums = op.read_vector(3, ptx::f64, std::size_t{2} * tiles);
+  for (unsigned k = 0; k < shape.k; ++k) {
+    const auto of_quad = [&](const Value& own, const Value& quad) {
+      return warp.fetch(own, quad * quad_size + k % quad_size);
+    };
+    const Values columns{of_quad(b[k / quad_size], warp.place_in_quad() * 2),
+                         of_quad(b[k / quad_size], warp.place_in_quad() * 2 + 1)};
+    for (unsigned tile = 0; tile < tiles; ++tile) {
+      const Value row = of_quad(a[k / quad_size * tiles + tile], warp.quad());
+      for (unsigned n = 0; n < 2; ++n)
+        sums[2 * tile + n] = intrinsic("fma", {row, columns[n], sums[2 * tile + n]});
     }
   }
-  return elements;
+  op.write_vector(0, sums);
 }
 
-// A row of A or a column of B: the elements that the lanes of `quad` hold in `registers`, in the order of k.
-Values gather(const Warp& warp, const Value& quad, const Values& registers, Type element) {
-  Values fetched;
-  for (const Value& own : registers) {
-    for (unsigned i = 0; i < quad_size; ++i) fetched.push_back(warp.fetch(own, quad * quad_size + i));
-  }
-  return unpack(fetched, element);
-}
-
-Value dot(const Values& row, const Values& column, Value sum, Type element) {
-  for (std::size_t k = 0; k < row.size(); ++k) {
-    sum = element == ptx::f64 ? intrinsic("fma", {row[k], column[k], sum}) : sum + row[k] * column[k];
-  }
-  return sum;
-}
-
-void write_sums(Operation& op, const Values& sums, Type type, const FloatMode& mode) {
-  Values registers;
-  Values elements;
-  for (const Value& sum : sums) {
-    if (type.is_float()) {
-      elements.push_back(mode.output(sum, type));
-    } else {
-      elements.push_back((mode.finite ? saturate(sum, type) : sum).as(type));
-    }
-    if (elements.size() == per_register(type)) registers.push_back(pack(std::exchange(elements, {})));
-  }
-  op.write_vector(0, registers);
+// Takes the types of D, A and B, and the modifiers that mma and wgmma share.
+abi::ProductForm take_form(Operation& op, Shape shape) {
+  const auto take_element = [&] { return op.take_type().lane(); };
+  const Type d = take_element(), a = take_element(), b = take_element();
+  if (a.bits == 1 && !(op.take("and") && op.take("popc"))) throw UnsupportedPtx{};
+  if (a.bits != b.bits || d.bits < 16 || a.is_float() != b.is_float() || a.is_float() != d.is_float())
+    throw UnsupportedPtx{};
+  return {.rows = static_cast<std::uint8_t>(shape.m),
+          .column_groups = static_cast<std::uint8_t>(shape.n / 8),
+          .depth_bytes = static_cast<std::uint8_t>(shape.k * a.bits / 8),
+          .a = element_of(a),
+          .b = element_of(b),
+          .c = element_of(d),
+          .d = element_of(d),
+          .flags = op.take("satfinite") ? abi::ProductForm::saturates : std::uint8_t{0}};
 }
 
 void multiply_accumulate(Operation& op) {
   const Warp warp(op);
-  const FloatMode mode(op);
-  const auto shape = op.choose<Shape>({{"m8n8k4", {8, 4}},
-                                       {"m8n8k16", {8, 16}},
-                                       {"m8n8k32", {8, 32}},
-                                       {"m16n8k4", {16, 4}},
-                                       {"m16n8k8", {16, 8}},
-                                       {"m16n8k16", {16, 16}},
-                                       {"m16n8k32", {16, 32}},
-                                       {"m16n8k64", {16, 64}}});
-  if (!shape || !op.take("row") || !op.take("col") || mode.directed_suffix()) throw UnsupportedPtx{};
-  const Type d_type = op.take_type().lane();
-  const Type a_type = op.take_type().lane();
-  const Type b_type = op.take_type().lane();
-  const Type c_type = op.take_type().lane();
-  const unsigned tiles = shape->m / tile_rows;
-  const unsigned chunks = shape->k / (quad_size * per_register(a_type));
-  const auto agrees = [&](Type type) { return type.is_float() == a_type.is_float(); };
-  // Volta's m8n8k4 on halves has no chunk: it is four separate products, with a layout of its own.
-  if (chunks == 0 || a_type.bits != b_type.bits || c_type.bits < 16 || d_type.bits < 16 || !agrees(b_type) ||
-      !agrees(c_type) || !agrees(d_type)) {
+  const Shape shape = take_shape(op);
+  if ((shape.m != 8 && shape.m != 16) || shape.n != 8 || shape.k > 256 || !op.take("row") || !op.take("col"))
     throw UnsupportedPtx{};
+  abi::ProductForm form = take_form(op, shape);
+  form.c = element_of(op.take_type().lane());
+  if (form.a == abi::Element::f64) {
+    op.take("rn");
+    return multiply_doubles(op, warp, shape);
   }
+  // Volta's m8n8k4 on halves is four separate products, with a layout of its own.
+  if (form.depth_bytes != 16 && form.depth_bytes != 32) throw UnsupportedPtx{};
+  const std::size_t chunks = form.depth_bytes / 16;
+  op.write_vector(
+      0, op.emit().warp_product(form, op.read_vector(3, u32, shape.m / 4 * abi::bits_of(form.c) / 32),
+                                op.read_vector(1, u32, chunks * shape.m / tile_rows),
+                                op.read_vector(2, u32, chunks)));
+}
 
-  const Values a = op.read_vector(1, register_for(a_type), std::size_t{chunks} * tiles);
-  const Values b = op.read_vector(2, register_for(b_type), chunks);
-  Values sums = unpack(op.read_vector(3, register_for(c_type), 2 * tiles / per_register(c_type)), c_type);
-  const std::vector<Values> columns = {gather(warp, warp.place_in_quad() * 2, b, b_type),
-                                       gather(warp, warp.place_in_quad() * 2 + 1, b, b_type)};
-  auto sum = sums.begin();
-  for (unsigned tile = 0; tile < tiles; ++tile) {
-    Values registers;
-    for (std::size_t i = tile; i < a.size(); i += tiles) registers.push_back(a[i]);
-    const Values row = gather(warp, warp.quad(), registers, a_type);
-    for (const Values& column : columns) {
-      *sum = dot(row, column, *sum, a_type);
-      ++sum;
-    }
+void multiply_in_warpgroup(Operation& op) {
+  using Form = abi::ProductForm;
+  const Shape shape = take_shape(op);
+  Form form = take_form(op, shape);
+  if (shape.m != 64 || shape.n == 0 || shape.n > 256 || shape.n % 8 != 0 ||
+      shape.k * abi::bits_of(form.a) != 256)
+    throw UnsupportedPtx{};
+  const bool has_registers = op.vector_size(1) > 1;
+  std::size_t next = 4;
+  if (has_registers) form.flags |= Form::has_a_in_registers;
+  if (form.d != abi::Element::s32) {
+    if (op.immediate(next) * op.immediate(next + 1) < 0) form.flags |= Form::negates;
+    next += 2;
   }
-  write_sums(op, sums, d_type, mode);
+  if (abi::bits_of(form.a) == 16) {
+    if (!has_registers && op.immediate(next++) != 0) form.flags |= Form::transposes_a;
+    if (op.immediate(next) != 0) form.flags |= Form::transposes_b;
+  }
+  const Values sums = op.read_vector(0, u32, shape.n / 2 * abi::bits_of(form.d) / 32);
+  const Values a = has_registers ? op.read_vector(1, u32, abi::registers_of_a) : Values{op.read(1, ptx::u64)};
+  op.write_vector(0, op.emit().warpgroup_product(form, sums, a, op.read(2, ptx::u64),
+                                                 op.read(3, op.is_predicate(3) ? ptx::pred : u32)));
+}
+
+void warpgroup_instruction(Operation& op) {
+  if (!op.take("sync") || !op.take("aligned")) op.malformed("needs `.sync.aligned`");
+  if (op.take("mma_async")) return op.take("sp") ? throw UnsupportedPtx{} : multiply_in_warpgroup(op);
+  if (op.take("wait_group")) return op.emit().order_products(abi::GroupOp::wait, op.read(0, u32));
+  op.emit().order_products(op.require(
+      op.choose<abi::GroupOp>({{"fence", abi::GroupOp::fence}, {"commit_group", abi::GroupOp::commit}}),
+      "an operation"));
 }
 
 }  // namespace
 
 const Rules& matrix_rules() {
-  static const Rules rules = {
-      {"ldmatrix", transfer}, {"stmatrix", transfer}, {"movmatrix", transpose}, {"mma", multiply_accumulate}};
+  static const Rules rules = {{"ldmatrix", transfer},
+                              {"stmatrix", transfer},
+                              {"movmatrix", transpose},
+                              {"mma", multiply_accumulate},
+                              {"wgmma", warpgroup_instruction}};
   return rules;
 }
 

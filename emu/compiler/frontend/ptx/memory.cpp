@@ -8,21 +8,6 @@ using ptx::Type;
 using ptx::u32;
 using ptx::u64;
 
-std::optional<Order> take_order(Operation& op) {
-  return op.choose<Order>({{"relaxed", Order::relaxed},
-                           {"acquire", Order::acquire},
-                           {"release", Order::release},
-                           {"acq_rel", Order::acq_rel}});
-}
-
-std::optional<Scope> take_scope(Operation& op) {
-  return op.choose<Scope>({{"cta", Scope::block},
-                           {"cluster", Scope::cluster},
-                           {"gpu", Scope::device},
-                           {"gl", Scope::device},
-                           {"sys", Scope::system}});
-}
-
 Value atomic(Operation& op, AtomicOp kind, const Value& address, const Value& operand,
              Emitter::Ordering ordering, const Value& compare = 0) {
   const auto old = op.emit().atomic(kind, address, operand, ordering, compare);
@@ -83,6 +68,7 @@ void load(Operation& op) {
 }
 
 void store(Operation& op) {
+  if (op.take("async")) return store_asynchronously(op);
   const Access access(op);
   const Value address = op.address(0, access.space);
   const Values elements = op.read_vector(1, access.type, access.count);
@@ -118,6 +104,7 @@ Value exchange_wide(Operation& op, AtomicOp kind, const Value& address, const Va
 
 // atom and red. Each element of a vector is an atomic of its own.
 void read_modify_write(Operation& op) {
+  if (op.take("async")) return store_asynchronously(op);
   const Emitter::Ordering ordering{take_order(op).value_or(Order::relaxed),
                                    take_scope(op).value_or(Scope::device)};
   const auto space = op.take_space();
@@ -125,17 +112,7 @@ void read_modify_write(Operation& op) {
   op.take("noftz");
   op.take_cache_hints();
   const Type type = op.take_type();
-  const AtomicOp kind = op.require(op.choose<AtomicOp>({{"exch", AtomicOp::exchange},
-                                                        {"cas", AtomicOp::compare_exchange},
-                                                        {"add", AtomicOp::add},
-                                                        {"min", AtomicOp::min},
-                                                        {"max", AtomicOp::max},
-                                                        {"and", AtomicOp::bit_and},
-                                                        {"or", AtomicOp::bit_or},
-                                                        {"xor", AtomicOp::bit_xor},
-                                                        {"inc", AtomicOp::wrap_increment},
-                                                        {"dec", AtomicOp::wrap_decrement}}),
-                                   "an operation");
+  const AtomicOp kind = op.require(take_atomic_op(op), "an operation");
   const std::size_t first = op.opcode() == "atom" ? 1 : 0;
   const bool compares = kind == AtomicOp::compare_exchange;
   const Value address = op.address(first, space);
@@ -154,12 +131,10 @@ void read_modify_write(Operation& op) {
 }
 
 void fence(Operation& op) {
-  if (op.take("proxy")) {
-    // Every access goes through one proxy here, so there is nothing to order between proxies.
-    op.require(op.take_any({"alias", "async"}), "a kind of proxy");
-    op.take_space();
-    return;
-  }
+  if (op.take("proxy")) return fence_between_proxies(op);
+  if (op.take("mbarrier_init") && op.take("release") && op.take("cluster"))
+    return op.emit().proxy_fence(abi::ProxyFence::mbarrier_init);
+  op.take_starting_with("sync_restrict::");  // It then orders more here than it must.
   const bool is_sequential = op.opcode() == "membar" || op.take("sc");
   const Order order = is_sequential ? Order::seq_cst : take_order(op).value_or(Order::acq_rel);
   op.emit().fence({order, op.require(take_scope(op), "a scope")});
@@ -169,7 +144,7 @@ void convert_address(Operation& op) {
   const bool to_space = op.take("to");
   const auto space = op.take_space();
   const Type type = op.take_integer_type();
-  const bool is_shared = op.require(space, "a state space") == Space::shared;
+  const bool is_shared = !op.take("param") && op.require(space, "a state space") == Space::shared;
   const Value address = op.read(1, type);
   if (!is_shared) {
     op.write(0, address);
@@ -180,8 +155,11 @@ void convert_address(Operation& op) {
 }
 
 void test_space(Operation& op) {
-  const Space space = op.require(op.take_space(), "a state space");
-  op.write(0, op.emit().is_in_space(op.read(1, u64), space));
+  const bool in_cluster = op.take("shared::cluster");
+  const Value address = op.read(1, u64);
+  const Value inside = op.emit().is_in_space(
+      address, in_cluster ? Space::shared : op.require(op.take_space(), "a state space"));
+  op.write(0, in_cluster ? inside | op.emit().is_in_space(address, Space::cluster) : inside);
 }
 
 void complete_copies(Emitter& emit) {
@@ -213,37 +191,13 @@ void arrive_after_copies(Operation& op) {
   op.take_integer_type();
   const Value address = op.address(0, Space::shared);
   complete_copies(op.emit());
-  arrive_at_mbarrier(op.emit(), address, op.emit().constant(u32, counts ? 1 : 0));
-}
-
-// From global to shared memory. Like the copies that an mbarrier tracks, it completes at once.
-void copy_in_bulk(Operation& op) {
-  constexpr unsigned chunk_bytes = 16;
-  Emitter& emit = op.emit();
-  if (!op.take("mbarrier::complete_tx::bytes") || !op.take("global")) throw UnsupportedPtx{};
-  const auto space = op.take_space();
-  op.take_cache_hints();
-  const Value target = op.address(0, space);
-  const Value source = op.address(1, Space::global);
-  const Value size = op.read(2, u32);
-  const Value barrier = op.address(3, space);
-  emit.note_unchecked(
-      "bulk copies complete at once here, so a missing fence.proxy or wait for them can be missed");
-  const Variable done = emit.declare(u32);
-  emit.set(done, emit.constant(u32, 0));
-  emit.loop_while([&] { return emit.get(done) < size; },
-                  [&] {
-                    const Value offset = emit.get(done);
-                    emit.store(target + offset, emit.load(source + offset, u64, chunk_bytes / 8));
-                    emit.set(done, offset + chunk_bytes);
-                  });
-  complete_at_mbarrier(emit, barrier, size);
+  op.emit().mbarrier(abi::MbarrierOp::arrive, address, counts ? 1 : 0, 0, {Order::release, Scope::block});
 }
 
 void copy_asynchronously(Operation& op) {
   if (!op.take("async")) throw UnsupportedPtx{};
   if (op.take("bulk")) {
-    copy_in_bulk(op);
+    copy_in_bulk(op, op.take("reduce"));
   } else if (op.take("commit_group")) {
     op.emit().async_commit();
   } else if (op.take("wait_group")) {
@@ -260,7 +214,8 @@ void copy_asynchronously(Operation& op) {
 // Steers a cache, and so changes nothing that a program can see.
 void cache_hint(Operation& op) {
   op.take_space();
-  op.take_any({"L1", "L2"});
+  op.take_any({"L1", "L2", "tensormap"});
+  op.take("param");
   op.take_cache_hints();
   op.ignore_operands();
 }
@@ -273,6 +228,34 @@ void create_policy(Operation& op) {
 }
 
 }  // namespace
+
+std::optional<Order> take_order(Operation& op) {
+  return op.choose<Order>({{"relaxed", Order::relaxed},
+                           {"acquire", Order::acquire},
+                           {"release", Order::release},
+                           {"acq_rel", Order::acq_rel}});
+}
+
+std::optional<Scope> take_scope(Operation& op) {
+  return op.choose<Scope>({{"cta", Scope::block},
+                           {"cluster", Scope::cluster},
+                           {"gpu", Scope::device},
+                           {"gl", Scope::device},
+                           {"sys", Scope::system}});
+}
+
+std::optional<AtomicOp> take_atomic_op(Operation& op) {
+  return op.choose<AtomicOp>({{"exch", AtomicOp::exchange},
+                              {"cas", AtomicOp::compare_exchange},
+                              {"add", AtomicOp::add},
+                              {"min", AtomicOp::min},
+                              {"max", AtomicOp::max},
+                              {"and", AtomicOp::bit_and},
+                              {"or", AtomicOp::bit_or},
+                              {"xor", AtomicOp::bit_xor},
+                              {"inc", AtomicOp::wrap_increment},
+                              {"dec", AtomicOp::wrap_decrement}});
+}
 
 const Rules& memory_rules() {
   static const Rules rules = {
@@ -287,6 +270,9 @@ const Rules& memory_rules() {
       {"isspacep", test_space},
       {"cp", copy_asynchronously},
       {"mbarrier", translate_mbarrier},
+      {"mapa", map_to_block},
+      {"getctarank", rank_of_address},
+      {"tensormap", change_tensor_map},
       {"prefetch", cache_hint},
       {"prefetchu", cache_hint},
       {"applypriority", cache_hint},

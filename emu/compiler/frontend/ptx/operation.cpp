@@ -36,6 +36,13 @@ std::optional<std::string_view> Operation::take_any(std::initializer_list<std::s
   return std::nullopt;
 }
 
+std::optional<std::string_view> Operation::take_starting_with(std::string_view start) {
+  for (const std::string_view modifier : modifiers_) {
+    if (modifier.starts_with(start)) return take_any({modifier});
+  }
+  return std::nullopt;
+}
+
 ptx::Type Operation::take_type() {
   for (const std::string_view modifier : modifiers_) {
     if (const auto type = ptx::find_type(modifier)) {
@@ -52,7 +59,6 @@ ptx::Type Operation::take_integer_type() {
   return type;
 }
 
-// A launch has no clusters, so the shared memory of a cluster is that of the block.
 std::optional<Space> Operation::take_space() {
   return choose<Space>({{"global", Space::global},
                         {"shared", Space::shared},
@@ -192,7 +198,32 @@ Value Operation::address(std::size_t index, std::optional<Space> space) {
   if (brackets.form != Form::address || brackets.elements.size() != 1) {
     malformed("needs an address in brackets as operand " + std::to_string(index + 1));
   }
-  const ptx::Operand& inside = brackets.elements.front();
+  return address_in(brackets.elements.front(), space);
+}
+
+Value Operation::tensor_address(std::size_t index, std::size_t dimensions, Values& coordinates) {
+  const ptx::Operand& brackets = operand(index);
+  if (brackets.form != Form::address || brackets.elements.size() != 2 ||
+      brackets.elements[1].elements.size() != dimensions) {
+    malformed("needs a tensor map and " + std::to_string(dimensions) + " coordinates as operand " +
+              std::to_string(index + 1));
+  }
+  for (const ptx::Operand& each : brackets.elements[1].elements)
+    coordinates.push_back(read(each, ptx::s32).to(ptx::s64));
+  return address_in(brackets.elements.front(), std::nullopt);
+}
+
+std::int64_t Operation::immediate(std::size_t index) {
+  const ptx::Operand& source = operand(index);
+  if (source.form == Form::integer) return static_cast<std::int64_t>(source.bits);
+  const Register* found = registers_.find(source.name);
+  if (found != nullptr && found->origin == Origin::immediate && !found->constant) throw UnsupportedPtx{};
+  if (found == nullptr || !found->constant)
+    malformed("needs a constant as operand " + std::to_string(index + 1));
+  return source.negated ? -*found->constant : *found->constant;
+}
+
+Value Operation::address_in(const ptx::Operand& inside, std::optional<Space> space) {
   const std::string& base_name = (inside.form == Form::sum ? inside.elements.front() : inside).name;
   const Register* base = registers_.find(base_name);
   const auto global = base == nullptr ? emit_.find_global(base_name) : std::nullopt;

@@ -50,6 +50,8 @@ class Operation {
   ptx::Type take_type();
   // The same, if it is one integer of 8 to 64 bits.
   ptx::Type take_integer_type();
+  // The first modifier that starts like this, such as the shape `m64n8k16`.
+  std::optional<std::string_view> take_starting_with(std::string_view start);
   // The state space, or nothing for a generic address.
   std::optional<Space> take_space();
   // 1 without `.v2`, `.v4` or `.v8`.
@@ -72,6 +74,10 @@ class Operation {
   Values read_vector(std::size_t index, ptx::Type type, std::size_t size);
   // The generic address that `[a+4]` means in `space`.
   Value address(std::size_t index, std::optional<Space> space);
+  // The same for the first part of `[map, {x, y}]`. The second is `coordinates`.
+  Value tensor_address(std::size_t index, std::size_t dimensions, Values& coordinates);
+  // An operand that must be a constant: a number, or an asm operand with the constraint "n".
+  std::int64_t immediate(std::size_t index);
 
   // A register that is wider than the value gets it extended, as its type says.
   void write(std::size_t index, const Value& value) { write(operand(index), value); }
@@ -84,6 +90,7 @@ class Operation {
 
  private:
   std::vector<ptx::Operand> elements(std::size_t index, std::size_t size);
+  Value address_in(const ptx::Operand& inside, std::optional<Space> space);
   Value read_name(const ptx::Operand& source, ptx::Type type);
   Value read_float_literal(const ptx::Operand& source, ptx::Type type);
   [[nodiscard]] Variable component(const Register& whole, const ptx::Operand& name) const;
@@ -107,10 +114,21 @@ const Rules& memory_rules();      // Accesses, atomics, fences and asynchronous 
 const Rules& collective_rules();  // Barriers, warp operations and the control of a thread.
 const Rules& matrix_rules();      // The tensor cores.
 
-// The rule for `mbarrier`, and what asynchronous copies do to one.
+// These are parts of the rules above.
 void translate_mbarrier(Operation& op);
-void arrive_at_mbarrier(Emitter& emit, const Value& address, const Value& count);
-void complete_at_mbarrier(Emitter& emit, const Value& address, const Value& bytes);
+void translate_cluster_barrier(Operation& op);
+void map_to_block(Operation& op);
+void rank_of_address(Operation& op);
+void copy_in_bulk(Operation& op, bool reduces);
+void store_asynchronously(Operation& op);
+void change_tensor_map(Operation& op);
+void fence_between_proxies(Operation& op);
+
+std::optional<Order> take_order(Operation& op);
+std::optional<Scope> take_scope(Operation& op);
+// The operation of an atomic or a reduction.
+std::optional<AtomicOp> take_atomic_op(Operation& op);
+abi::Element element_of(ptx::Type type);
 
 // `value`, limited to the range of the integer type `range`. Its own type must be wider and signed.
 Value saturate(const Value& value, ptx::Type range);

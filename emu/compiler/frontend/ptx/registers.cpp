@@ -51,19 +51,29 @@ std::optional<Value> lane_mask(Emitter& emit, std::string_view relation) {
   return std::nullopt;
 }
 
+std::optional<Value> cluster_register(Emitter& emit, const ptx::Operand& operand) {
+  const auto along = [&](Special first, std::size_t axis) {
+    return emit.special(static_cast<Special>(static_cast<std::size_t>(first) + axis)).as(ptx::u32);
+  };
+  const auto extent = [&](std::size_t axis) { return along(Special::cluster_dim_x, axis); };
+  const auto inside = [&](std::size_t axis) { return along(Special::block_x, axis) % extent(axis); };
+  const std::string& name = operand.name;
+  if (name == "%is_explicit_cluster") return emit.special(Special::has_explicit_cluster);
+  if (name == "%cluster_nctarank") return extent(0) * extent(1) * extent(2);
+  if (name == "%cluster_ctarank") return (inside(2) * extent(1) + inside(1)) * extent(0) + inside(0);
+  const std::size_t axis = operand.selector.size() == 1 ? std::string_view("xyz").find(operand.selector) : 3;
+  if (axis >= 3) return std::nullopt;
+  if (name == "%cluster_nctaid") return extent(axis);
+  if (name == "%cluster_ctaid") return inside(axis);
+  if (name == "%clusterid") return along(Special::block_x, axis) / extent(axis);
+  if (name == "%nclusterid") return along(Special::grid_dim_x, axis) / extent(axis);
+  return std::nullopt;
+}
+
 bool is_unmodelled_special(std::string_view name) {
-  static constexpr std::array prefixes = {"%tid",
-                                          "%ntid",
-                                          "%ctaid",
-                                          "%nctaid",
-                                          "%cluster",
-                                          "%ncluster",
-                                          "%is_explicit_cluster",
-                                          "%envreg",
-                                          "%pm",
-                                          "%reserved",
-                                          "%current_graph",
-                                          "%aggr_smem_size"};
+  static constexpr std::array prefixes = {"%tid",      "%ntid",          "%ctaid",         "%nctaid",
+                                          "%cluster",  "%ncluster",      "%envreg",        "%pm",
+                                          "%reserved", "%current_graph", "%aggr_smem_size"};
   return std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
@@ -98,6 +108,7 @@ std::optional<Value> Registers::special(const ptx::Operand& operand) {
   if (name == "%clock_hi") return emit_.special(Special::clock) >> 32;
   if (name == "%globaltimer_hi") return emit_.special(Special::global_timer) >> 32;
   if (name == "%nwarpid") return emit_.constant(ptx::u32, warp_slots);
+  if (const auto value = cluster_register(emit_, operand)) return value;
   if (is_unmodelled_special(name)) throw UnsupportedPtx{"PTX special register `" + name + '`'};
   return std::nullopt;
 }

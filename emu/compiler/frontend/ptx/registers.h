@@ -27,6 +27,7 @@ enum class Origin : std::uint8_t {
 struct Register {
   std::vector<Variable> components;  // One, but for `.reg .v2` and `.reg .v4`.
   Origin origin = Origin::plain;
+  std::optional<std::int64_t> constant{};  // Of an asm operand, if it is known before inlining.
 };
 
 class Registers {
