@@ -110,6 +110,8 @@ class Communicator {
   StreamClock set_up{};  // When it may be used.
   StreamClock last{};    // Its operations run one after the other, whatever their streams.
   runtime::CapturePoint last_captured{};
+  std::size_t works_since_milestone = 0;
+  StreamClock milestone{};  // An earlier value of `last`.
 
  private:
   std::optional<int> announced_as_;

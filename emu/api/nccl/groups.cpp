@@ -9,6 +9,10 @@
 namespace warpsan::api::nccl {
 namespace {
 
+// A GPU queues about a thousand launches, so one that lies so far back has finished when a call returns. Each
+// operation that the host has not waited for costs the stream checker time at every later one.
+constexpr std::size_t works_between_milestones = 1024;
+
 struct Issued {
   Operation operation;
   std::shared_ptr<StreamState> stream;
@@ -77,10 +81,17 @@ void submit(const std::vector<Issued>& batch) {
     stream.follow(each.operation.communicator->last);
   }
   stream.submit(context().scheduler, work_of(batch));
+  ++batch.front().operation.communicator->works_since_milestone;
   for (const Issued& each : batch) {
     each.operation.communicator->last = stream.end().clock;
     each.stream->queue.follow(stream.end().clock);
   }
+}
+
+void limit_backlog(Communicator& communicator) {
+  if (communicator.works_since_milestone < works_between_milestones) return;
+  communicator.works_since_milestone = 0;
+  context().scheduler.wait(std::exchange(communicator.milestone, communicator.last));
 }
 
 void require_set_up(Communicator& communicator) {
@@ -92,7 +103,8 @@ void flush() {
   std::vector<Issued> in_streams, setups;
   for (Issued& each : std::exchange(group().issued, {}))
     (each.stream ? in_streams : setups).push_back(std::move(each));
-  for (const std::vector<Issued>& batch : fuse(std::move(in_streams))) submit(batch);
+  const std::vector<std::vector<Issued>> batches = fuse(std::move(in_streams));
+  std::ranges::for_each(batches, submit);
   for (Issued& each : setups) {
     Position position;
     Work work = work_for({each.operation});
@@ -103,7 +115,7 @@ void flush() {
   for (const Issued& each : setups) {
     if (each.operation.makes->is_blocking) require_set_up(*each.operation.makes);
   }
-  context().scheduler.limit_backlog();
+  for (const std::vector<Issued>& batch : batches) limit_backlog(*batch.front().operation.communicator);
   if (std::ranges::any_of(setups, [](const Issued& each) { return !each.operation.makes->is_blocking; }))
     throw Rejection<ncclResult_t>{ncclInProgress, {}};
 }

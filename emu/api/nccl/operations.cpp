@@ -24,6 +24,8 @@ using Clock = std::chrono::steady_clock;
 
 // Without MPI, nothing says which processes are still to join.
 constexpr auto longest_wait_to_join = 30s;
+// `warpsan run --ranks` tells the others within this time that a rank has died.
+constexpr auto time_to_notice_death = 500ms;
 // Another process often answers sooner than the scheduler would come back.
 constexpr int quick_looks = 10;
 constexpr auto time_between_quick_looks = 100us;
@@ -99,6 +101,14 @@ void add_partners(std::span<const pid_t> processes) {
   const std::scoped_lock lock(context().scheduler.mutex());
   if (has_partners) context().scheduler.expect_unseen_waits();
 }
+
+// Since the first such question.
+bool has_waited(std::optional<Clock::time_point>& since, Clock::duration time) {
+  if (!since) since = Clock::now();
+  return Clock::now() - *since >= time;
+}
+
+bool is_command_watching() { return std::getenv(job_folder::variable) != nullptr; }
 
 // `warpsan run --ranks` has seen a rank die, and reports that.
 bool is_job_over() {
@@ -396,12 +406,13 @@ class Runner {
       const std::optional<int> departed = exchange.departed_peer();
       // It may have posted its message just before it left.
       if (departed && advance(step)) return is_done() ? Progress::finished : Progress::paused;
+      if (departed && is_command_watching() && !has_waited(departed_since_, time_to_notice_death))
+        return Progress::stalled;
       if (departed) exchange.report_deadlock(departed);
     }
     if (is_joining) {
       const standstill::Processes ranks = standstill::ranks_of_job();
-      if (!joining_since_) joining_since_ = Clock::now();
-      if (ranks.empty() && Clock::now() - *joining_since_ < longest_wait_to_join) return Progress::stalled;
+      if (ranks.empty() && !has_waited(joining_since_, longest_wait_to_join)) return Progress::stalled;
       awaited.insert(ranks.begin(), ranks.end());
     }
     if (standstill::is_deadlock(awaited)) waiter.report_deadlock(std::nullopt);
@@ -409,7 +420,7 @@ class Runner {
   }
 
   std::vector<Exchange> exchanges_;
-  std::optional<Clock::time_point> joining_since_;
+  std::optional<Clock::time_point> joining_since_, departed_since_;
 };
 
 }  // namespace
