@@ -40,7 +40,8 @@ configure_file(toolkit/nvcc ${WARPSAN_HOME}/bin/nvcc COPYONLY)
 install(PROGRAMS toolkit/nvcc DESTINATION lib/warpsan/bin)
 find_library(WARPSAN_LIBOMP libomp.so.5)
 foreach(library cudart.so cudart_static.a cudadevrt.a cuda.so culibos.a cublas.so cublas_static.a cublasLt.so
-                curand.so cufft.so cusolver.so cusparse.so nccl.so nvrtc.so nvToolsExt.so)
+                curand.so cufft.so cusolver.so cusparse.so nccl.so nvrtc.so nvToolsExt.so
+                curand_static.a cufft_static.a cusparse_static.a nccl_static.a)
   set(script toolkit/runtime.ld)
   if(library STREQUAL cudadevrt.a AND WARPSAN_LIBOMP)
     set(script toolkit/with_openmp.ld)

@@ -22,6 +22,9 @@ include() {
 
 include cuda_runtime_api.h cuda.h cudaTypedefs.h nvrtc.h cublas_v2.h cublasLt.h cublasXt.h cusolverDn.h cusolverRf.h >complete.c
 include cuda_runtime_api.h cuda.h nvrtc.h library_types.h cublas_v2.h cublasLt.h cublasXt.h cusolverDn.h cusolverRf.h >headers.c
+# These libraries leave out rare names, so only what both sides have is compared.
+include curand.h cufftXt.h cusparse.h nccl.h | tee partial.c >>headers.c
+cat complete.c partial.c >functions.c
 
 # The toolkit's own helpers, and its macros for functions that it does not have.
 readonly not_public='Reserved[0-9]+$|_H$|^CUSOLVER_(CPP|DEPRECATED)|rotm?g_64$'
@@ -37,13 +40,13 @@ public_names() {
 
 # The functions that we declare too, as NVIDIA's headers do. Clang rejects one that differs from ours.
 their_signatures() {
-  "$clang" -w -x c -fsyntax-only -fno-color-diagnostics -Xclang -ast-dump -I "$theirs" complete.c |
-    sed -nE "s/^.-FunctionDecl .* ((cu|nvrtc)\w+) '([^']+)'.*/extern __typeof__(\3) \1;/p"
+  "$clang" -w -x c -fsyntax-only -fno-color-diagnostics -Xclang -ast-dump -I "$theirs" functions.c |
+    sed -nE "s/^.-FunctionDecl .* ((cu|nvrtc|nccl)\w+) '([^']+)'.*/extern __typeof__(\3) \1;/p"
 }
 
 constant_names() {
   "$clang" -w -x c -E -P -dD -I "$1" headers.c |
-    grep -oP '\b(cuda[A-Z]|CU[A-Z]*_|NVRTC_)\w+(?= *= *\w)|(?<=^#define )(cuda|CU_|CUDA_)\w+(?= +\d)' | sort -u
+    grep -oP '\b(cuda[A-Z]|CU[A-Z]*_|NVRTC_|nccl[A-Z])\w+(?= *= *\w)|(?<=^#define )(cuda|CU_|CUDA_)\w+(?= +\d)' | sort -u
 }
 
 # Prints "name value" for each constant that both have, and for each size and offset.
@@ -68,7 +71,7 @@ sed 's/$/ is missing/' missing_names
 echo "$(wc -l <missing_names) of $(wc -l <their_names) names are missing"
 
 their_signatures >signatures.c
-cat complete.c signatures.c | "$clang" -w -x c -fsyntax-only -I "$ours" -
+cat functions.c signatures.c | "$clang" -w -x c -fsyntax-only -I "$ours" -
 echo "$(wc -l <signatures.c) signatures compared"
 
 comm -12 <(constant_names "$ours") <(constant_names "$theirs") >common_names
