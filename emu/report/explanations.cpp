@@ -131,8 +131,9 @@ constexpr std::array<Explanation, kind_count> explanations{{
      "data; a rejected launch shows only in cudaGetLastError().",
      "scale<<<1, 2048>>>(data);  // A block has at most 1024 threads.",
      "Correct the argument that the message names. If the program expects the error, suppress it."},
-    {Kind::type_mismatch, "An MPI message is received as another type than it was sent.",
-     "MPI requires the types of a send and its receive to match. Most libraries copy the bytes regardless.",
+    {Kind::type_mismatch, "An MPI or NCCL message is received as another type than it was sent.",
+     "MPI requires the types of a send and its receive to match. Most libraries copy the bytes regardless. "
+     "NCCL also needs one count, and one operation for a reduction.",
      "MPI_Send(x, n, MPI_FLOAT, ...);   // Rank 0\nMPI_Recv(x, n, MPI_DOUBLE, ...);  // Rank 1",
      "Use one datatype on both sides, and make it the type of the buffer."},
     {Kind::leak, "An allocation is never freed.",

@@ -233,7 +233,7 @@ class Exchange {
     add_call(finding, call(), fmt::format("rank {}", own().rank));
     finding.why =
         departed ? "that rank has destroyed its communicator, or has exited"
-                 : "that rank has not got as far, and every thread that could take it there is waiting too";
+                 : "that rank has not got so far, and every thread that could take it there is waiting too";
     if (!departed && !operation_.is_collective())
       finding.fix = "put calls that need one another between ncclGroupStart() and ncclGroupEnd()";
     fail_with_finding(std::move(finding));
