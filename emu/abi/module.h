@@ -10,7 +10,7 @@
 namespace warpsan::abi {
 
 // Raised whenever compiled code and the runtime would disagree.
-inline constexpr std::uint64_t version = 4;
+inline constexpr std::uint64_t version = 5;
 
 // A place in the user's code. `file` is null where the code has no caller in a user's file.
 struct SourceLocation {
@@ -104,6 +104,7 @@ struct Variable {
   VariableKind kind;
   Table<const std::uint64_t> pointer_offsets;  // Where `image` may hold the address of another image.
   Shape shape;
+  const char* symbol;  // Mangled.
 };
 
 // Constant data that stays in the program: string literals, vtables and constexpr tables.

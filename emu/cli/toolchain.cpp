@@ -284,6 +284,12 @@ Words Toolchain::precompiled_header(const Input& source, Side side) const {
   }
 }
 
+Command Toolchain::device_front_end(const Input& source) const {
+  Command command{.words = front_end(source, Side::device), .environment = filtered_environment()};
+  append(command.words, precompiled_header(source, Side::device));
+  return command;
+}
+
 Words Toolchain::compile(const Input& source, const fs::path& object) const {
   const TemporaryFolder work;
   const auto bitcode = [&](Side side) { return work / (side == Side::host ? "host.bc" : "device.bc"); };

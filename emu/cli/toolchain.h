@@ -23,6 +23,11 @@ class Toolchain {
 
   void archive(const Words& objects, const fs::path& output) const;
 
+  // For device code with no host code: clang, to which the caller adds its input and output, and
+  // warpsan-lower.
+  [[nodiscard]] Command device_front_end(const Input& source) const;
+  [[nodiscard]] Words lowering() const;
+
   // All that decides the result, but for the files that are read.
   [[nodiscard]] Digest digest_of_compile(const Input& source) const;
   [[nodiscard]] Digest digest_of_link(const Words& objects) const;
@@ -33,7 +38,6 @@ class Toolchain {
   [[nodiscard]] Words source_flags(const Input& source) const;
   [[nodiscard]] Words front_end(const Input& source, Side side) const;
   [[nodiscard]] Words precompiled_header(const Input& source, Side side) const;
-  [[nodiscard]] Words lowering() const;
   [[nodiscard]] Words linking(const Words& objects) const;
 
   // Runs clang on each side of `source` at once, with the words that `finish` gives for that side.

@@ -177,13 +177,15 @@ class Tables {
   Constant* variable_row(GlobalVariable& variable, Constant* host) {
     std::vector<std::uint64_t> pointers;
     find_pointers(*variable.getInitializer(), 0, module_.getDataLayout(), pointers);
+    StringRef symbol = variable.getName();
+    symbol.consume_back(device_suffix);
     variable.setConstant(false);  // So that zeros take no room in the file.
     return make_.row<abi::Variable>(
         {make_.null(), make_.address(host), make_.text(name_of(variable)), make_.address(&variable),
          make_.word(*size_of_object(variable)), make_.word(variable.getAlign().valueOrOne().value()),
          make_.word(static_cast<std::uint64_t>(kind_of(variable))),
-         make_.table(pointers, [&](std::uint64_t offset) { return make_.word(offset); }),
-         shape_row(variable)});
+         make_.table(pointers, [&](std::uint64_t offset) { return make_.word(offset); }), shape_row(variable),
+         make_.text(symbol)});
   }
 
   Constant* site_row(const Site& site, ArrayRef<SourceLine> frames) {

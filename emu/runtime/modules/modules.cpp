@@ -143,6 +143,14 @@ Allocation* Modules::find_symbol(const void* host_variable) const {
   return look_up(symbols_, host_variable);
 }
 
+std::vector<const Module*> Modules::in_library(const void* address) const {
+  const std::shared_lock lock(mutex_);
+  std::vector<const Module*> found;
+  for (const Module* module : loaded_)
+    if (module->library().contains(address)) found.push_back(module);
+  return found;
+}
+
 const abi::Literal* Modules::find_literal(std::uintptr_t address) const {
   const std::shared_lock lock(mutex_);
   const auto after = literals_.upper_bound(address);
@@ -154,6 +162,12 @@ const abi::Literal* Modules::find_literal(std::uintptr_t address) const {
 unsigned Modules::compiled_arch() const {
   const std::shared_lock lock(mutex_);
   return arch_ != 0 ? arch_ : 80;
+}
+
+void Modules::settle_arch() {
+  const unsigned arch = compiled_arch();
+  const std::scoped_lock lock(mutex_);
+  arch_ = std::max(arch_, arch);
 }
 
 std::vector<const abi::SharedVariable*> Modules::common_shared_variables() const {
@@ -237,6 +251,7 @@ void Modules::add(const abi::Literal& literal) {
 void Modules::index_code(Module& module) {
   for (const abi::Kernel& kernel : module.kernels()) {
     kernels_.emplace(kernel.host_address, &kernel);
+    kernels_.emplace(&kernel, &kernel);
     kernels_.emplace(reinterpret_cast<const void*>(kernel.entry), &kernel);
   }
   for (const auto& [address, traits] : module.tables()->functions) functions_.emplace(address, traits);

@@ -42,17 +42,21 @@ class Modules {
   [[nodiscard]] bool is_unloading() const { return is_unloading_; }
 
   // These give null if there is none. Kernels and variables go by the address that host code knows them by,
-  // and kernels also by that of their code.
+  // and kernels also by that of their code, or of their abi::Kernel, which is the driver API's handle.
   [[nodiscard]] const Module* find(const abi::Module& tables);
   // Lowers it first, if that was left for now.
   [[nodiscard]] const abi::Kernel* find_kernel(const void* function);
   [[nodiscard]] Allocation* find_symbol(const void* host_variable) const;
+  // Those of the shared library that holds this address.
+  [[nodiscard]] std::vector<const Module*> in_library(const void* address) const;
   // The string literal or other constant of device code that holds this address.
   [[nodiscard]] const abi::Literal* find_literal(std::uintptr_t address) const;
 
   [[nodiscard]] const SiteTable& sites() const { return sites_; }
   // The -arch that the program was compiled for: 80 for sm_80, and also if it has no device code.
   [[nodiscard]] unsigned compiled_arch() const;
+  // Keeps modules that are loaded from now on from making that older.
+  void settle_arch();
   // The shared variables of functions that were not inlined, by offset.
   [[nodiscard]] std::vector<const abi::SharedVariable*> common_shared_variables() const;
   [[nodiscard]] bool uses_device_runtime() const;
