@@ -49,6 +49,12 @@ foreach(library cudart.so cudart_static.a cudadevrt.a cuda.so culibos.a cublas.s
   configure_file(${script} ${WARPSAN_HOME}/lib/lib${library} COPYONLY)
   install(FILES ${script} DESTINATION lib/warpsan/lib RENAME lib${library})
 endforeach()
+# For programs that open these themselves. `warpsan run` puts the folder on LD_LIBRARY_PATH.
+file(MAKE_DIRECTORY ${WARPSAN_HOME}/dlopen)
+foreach(library cuda.so cuda.so.1 nvrtc.so nvrtc.so.13 cudart.so cudart.so.13)
+  file(CREATE_LINK ../lib/libwarpsan_runtime.so ${WARPSAN_HOME}/dlopen/lib${library} SYMBOLIC)
+endforeach()
+install(DIRECTORY ${WARPSAN_HOME}/dlopen DESTINATION lib/warpsan)
 file(MAKE_DIRECTORY ${WARPSAN_HOME}/nvvm/libdevice)
 file(CREATE_LINK lib ${WARPSAN_HOME}/lib64 SYMBOLIC)
 install(DIRECTORY ${WARPSAN_HOME}/nvvm DESTINATION lib/warpsan)

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "cli/installation.h"
 #include "cli/toolchain.h"
 
 namespace warpsan {
@@ -120,10 +121,17 @@ Program::Program(const Invocation& invocation) : operands_(join_words(invocation
 }
 
 Command Program::command(const Options& options) const {
-  return {words_,
-          file_,
-          {"WARPSAN_OPTIONS=" + join_words(to_words(options)), "WARPSAN_REPLAY=" + operands_,
-           fmt::format("{}=", root_variable)}};
+  Command command{words_,
+                  file_,
+                  {"WARPSAN_OPTIONS=" + join_words(to_words(options)), "WARPSAN_REPLAY=" + operands_,
+                   fmt::format("{}=", root_variable)}};
+  // MPI libraries look for libcuda.so.1 too, and would send data by ways that warpsan does not model.
+  if (!mpi_) {
+    const std::optional<std::string> others = environment("LD_LIBRARY_PATH");
+    command.environment.push_back(fmt::format(
+        "LD_LIBRARY_PATH={}{}", (installation().home / "dlopen").string(), others ? ':' + *others : ""));
+  }
+  return command;
 }
 
 std::string Program::replay_line(const Options& options) const {

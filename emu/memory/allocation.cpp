@@ -119,9 +119,12 @@ void Allocation::copy_from(std::size_t offset, Allocation& source, std::size_t s
 
 std::string Allocation::describe() const {
   if (variable != nullptr) return fmt::format("`{}`", variable->name);
-  std::string text = fmt::format("the {}-byte {} allocation", size, name_of(kind));
+  std::string text = mapping == Mapped::no ? fmt::format("the {}-byte {} allocation", size, name_of(kind))
+                     : mapping == Mapped::reserved ? "the reserved range"
+                                                   : fmt::format("the {} mapped bytes", size);
   if (allocated_at != nullptr && allocated_at->file != nullptr)
     text += fmt::format(" from {}:{}", allocated_at->file, allocated_at->line);
+  if (mapping == Mapped::reserved) text += ", which has no memory that is mapped and has access";
   return text;
 }
 

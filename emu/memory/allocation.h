@@ -24,6 +24,9 @@ enum class MemoryKind : std::uint8_t {
   heap  // From malloc in device code.
 };
 
+// Its part in virtual memory. See Arena::reserve.
+enum class Mapped : std::uint8_t { no, reserved, mapping, accessible };
+
 struct Allocation {
   abi::Region region{};  // What compiled code sees of it. Each launch renews this when it first needs it.
   std::atomic<std::uint64_t> region_renewed_by = 0;
@@ -31,6 +34,7 @@ struct Allocation {
   std::byte* data = nullptr;
   std::size_t size = 0;
   MemoryKind kind = MemoryKind::device;
+  Mapped mapping = Mapped::no;
   bool read_only = false;  // For kernels: constant, or registered with cudaHostRegisterReadOnly.
   int device = 0;
   std::uint64_t serial = 0;                 // Counts the program's allocations.

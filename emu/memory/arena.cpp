@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <deque>
 #include <fstream>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
+#include <utility>
 
+#include "abi/poison.h"
 #include "memory/pages.h"
 #include "model/sanitizers.h"
 
@@ -82,7 +85,17 @@ void discard_cells(const Allocation& allocation) {
 }  // namespace
 
 struct Arena::State {
+  // It has whole zones, which are taken from the end of the arena downwards.
+  struct Reservation {
+    std::size_t first_zone = 0;
+    std::size_t zones = 0;
+    Allocation* own = nullptr;
+    std::map<std::uintptr_t, Allocation*> stretches{};
+    std::map<std::uintptr_t, Allocation*> unmapped{};  // The last mapping of each place that has none now.
+    std::vector<Allocation*> replaced{};               // Former stretches. Queued copies may still hold them.
+  };
   struct Zone {
+    std::atomic<Reservation*> reservation = nullptr;
     std::atomic<Allocation*> slots = nullptr;  // Published last.
     unsigned slot_shift = 0;
   };
@@ -104,6 +117,10 @@ struct Arena::State {
   mutable std::shared_mutex mutex;
   std::size_t next_small_zone = 0;
   std::size_t next_large_zone = zone_count / 2;
+  std::size_t first_reserved_zone = zone_count;
+  std::deque<Reservation> reservations;
+  std::deque<Reservation*> released_reservations;
+  std::deque<Allocation> virtual_parts;
   std::array<SizeClass, 64> classes;
   std::deque<std::vector<Allocation>> slot_tables;
   std::deque<Adopted> adopted;
@@ -120,7 +137,7 @@ struct Arena::State {
     const bool small = slot_shift < zone_shift;
     std::size_t& next = small ? next_small_zone : next_large_zone;
     const std::size_t zones_needed = small ? 1 : std::size_t{1} << (slot_shift - zone_shift);
-    if (next + zones_needed > (small ? zone_count / 2 : zone_count)) return false;
+    if (next + zones_needed > (small ? zone_count / 2 : first_reserved_zone)) return false;
 
     auto& slots = slot_tables.emplace_back(small ? zone_size >> slot_shift : 1);
     for (std::size_t slot = slots.size(); slot-- > 0;) {
@@ -164,6 +181,62 @@ struct Arena::State {
     allocation.has_contents = allocation.wholly_written = !poisoning || kind == MemoryKind::registered;
     allocation.serial = ++next_serial;
     live.emplace(allocation.serial, &allocation);
+  }
+
+  // Released addresses are used again only when reservations have taken half of the room for large
+  // allocations.
+  Reservation* take_reservation(std::size_t zones_needed) {
+    const auto released = std::ranges::find_if(
+        released_reservations, [&](const Reservation* each) { return each->zones >= zones_needed; });
+    const bool fits = zones_needed <= first_reserved_zone - next_large_zone;
+    if (released != released_reservations.end() &&
+        (!fits || first_reserved_zone - zones_needed < zone_count / 4 * 3)) {
+      Reservation* reused = *released;
+      released_reservations.erase(released);
+      reused->unmapped.clear();
+      return reused;
+    }
+    if (!fits) return nullptr;
+    first_reserved_zone -= zones_needed;
+    return &reservations.emplace_back(Reservation{first_reserved_zone, zones_needed});
+  }
+
+  [[nodiscard]] Reservation& reservation_of(const Allocation& part) const {
+    return *zones[(part.data - base) >> zone_shift].reservation;
+  }
+
+  // Only stretches count as live. The side tables go by address, so all parts at one address share them.
+  Allocation& add_part(Mapped role, std::uintptr_t address, std::size_t size,
+                       const abi::SourceLocation* where) {
+    Allocation& part = virtual_parts.emplace_back();
+    part.data = reinterpret_cast<std::byte*>(address);
+    attach_side_tables(part, base + arena_size, arena_size, part.data - base);
+    enrol(part, size, MemoryKind::device, where);
+    if (role != Mapped::accessible) live.erase(part.serial);
+    part.mapping = role;
+    part.has_contents = true;
+    return part;
+  }
+
+  // Before its bounds change: what it knew about itself as a whole goes into the marks of its bytes.
+  void spell_out(Allocation& stretch) const {
+    if (!poisoning) return;
+    if (stretch.wholly_written) stretch.mark_written(0, stretch.size);
+    stretch.wholly_written = false;
+    stretch.initialized_start = 0;
+  }
+
+  [[nodiscard]] Allocation* find_in(const Reservation& reservation, std::uintptr_t address) const {
+    const std::shared_lock lock(mutex);
+    const auto last_before = [&](const std::map<std::uintptr_t, Allocation*>& parts) {
+      const auto after = parts.upper_bound(address);
+      return after == parts.begin() ? nullptr : std::prev(after)->second;
+    };
+    Allocation* stretch = last_before(reservation.stretches);
+    for (Allocation* part : {stretch, last_before(reservation.unmapped)})
+      if (part != nullptr && part->contains(address, 1)) return part;
+    if (stretch != nullptr) return stretch;
+    return reservation.stretches.empty() ? reservation.own : reservation.stretches.begin()->second;
   }
 };
 
@@ -231,11 +304,99 @@ void Arena::release(Allocation& allocation, const abi::SourceLocation* where) {
   state_->classes[slot_shift_for(allocation.size)].quarantine.push_back(&allocation);
 }
 
+Allocation* Arena::reserve(std::size_t size, std::size_t alignment, const abi::SourceLocation* where) {
+  const std::scoped_lock lock(state_->mutex);
+  if (size > arena_size || alignment > arena_size) return nullptr;
+  alignment = std::max(alignment, zone_size);
+  // With an unused zone on either side.
+  State::Reservation* reservation =
+      state_->take_reservation((round_up(size, zone_size) + alignment) / zone_size + 1);
+  if (reservation == nullptr) return nullptr;
+  const std::uintptr_t address = round_up(begin() + (reservation->first_zone + 1) * zone_size, alignment);
+  reservation->own = &state_->add_part(Mapped::reserved, address, 0, where);
+  for (State::Zone& zone : std::span(state_->zones + reservation->first_zone, reservation->zones))
+    zone.reservation.store(reservation, std::memory_order_release);
+  return reservation->own;
+}
+
+void Arena::release_reservation(Allocation& reservation) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->released_reservations.push_back(&state_->reservation_of(reservation));
+}
+
+Allocation& Arena::map(Allocation& reservation, std::uintptr_t address, Allocation& memory,
+                       const abi::SourceLocation* where) {
+  const std::scoped_lock lock(state_->mutex);
+  Allocation& mapping = state_->add_part(Mapped::mapping, address, memory.size, where);
+  std::erase_if(state_->reservation_of(reservation).unmapped, [&](const auto& old) {
+    return old.first < address + memory.size && address < old.first + old.second->size;
+  });
+  if (memory.has_contents) {
+    mapping.copy_from(0, memory, 0, memory.size);
+    state_->spell_out(mapping);
+  } else {
+    std::memset(mapping.data, abi::poison, mapping.size);
+  }
+  return mapping;
+}
+
+void Arena::unmap(Allocation& mapping, Allocation* memory, const abi::SourceLocation* where) {
+  const std::scoped_lock lock(state_->mutex);
+  if (memory != nullptr) memory->copy_from(0, mapping, 0, mapping.size);
+  mapping.freed_at = where;
+  mapping.freed = true;
+  discard(mapping.data, mapping.size);
+  discard(mapping.written_bits, mapping.size / 8);
+  discard(mapping.cells, 2 * mapping.size);
+  discard(mapping.second_cells, 2 * mapping.size);
+  discard(mapping.lines, mapping.size / 8);
+  state_->reservation_of(mapping).unmapped[mapping.address()] = &mapping;
+}
+
+std::vector<Allocation*> Arena::set_stretches(Allocation& own, std::span<const Stretch> stretches,
+                                              const abi::SourceLocation* where) {
+  const std::scoped_lock lock(state_->mutex);
+  State::Reservation& reservation = state_->reservation_of(own);
+  std::map<std::uintptr_t, Allocation*> old = std::exchange(reservation.stretches, {});
+  std::vector<Allocation*> result;
+  for (const auto& [address, size] : stretches) {
+    const auto kept = old.extract(address);
+    Allocation& stretch = kept ? *kept.mapped() : state_->add_part(Mapped::accessible, address, size, where);
+    if (stretch.size != size) {
+      state_->spell_out(stretch);
+      if (size < stretch.size) discard_cells(stretch);
+      stretch.size = size;
+    }
+    reservation.stretches.emplace(address, &stretch);
+    result.push_back(&stretch);
+  }
+  for (const auto& [address, stretch] : old) {
+    state_->spell_out(*stretch);
+    discard_cells(*stretch);
+    state_->live.erase(stretch->serial);
+    reservation.replaced.push_back(stretch);
+  }
+  std::erase_if(reservation.replaced, [&](Allocation* former) {
+    const auto overlaps = [&](const Stretch& each) {
+      return each.address < former->address() + former->size && former->address() < each.address + each.size;
+    };
+    if (std::ranges::any_of(stretches, overlaps)) return false;
+    former->freed_at = where;
+    former->freed = true;
+    former->region.size = former->region.plain_bytes = 0;
+    return true;
+  });
+  return result;
+}
+
 Allocation* Arena::find(std::uintptr_t address) const {
   if (const std::size_t offset = address - begin(); offset < arena_size) {
     const State::Zone& zone = state_->zones[offset >> zone_shift];
     Allocation* slots = zone.slots.load(std::memory_order_acquire);
-    if (slots == nullptr) return nullptr;
+    if (slots == nullptr) {
+      const State::Reservation* reservation = zone.reservation.load(std::memory_order_acquire);
+      return reservation != nullptr ? state_->find_in(*reservation, address) : nullptr;
+    }
     Allocation* slot = slots + (offset % zone_size >> zone.slot_shift);
     return slot->serial != 0 ? slot : nullptr;
   }

@@ -3,12 +3,13 @@
 // Invariant: every allocation sits inside a slot with unused addresses on both sides, and a freed slot is
 // reused only after a long quarantine. So a stray address still leads to the allocation that it came from.
 //
-// Every member may be called from any thread; `find` takes no lock for addresses in the arena.
+// Every member may be called from any thread; `find` takes no lock for addresses in a slot.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "memory/allocation.h"
@@ -25,6 +26,25 @@ class Arena {
   // Makes host memory addressable by kernels. Null if it overlaps memory that is so already.
   Allocation* adopt(void* data, std::size_t size, const abi::SourceLocation* where);
   void release(Allocation& allocation, const abi::SourceLocation* where);
+
+  // Virtual memory. A reservation is a range of addresses, and its own Allocation has no bytes. A mapping
+  // holds the contents of some `memory` at a place in it. Kernels see neither: they see stretches, each an
+  // Allocation over neighbouring mappings, so that a pointer may run from one mapping into the next.
+  struct Stretch {
+    std::uintptr_t address;
+    std::size_t size;
+  };
+  // Null if there is no room.
+  Allocation* reserve(std::size_t size, std::size_t alignment, const abi::SourceLocation* where);
+  void release_reservation(Allocation& reservation);
+  Allocation& map(Allocation& reservation, std::uintptr_t address, Allocation& memory,
+                  const abi::SourceLocation* where);
+  // The contents go back to `memory`, unless that is null. No stretch may cover the mapping.
+  void unmap(Allocation& mapping, Allocation* memory, const abi::SourceLocation* where);
+  // Replaces all its stretches, and returns them in the same order. One that starts where it did keeps its
+  // Allocation.
+  std::vector<Allocation*> set_stretches(Allocation& reservation, std::span<const Stretch> stretches,
+                                         const abi::SourceLocation* where);
 
   // The allocation whose slot holds this address, even if it is freed or the address is outside its bounds.
   [[nodiscard]] Allocation* find(std::uintptr_t address) const;

@@ -34,6 +34,7 @@ cudaError_t cudaSetDevice(int device) {
   return call([&] {
     device_at(device);
     current_device() = device;
+    created_context() = nullptr;
   });
 }
 
@@ -49,6 +50,14 @@ cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
   return call([&] {
     deref(wanted, "the pointer to the properties");
     deref(device) = 0;
+  });
+}
+
+cudaError_t cudaSetValidDevices(int* list, int count) {
+  return call([&] {
+    require(count == 0 || (count > 0 && list), "the list is null, or its length is negative");
+    for (int i = 0; i < count; ++i) device_at(list[i]);
+    if (count > 0) current_device() = list[0];
   });
 }
 

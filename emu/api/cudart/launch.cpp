@@ -83,6 +83,28 @@ cudaError_t cudaFuncGetName(const char** name, const void* function) {
   return call([&] { deref(name) = kernel_of(function).symbol; });
 }
 
+// Asking past the last parameter is how programs count them, so that gives no finding.
+cudaError_t cudaFuncGetParamInfo(const void* function, size_t index, size_t* offset, size_t* size) {
+  return call([&] {
+    const auto& parameters = kernel_of(function).parameters;
+    if (index >= parameters.count) throw ApiError{cudaErrorInvalidValue, {}};
+    deref(offset) = parameters.first[index].offset;
+    if (size) *size = parameters.first[index].size;
+  });
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
+  return call([&] {
+    deref(kernel) = reinterpret_cast<cudaKernel_t>(const_cast<abi::Kernel*>(&kernel_of(function)));
+  });
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* handle, const void* function) {
+  return call([&] {
+    deref(handle) = reinterpret_cast<cudaFunction_t>(const_cast<abi::Kernel*>(&kernel_of(function)));
+  });
+}
+
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return call([&] { set_kernel_attribute(function, attribute, value); });
 }

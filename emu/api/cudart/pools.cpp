@@ -20,6 +20,18 @@ std::uint64_t& graph_counter(int device, cudaGraphMemAttributeType attribute) {
   return pools_of(device).for_graphs->attributes[counters[attribute]];
 }
 
+int device_with_pools(const cudaMemLocation* location, cudaMemAllocationType type) {
+  if (type == cudaMemAllocationTypeManaged) unsupported("a pool of managed memory");
+  require(type == cudaMemAllocationTypePinned, "the type must be cudaMemAllocationTypePinned");
+  return device_of(deref(location, "the location"));
+}
+
+void set_current_pool(int device, cudaMemPool_t pool) {
+  DevicePools& own = pools_of(device);
+  require(context().pools[pool]->device == device, "the pool belongs to another device");
+  own.current = pool;
+}
+
 bool is_switch(cudaMemPoolAttr attribute) { return attribute < cudaMemPoolAttrReleaseThreshold; }
 
 }  // namespace
@@ -45,11 +57,20 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
-  return call([&] {
-    DevicePools& own = pools_of(device);
-    require(context().pools[pool]->device == device, "the pool belongs to another device");
-    own.current = pool;
-  });
+  return call([&] { set_current_pool(device, pool); });
+}
+
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t* pool, cudaMemLocation* location,
+                                     cudaMemAllocationType type) {
+  return call([&] { deref(pool) = pools_of(device_with_pools(location, type)).standard; });
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t* pool, cudaMemLocation* location, cudaMemAllocationType type) {
+  return call([&] { deref(pool) = pools_of(device_with_pools(location, type)).current; });
+}
+
+cudaError_t cudaMemSetMemPool(cudaMemLocation* location, cudaMemAllocationType type, cudaMemPool_t pool) {
+  return call([&] { set_current_pool(device_with_pools(location, type), pool); });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {

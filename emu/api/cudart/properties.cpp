@@ -179,6 +179,14 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   });
 }
 
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* texels, const cudaChannelFormatDesc* format,
+                                                 int device) {
+  return call([&] {
+    deref(format, "the format");
+    deref(texels) = properties_of(device).maxTexture1DLinear;
+  });
+}
+
 cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
   return call([&] {
     device_at(device);

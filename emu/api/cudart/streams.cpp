@@ -70,6 +70,13 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
   });
 }
 
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return call([&] {
+    stream_of(to)->attributes = stream_of(from)->attributes;
+    stream_of(to)->priority = stream_of(from)->priority;
+  });
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return device_call([&] { context().scheduler.wait(end_of(stream)); });
 }

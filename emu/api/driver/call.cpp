@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "api/driver/contexts.h"
 #include "runtime/context/context.h"
 
 namespace warpsan::driver {
@@ -36,9 +37,9 @@ const char* plain_name(const char* symbol) {
 }
 
 void require_prerequisites(Needs needs) {
-  if (needs == Needs::nothing) return;
   runtime::require(runtime::context().is_initialized, cudaErrorInitializationError,
                    "cuInit has not been called");
+  if (needs == Needs::context) require_current_context();
 }
 
 }  // namespace
@@ -60,12 +61,10 @@ const char* name_of_result(CUresult result) {
 CUresult run(const char* symbol, Needs needs, cudaError_t (*invoke)(const void*), const void* body) {
   const runtime::OuterCall outer(plain_name(symbol),
                                  [](cudaError_t code) { return name_of_result(result_of(code)); });
-  try {
-    check(runtime::call([&] { require_prerequisites(needs); }));
-    return result_of(invoke(body));
-  } catch (const runtime::ApiError& error) {
-    return result_of(runtime::call([&] { throw runtime::ApiError(error); }));
-  }
+  return result_of(runtime::unlocked_call([&] {
+    if (needs != Needs::nothing) pass_on(runtime::call([&] { require_prerequisites(needs); }));
+    return invoke(body);
+  }));
 }
 
 }  // namespace warpsan::driver

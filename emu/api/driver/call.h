@@ -23,7 +23,7 @@ enum class Needs : std::uint8_t { nothing, init, context };
 CUresult run(const char* symbol, Needs needs, cudaError_t (*invoke)(const void*), const void* body);
 
 // For a body that calls the runtime API, and so must not hold the lock. It returns the result of its last
-// call, if anything, and passes those of the others to `check`.
+// call, if anything, and passes those of the others to `pass_on`.
 template <Needs needs = Needs::context, class Body>
 CUresult forward(const Body& body, const char* symbol = __builtin_FUNCTION()) {
   const auto invoke = [](const void* erased) {
@@ -39,7 +39,7 @@ CUresult forward(const Body& body, const char* symbol = __builtin_FUNCTION()) {
 }
 
 // Ends the body if a call of the runtime API has failed. That call has reported why.
-inline void check(cudaError_t error) {
+inline void pass_on(cudaError_t error) {
   if (error != cudaSuccess) throw runtime::ApiError{error, {}};
 }
 

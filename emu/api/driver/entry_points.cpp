@@ -60,13 +60,12 @@ CUdriverProcAddressQueryResult find_function(const char* name, void** function, 
 cudaError_t find_for_runtime(const char* name, void** function, unsigned version, cuuint64_t flags,
                              cudaDriverEntryPointQueryResult* status,
                              const char* caller = __builtin_FUNCTION()) {
-  try {
+  const auto find = [&] {
     const CUdriverProcAddressQueryResult result = find_function(name, function, version, flags);
     if (status) *status = static_cast<cudaDriverEntryPointQueryResult>(result);
-    return runtime::call([] {}, caller);
-  } catch (const runtime::ApiError& error) {
-    return runtime::call([&] { throw runtime::ApiError(error); }, caller);
-  }
+    return cudaSuccess;
+  };
+  return runtime::unlocked_call(find, caller);
 }
 
 }  // namespace

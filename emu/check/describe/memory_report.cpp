@@ -65,10 +65,11 @@ class BadAccessDescription {
                                   access_.alignment, bytes(access_.address % access_.alignment));
         break;
       default:
-        finding.message = fmt::format("{} of {}, which is {}", access, place(),
-                                      allocation_ != nullptr && allocation_->kind == MemoryKind::registered
-                                          ? "registered as read-only"
-                                          : "constant");
+        finding.message = fmt::format(
+            "{} of {}, which is {}", access, place(),
+            allocation_ != nullptr && allocation_->kind == MemoryKind::registered ? "registered as read-only"
+            : allocation_ != nullptr && allocation_->mapping != Mapped::no        ? "mapped as read-only"
+                                                                                  : "constant");
     }
   }
 

@@ -11,6 +11,7 @@
 #include "cli/explore/shards.h"
 #include "cli/help.h"
 #include "cli/installation.h"
+#include "cli/nvrtc/nvrtc.h"
 #include "cli/program.h"
 #include "cli/ranks/job.h"
 #include "cli/ranks/link.h"
@@ -53,6 +54,8 @@ int dispatch(const std::string& name, const Words& words) {
   if (name == "merge") return merge(words);
   if (name == "supervise-rank" && words.size() == 1) return supervise_rank(words.front());
   if (name == "lower-kernel") return lower_kernel(words);
+  if (name == "nvrtc-compile") return nvrtc_compile();
+  if (name == "nvrtc-link") return nvrtc_link(words);
   if (name == "run") return run(without_debugger(words));
   if (name == "explore") return explore(without_debugger(words));
   if (name == "compare") return compare(words);

@@ -40,12 +40,6 @@ extern "C" {
 
 #ifdef __cplusplus
 }
-
-// The form before CUDA 13.
-extern "C++" inline __attribute__((always_inline)) CUresult cuCtxCreate_v4(CUcontext* context, unsigned flags,
-                                                                           CUdevice device) {
-  return cuCtxCreate_v2(context, flags, device);
-}
 #endif
 
 #include "warpsan/default_stream.h"

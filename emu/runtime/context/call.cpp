@@ -114,7 +114,8 @@ cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*
       outer, [](const OuterCall* call) { outer_call = call; });
   running_call = outer ? outer->name : name;
   context().has_been_called = true;
-  if (!outer && !is_called_by_kernel()) thread_uses_runtime() = context().is_initialized = true;
+  if (!outer && !is_called_by_kernel())
+    thread_uses_runtime() = context().uses_runtime_api = context().is_initialized = true;
   try {
     if (kind != CallKind::tables) {
       require(!is_in_host_function(), cudaErrorNotPermitted,

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <span>
 #include <string>
+#include <system_error>
 
 #include "include/cuda_runtime_api.h"
 #include "model/stream_order.h"
@@ -119,6 +120,20 @@ cudaError_t device_call(const Body& body, const char* name = __builtin_FUNCTION(
 template <class Body>
 cudaError_t library_call(const Body& body, const char* name = __builtin_FUNCTION()) {
   return run_call(name, CallKind::library, invoke_body<Body>, &body);
+}
+
+// For one whose body waits for a compiler or the dynamic loader, and so must not hold the lock. The body
+// returns the result of its last step, and makes its own calls for the steps that need the lock.
+template <class Body>
+cudaError_t unlocked_call(const Body& body, const char* name = __builtin_FUNCTION()) {
+  try {
+    call([] {}, name);
+    return body();
+  } catch (const ApiError& error) {
+    return call([&] { throw ApiError(error); }, name);
+  } catch (const std::system_error& error) {
+    return call([&] { fail(cudaErrorOperatingSystem, "{}", error.what()); }, name);
+  }
 }
 
 // The device's sticky error if it has one, or else the last error of the calling thread. These take the lock.

@@ -65,7 +65,8 @@ class Context {
   Scheduler scheduler;
   std::deque<Device> devices;
   bool has_been_called = false;
-  bool is_initialized = false;               // By cuInit, or by any call of the runtime API.
+  bool is_initialized = false;  // By cuInit, or by any call of the runtime API.
+  bool uses_runtime_api = false;
   std::thread::id last_host_thread;          // That used a device.
   std::uintptr_t last_handle = 0x57a0'0000;  // Clear of null, cudaStreamLegacy and cudaStreamPerThread.
 

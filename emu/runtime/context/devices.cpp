@@ -15,6 +15,11 @@ int& current_device() {
   return ordinal;
 }
 
+const void*& created_context() {
+  thread_local const void* handle = nullptr;
+  return handle;
+}
+
 Device& device_at(int ordinal) {
   const std::size_t count = context().devices.size();
   require(ordinal >= 0 && std::cmp_less(ordinal, count), cudaErrorInvalidDevice,

@@ -39,6 +39,9 @@ std::size_t device_memory_bytes();
 
 // The calling thread's device.
 int& current_device();
+// The context from cuCtxCreate that is current in the calling thread, or null for its device's primary
+// context.
+const void*& created_context();
 Device& device_at(int ordinal);
 inline Device& device() { return device_at(current_device()); }
 

@@ -35,6 +35,8 @@ class Handles {
     return found->second;
   }
 
+  [[nodiscard]] bool contains(Handle handle) const { return objects_.contains(handle); }
+
   std::shared_ptr<Object> remove(Handle handle) {
     std::shared_ptr<Object> object = (*this)[handle];
     objects_.erase(handle);

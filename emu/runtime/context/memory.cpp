@@ -26,7 +26,8 @@ bool is_usable(const Allocation& allocation) {
 
 bool ends_with_reset(const Allocation& allocation, int device) {
   return !allocation.variable && allocation.device == device &&
-         notes_on(allocation).origin != Origin::stream_ordered;
+         notes_on(allocation).origin != Origin::stream_ordered &&
+         notes_on(allocation).origin != Origin::virtual_memory;
 }
 
 }  // namespace
@@ -40,6 +41,7 @@ Allocation& allocate(std::size_t size, MemoryKind kind, AllocationNotes notes) {
          arena().free_bytes());
   }
   allocation->device = current_device();
+  notes.context = created_context();
   notes_on(*allocation) = std::move(notes);
   if (allocation->host_visible()) context().scheduler.expect_unseen_waits();
   return *allocation;
@@ -85,7 +87,8 @@ Allocation& locate_to_free(const void* pointer) {
   require(allocation->data == pointer, "the pointer is {} bytes into {}",
           address_of(pointer) - allocation->address(), name);
   const AllocationNotes& notes = notes_on(*allocation);
-  require(!allocation->variable && allocation->kind != MemoryKind::heap && notes.origin != Origin::internal,
+  require(!allocation->variable && allocation->kind != MemoryKind::heap && notes.origin != Origin::internal &&
+              notes.origin != Origin::virtual_memory,
           "{} cannot be freed by this call", name);
   require(!notes.free_is_queued, "{} has been freed already, in stream order", name);
   return *allocation;
@@ -115,6 +118,7 @@ bool Held::check_live(const Actor& user, Step& step) const {
 }
 
 bool is_accessible(const Allocation& allocation, int device) {
+  if (allocation.mapping == Mapped::accessible) return notes_on(allocation).accessors.contains(device);
   if (allocation.kind != MemoryKind::device || allocation.variable || allocation.device == device)
     return true;
   const auto& pool = notes_on(allocation).pool;
@@ -126,6 +130,7 @@ void report_leaks(std::optional<int> device) {
   if (!options().enabled(Kind::leak) || context().scheduler.sticky_error() != 0) return;
   for (const Allocation* allocation : arena().live()) {
     if (allocation->variable || allocation->freed || allocation->kind == MemoryKind::registered) continue;
+    if (allocation->mapping != Mapped::no) continue;  // The handles of its memory are reported.
     if (device && !ends_with_reset(*allocation, *device)) continue;
     Finding finding{Kind::leak, fmt::format("{} is never freed", allocation->describe())};
     findings().report(std::move(finding.at(allocation->allocated_at, "allocation", "allocated here")));
@@ -135,6 +140,14 @@ void report_leaks(std::optional<int> device) {
 void release_all(int device) {
   for (Allocation* allocation : arena().live()) {
     if (ends_with_reset(*allocation, device)) release(*allocation, call_site());
+  }
+}
+
+void release_owned(int device, const void* context) {
+  for (Allocation* allocation : arena().live()) {
+    const AllocationNotes& notes = notes_on(*allocation);
+    if (ends_with_reset(*allocation, device) && notes.context == context && notes.origin != Origin::graph)
+      release(*allocation, call_site());
   }
 }
 
@@ -190,7 +203,7 @@ void register_host_memory(void* pointer, std::size_t size, unsigned flags) {
           "part of the range is registered already");
   allocation->device = current_device();
   allocation->read_only = (flags & cudaHostRegisterReadOnly) != 0;
-  notes_on(*allocation).host_flags = flags;
+  notes_on(*allocation) = {.host_flags = flags, .context = created_context()};
   context().watched_host_memory.add_registered(*allocation);
   context().scheduler.expect_unseen_waits();
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "memory/allocation.h"
 #include "runtime/context/call.h"
@@ -17,13 +18,15 @@ namespace warpsan::runtime {
 class GraphMemory;
 
 struct AllocationNotes {
-  enum class Origin : std::uint8_t { ordinary, stream_ordered, graph, internal };
+  enum class Origin : std::uint8_t { ordinary, stream_ordered, graph, internal, virtual_memory };
 
   Origin origin = Origin::ordinary;
   unsigned host_flags = 0;
   bool free_is_queued = false;
   std::shared_ptr<Pool> pool{};
   std::weak_ptr<GraphMemory> graph_memory{};
+  const void* context = nullptr;  // See created_context().
+  std::set<int> accessors{};      // Of virtual memory: the devices that may address it.
 };
 
 AllocationNotes& notes_on(const Allocation& allocation);
@@ -66,6 +69,9 @@ bool is_accessible(const Allocation& allocation, int device);
 // Of what a reset of one device frees, which leaves out memory from pools; or of all.
 void report_leaks(std::optional<int> device);
 void release_all(int device);
+// Frees what was allocated in a context of the driver API, which is null for the primary one. No work may be
+// queued.
+void release_owned(int device, const void* context);
 
 // The allocation that holds this byte and is not freed, or null.
 Allocation* find_usable(const void* pointer);

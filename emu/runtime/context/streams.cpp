@@ -65,6 +65,7 @@ void create_stream(cudaStream_t* handle, unsigned flags, int priority) {
                         ++context().stream_count, current_device(), call_site()};
   result = context().streams.add(std::make_shared<StreamState>(
       StreamState{Stream(name, device().queues), std::clamp(priority, greatest_priority, least_priority)}));
+  context().streams[result]->context = created_context();
 }
 
 void create_event(cudaEvent_t* handle, unsigned flags) {

@@ -31,6 +31,7 @@ struct StreamState {
   int priority = 0;
   std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes{};
   CapturePoint captured{};
+  const void* context = nullptr;  // See created_context().
 };
 
 struct Event {

@@ -131,6 +131,8 @@ void require_writable(const Side& to) {
   const Allocation* allocation = to.allocation();
   require(!allocation || allocation->kind != MemoryKind::registered || !allocation->read_only,
           "the destination was registered with cudaHostRegisterReadOnly");
+  require(!allocation || allocation->mapping == Mapped::no || !allocation->read_only,
+          "the destination is mapped as read-only");
 }
 
 CopySides check(const Copy& copy) {

@@ -79,9 +79,10 @@ const Rules layers{
     {"api/library",
      {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/context/*"}},
     {"api/dense", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
+    {"api/nvrtc", {"include/*", "model", "runtime/modules", "runtime/context"}},
     {"api/driver",
-     {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/modules",
-      "runtime/context/*"}},
+     {"<boost>", "api/library", "include/*", "abi", "model", "memory", "streams", "runtime/session",
+      "runtime/modules", "runtime/context/*"}},
     {"api/blas", {"include/*", "runtime/session", "runtime/context", "api/library", "api/dense", "<boost>"}},
     {"api/solver", {"include/*", "runtime/context", "api/library", "api/dense"}},
     {"api/rand", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
@@ -121,6 +122,7 @@ const Rules layers{
     // use and
     // the help that describes them.
     {"cli", {"abi", "model", "report", "cli/compare", "cli/ranks"}},
+    {"cli/nvrtc", {"model", "cli"}},
     {"cli/sandbox", {}},
     {"cli/ranks", {"model", "report", "cli"}},
     {"cli/compare", {"model", "report", "cli", "<boost>"}},

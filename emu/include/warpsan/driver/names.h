@@ -84,3 +84,7 @@
 #define cuTexRefGetAddress cuTexRefGetAddress_v2
 #define cuTexRefSetAddress cuTexRefSetAddress_v2
 #define cuTexRefSetAddress2D cuTexRefSetAddress2D_v3
+
+// A call with three arguments is the form before CUDA 13. An overload would break decltype(&cuCtxCreate).
+#define WARPSAN_FIFTH(a, b, c, d, fifth, ...) fifth
+#define cuCtxCreate_v4(...) WARPSAN_FIFTH(__VA_ARGS__, cuCtxCreate_v4, cuCtxCreate_v2, )(__VA_ARGS__)
