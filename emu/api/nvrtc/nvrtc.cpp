@@ -99,7 +99,8 @@ std::string_view product_of(nvrtcProgram handle, std::string_view name) {
   if (name == "ProgramLog") return {program.log.c_str(), program.log.size() + 1};
   if (program.products.find(name) != std::string::npos)
     return {program.image.c_str(), program.image.size() + 1};
-  return name == "PTX" ? std::string_view("", 1) : std::string_view();
+  static constexpr char zero = 0;
+  return {&zero, name == "PTX" ? 1U : 0U};
 }
 
 }  // namespace
