@@ -7,9 +7,15 @@
 
 namespace warpsan::abi {
 
+struct Frame {
+  SourceLocation where;
+  const char* function;
+};
+
 struct SiteNote {
   Table<const char* const> functions;  // That of the site's line, then those of its callers.
   std::uint64_t deliberate;            // Nonzero inside WARPSAN_DELIBERATE_RACE.
+  Table<const Frame> inside;  // The calls in a dependency that the site's line led to, innermost first.
 };
 
 }  // namespace warpsan::abi

@@ -48,15 +48,7 @@ std::optional<Cccl> under(const fs::path& root) {
   return std::nullopt;
 }
 
-}  // namespace
-
-bool Cccl::is_version_3() const {
-  return std::ranges::any_of(code_folders, [](const fs::path& folder) {
-    return read_file(folder / "version.h").value_or("").find("define THRUST_VERSION 3") != std::string::npos;
-  });
-}
-
-Cccl find_cccl(bool before_cxx17) {
+Cccl installed_copy(bool before_cxx17) {
   if (const auto named = environment("WARPSAN_CCCL")) {
     if (*named == "system") return systems_own();
     if (const auto cccl = under(fs::absolute(*named))) return *cccl;
@@ -71,6 +63,22 @@ Cccl find_cccl(bool before_cxx17) {
   for (const fs::path& root : roots)
     if (const auto cccl = under(root); cccl && !(before_cxx17 && cccl->is_version_3())) return *cccl;
   return systems_own();
+}
+
+}  // namespace
+
+bool Cccl::is_version_3() const {
+  return std::ranges::any_of(code_folders, [](const fs::path& folder) {
+    return read_file(folder / "version.h").value_or("").find("define THRUST_VERSION 3") != std::string::npos;
+  });
+}
+
+Cccl find_cccl(bool before_cxx17, const std::vector<fs::path>& given_folders) {
+  Cccl cccl = installed_copy(before_cxx17);
+  for (const fs::path& folder : given_folders)
+    for (const fs::path landmark : {"cuda/std/version", "nv/target", "cub/version.cuh", "thrust/version.h"})
+      if (is_present(folder / landmark)) cccl.code_folders.push_back(folder / *landmark.begin());
+  return cccl;
 }
 
 bool has_nvidia_headers(const fs::path& folder) {

@@ -19,7 +19,10 @@ struct Cccl {
 
 // WARPSAN_CCCL names a folder, or is "system". Otherwise: that of a conda environment or a CUDA toolkit, if
 // it suits the language standard, and else the system's.
-Cccl find_cccl(bool before_cxx17);
+//
+// A project may bring its own copy in `given_folders`. The compiler finds that first, and its code is CCCL's
+// too.
+Cccl find_cccl(bool before_cxx17, const std::vector<fs::path>& given_folders = {});
 
 // Whether this is the include folder of NVIDIA's toolkit, whose headers would displace ours.
 bool has_nvidia_headers(const fs::path& folder);

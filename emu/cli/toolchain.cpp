@@ -93,7 +93,8 @@ Words coverage_flags(const Build& build, const Input& source, const fs::path& ob
 
 Words runtime_libraries() { return {"-L" + installation().libraries.string(), "-lcudart_static"}; }
 
-Toolchain::Toolchain(const Build& build) : build_(build), cccl_(find_cccl(is_before_cxx17(build.standard))) {}
+Toolchain::Toolchain(const Build& build)
+    : build_(build), cccl_(find_cccl(is_before_cxx17(build.standard), build.include_folders)) {}
 
 Words Toolchain::source_flags(const Input& source) const {
   Words words{"-std=" + (source.language == Language::c ? build_.c_standard : build_.standard), "-D__NVCC__",
@@ -183,6 +184,7 @@ Words Toolchain::lowering() const {
                                  fs::path("/usr/include"), fs::path("/usr/lib/gcc")})
     append(words, {"--library-dir", folder});
   for (const fs::path& folder : cccl_.code_folders) append(words, {"--cccl-dir", absolute(folder)});
+  for (const fs::path& folder : build_.system_folders) append(words, {"--dependency-dir", absolute(folder)});
   append(words, {"--lowering", time_of_lowering()});
   return words;
 }

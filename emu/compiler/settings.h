@@ -19,7 +19,8 @@ struct Settings {
   bool fuse_multiply_add = true;
   std::vector<std::string> library_folders;
   std::vector<std::string> cccl_folders;
-  bool is_arch_specific = false;  // As for sm_90a.
+  std::vector<std::string> dependency_folders{};  // Those named with -isystem.
+  bool is_arch_specific = false;                  // As for sm_90a.
   bool profile = false;
   bool debug = false;             // -G.
   bool explains_engines = false;  // Prints why a kernel gets no code for whole warps.

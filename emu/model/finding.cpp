@@ -67,6 +67,8 @@ Finding& Finding::at(const abi::SourceLocation* where, std::string role, std::st
   location.function = name();
   for (const abi::Site* call = site->caller; call != nullptr; call = call->caller)
     location.callers.push_back({call->where.file, call->where.line, call->where.column, name()});
+  for (const auto& [place, function] : notes->inside)
+    location.inside.push_back({place.file, place.line, place.column, function != nullptr ? function : ""});
   return *this;
 }
 

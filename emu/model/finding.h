@@ -46,7 +46,7 @@ std::string_view name_of(Kind kind);  // "data-race"
 std::optional<Kind> kind_named(std::string_view name);
 Severity severity_of(Kind kind);
 
-// A call in the user's code.
+// One line of a call stack.
 struct Caller {
   std::string file;
   std::uint32_t line = 0;
@@ -62,6 +62,8 @@ struct Location {
   std::string note;  // Beside the caret: "read by thread (0,0,0), warp 0".
   std::string function{};
   std::vector<Caller> callers{};  // Innermost first.
+  std::vector<Caller>
+      inside{};  // The lines of a dependency (-isystem) that this one led to, innermost first.
 };
 
 struct Finding {

@@ -19,20 +19,37 @@ namespace {
 
 constexpr int deepest_nesting = 64;
 
+Json to_json(const std::vector<Caller>& stack) {
+  Json frames = Json::array();
+  for (const auto& [file, line, column, function] : stack)
+    frames.push_back({{"file", file}, {"line", line}, {"column", column}, {"function", function}});
+  return frames;
+}
+
+std::vector<Caller> read_stack(const Json& frames) {
+  std::vector<Caller> stack;
+  for (const Json& call : frames)
+    stack.push_back({call.at("file"), call.at("line"), call.at("column"), call.at("function")});
+  return stack;
+}
+
 Json to_json(const Location& at) {
-  Json callers = Json::array();
-  for (const auto& [file, line, column, function] : at.callers)
-    callers.push_back({{"file", file}, {"line", line}, {"column", column}, {"function", function}});
-  return {{"file", at.file}, {"line", at.line},         {"column", at.column},          {"role", at.role},
-          {"note", at.note}, {"function", at.function}, {"callers", std::move(callers)}};
+  Json location{
+      {"file", at.file}, {"line", at.line},         {"column", at.column},           {"role", at.role},
+      {"note", at.note}, {"function", at.function}, {"callers", to_json(at.callers)}};
+  if (!at.inside.empty()) location["inside"] = to_json(at.inside);
+  return location;
 }
 
 Location read_location(const Json& at) {
-  Location location{at.at("file"), at.at("line"), at.at("column"),
-                    at.at("role"), at.at("note"), at.at("function")};
-  for (const Json& call : at.at("callers"))
-    location.callers.push_back({call.at("file"), call.at("line"), call.at("column"), call.at("function")});
-  return location;
+  return {at.at("file"),
+          at.at("line"),
+          at.at("column"),
+          at.at("role"),
+          at.at("note"),
+          at.at("function"),
+          read_stack(at.at("callers")),
+          read_stack(at.value("inside", Json::array()))};
 }
 
 Json to_json(const std::vector<Entry>& entries, const Report& report) {

@@ -75,7 +75,10 @@ bool Suppressions::Rule::matches(const Finding& finding) const {
   return (!file && !function) ||
          std::any_of(finding.locations.begin(),
                      finding.locations.begin() + std::min<std::ptrdiff_t>(2, std::ssize(finding.locations)),
-                     [&](const Location& at) { return is_in(at) || std::ranges::any_of(at.callers, is_in); });
+                     [&](const Location& at) {
+                       return is_in(at) || std::ranges::any_of(at.callers, is_in) ||
+                              std::ranges::any_of(at.inside, is_in);
+                     });
 }
 
 Suppressions::Suppressions(const Words& files) {

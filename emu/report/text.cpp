@@ -10,6 +10,7 @@
 #include <optional>
 #include <string_view>
 
+#include "model/patterns.h"
 #include "model/words.h"
 
 namespace warpsan {
@@ -64,8 +65,11 @@ std::optional<Excerpt> excerpt(const Location& at, const TextStyle& style) {
 }
 
 Words call_stack(const Location& at) {
-  if (at.callers.empty()) return {};
-  Words lines{"in " + at.function};
+  Words lines;
+  if (!at.inside.empty())
+    lines.push_back(fmt::format("inside {}, at {}", without_template_arguments(at.inside.back().function),
+                                place(at.inside.front())));
+  if (!at.callers.empty()) lines.push_back("in " + at.function);
   for (const Caller& caller : at.callers)
     lines.push_back(fmt::format("called from {} at {}", caller.function, place(caller)));
   return lines;
@@ -98,7 +102,7 @@ std::string render_locations(const std::vector<Location>& locations, const TextS
                               call_stack(*next) == call_stack(at);
     if (!shares_stack)
       for (const std::string& line : call_stack(at)) text += fmt::format("{}   {}\n", gutter(""), line);
-    shown = at.callers.empty() || shares_stack ? &at : nullptr;
+    shown = call_stack(at).empty() || shares_stack ? &at : nullptr;
     file = at.file;
   }
   return text;

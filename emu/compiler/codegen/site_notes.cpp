@@ -11,7 +11,10 @@ Constant* table_of_notes(Constants& make, const SiteList& sites) {
   return make.table(sites.sites, [&](const Site& site) {
     return make.row<abi::SiteNote>(
         {make.table(site.frames, [&](const SourceLine& frame) { return make.text(frame.function); }),
-         make.word(site.flags & abi::access::deliberate)});
+         make.word(site.flags & abi::access::deliberate),
+         make.table(site.inside, [&](const SourceLine& frame) {
+           return make.row<abi::Frame>({make.location(frame), make.text(frame.function)});
+         })});
   });
 }
 

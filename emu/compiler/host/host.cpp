@@ -42,17 +42,33 @@ Constant* location_of(const Instruction& instruction, SourceMap& sources, Consta
                               : constants.pointer_to(constants.location(place.frames.front()));
 }
 
-void note_call_site(CallBase& each, Constant* location) {
-  Module& module = *each.getModule();
-  IRBuilder<> builder(&each);
-  auto* variable = cast<GlobalVariable>(module.getOrInsertGlobal("__warpsan_call_site", builder.getPtrTy()));
+// Names the line of each call while it runs. Afterwards the line that was named on entry applies again: a
+// library's header may call a compiled part of that library, and then launch a kernel for its own caller.
+void note_call_sites(Function& function, ArrayRef<CallBase*> calls, SourceMap& sources,
+                     Constants& constants) {
+  IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  auto* variable = cast<GlobalVariable>(
+      function.getParent()->getOrInsertGlobal("__warpsan_call_site", builder.getPtrTy()));
   variable->setThreadLocal(true);
-  builder.CreateStore(location, builder.CreateThreadLocalAddress(variable));
-  auto* invoke = dyn_cast<InvokeInst>(&each);
-  builder.SetInsertPoint(invoke != nullptr ? invoke->getNormalDest()->getFirstInsertionPt()
-                                           : std::next(each.getIterator()));
-  builder.CreateStore(ConstantPointerNull::get(builder.getPtrTy()),
-                      builder.CreateThreadLocalAddress(variable));
+  Value* on_entry = builder.CreateLoad(builder.getPtrTy(), builder.CreateThreadLocalAddress(variable));
+  const auto set = [&](BasicBlock::iterator before, Value* location) {
+    builder.SetInsertPoint(before);
+    builder.CreateStore(location, builder.CreateThreadLocalAddress(variable));
+  };
+  for (CallBase* each : calls) {
+    set(each->getIterator(), location_of(*each, sources, constants));
+    if (isa<InvokeInst>(each))
+      for (BasicBlock* next : successors(each)) set(next->getFirstInsertionPt(), on_entry);
+    else
+      set(std::next(each->getIterator()), on_entry);
+  }
+}
+
+// Whether the calls of the runtime that this function makes should be put down to its callers.
+bool acts_for_callers(const Function& function, SourceMap& sources) {
+  const DISubprogram* source = function.getSubprogram();
+  return !sources.is_users(source) || is_kernel_stub(function) ||
+         (sources.is_dependency(source) && !function.use_empty() && !function.hasAddressTaken());
 }
 
 struct HostAccess {
@@ -188,16 +204,18 @@ void prepare_host(Module& host, const Settings& settings, SourceMap& sources) {
 
   Constants constants(host);
   announce_mpi_calls(host, [&](const Instruction& each) { return location_of(each, sources, constants); });
+  MapVector<Function*, std::vector<CallBase*>> calls;
   for (unsigned n = 0; n < reaching_runtime.size(); ++n)
     for (User* user : reaching_runtime[n]->users()) {
       auto* each = dyn_cast<CallBase>(user);
       if (each == nullptr || each->getCalledOperand() != reaching_runtime[n]) continue;
       Function& caller = *each->getFunction();
-      if (!sources.is_users(caller.getSubprogram()) || is_kernel_stub(caller))
+      if (acts_for_callers(caller, sources))
         reaching_runtime.insert(&caller);
       else
-        note_call_site(*each, location_of(*each, sources, constants));
+        calls[&caller].push_back(each);
     }
+  for (const auto& [caller, its_calls] : calls) note_call_sites(*caller, its_calls, sources, constants);
 }
 
 StringMap<Constant*> take_registrations(Module& module) {

@@ -46,6 +46,7 @@ Site FunctionContext::describe(const Instruction& instruction) {
       place.frames.empty() && !own.file.empty())
     place.frames.push_back(own);
   return {.frames = place.frames,
+          .inside = place.inside,
           .operation = place.operation,
           .flags = (place.in_cccl ? abi::access::in_library : 0) |
                    (place.deliberate ? abi::access::deliberate : 0)};

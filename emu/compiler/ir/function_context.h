@@ -11,6 +11,7 @@ namespace warpsan::compiler {
 
 struct Site {
   std::vector<SourceLine> frames{};  // The user's line, then its callers.
+  std::vector<SourceLine> inside{};  // As in SourcePlace.
   std::string operation{};
   std::string variable{};
   std::uint32_t flags = 0;

@@ -48,6 +48,8 @@ SourceMap::SourceMap(const Settings& settings) {
     folders_.emplace_back(resolved(folder) + "/", Owner::cccl);
   for (const std::string& folder : settings.library_folders)
     folders_.emplace_back(resolved(folder) + "/", Owner::library);
+  for (const std::string& folder : settings.dependency_folders)
+    folders_.emplace_back((resolved(folder) / fs::path()).string(), Owner::dependency);
 }
 
 SourceMap::Owner SourceMap::owner_of(const DIFile* file) {
@@ -69,6 +71,7 @@ const std::string& SourceMap::name_of(const DISubprogram& function) {
 
 SourcePlace SourceMap::place_of(const DILocation* location) {
   SourcePlace place;
+  std::optional<std::ptrdiff_t> first_own;  // The first frame that is not a dependency's.
   bool after_macro =
       false;  // The last frame was the macro's lambda, whose line stands for that of its caller.
   for (; location != nullptr; location = location->getInlinedAt()) {
@@ -79,14 +82,18 @@ SourcePlace SourceMap::place_of(const DILocation* location) {
       after_macro = !place.frames.empty();
     } else if (std::exchange(after_macro, false)) {
       place.frames.back().function = name_of(function);
-    } else if (owner == Owner::user && location->getLine() != 0) {
+    } else if (owner <= Owner::dependency && location->getLine() != 0) {
+      if (owner == Owner::user && !first_own) first_own = std::ssize(place.frames);
       place.frames.push_back({display_path(*location->getScope(), function), location->getLine(),
                               location->getColumn(), name_of(function)});
-    } else if (owner != Owner::user && place.frames.empty()) {
+    } else if (owner > Owner::dependency && place.frames.empty()) {
       place.operation = function.getName().split('<').first;
       place.in_cccl |= owner == Owner::cccl;
     }
   }
+  const auto own = place.frames.begin() + first_own.value_or(0);
+  place.inside.assign(place.frames.begin(), own);
+  place.frames.erase(place.frames.begin(), own);
   return place;
 }
 
@@ -100,6 +107,9 @@ std::string SourceMap::name_of(Value* object, const DILocation* at) {
   if (const auto* global = dyn_cast<GlobalVariable>(object))
     return global->hasPrivateLinkage() ? "" : compiler::name_of(*global);
   while (at != nullptr && !is_users(at->getScope())) at = at->getInlinedAt();
+  for (const DILocation* caller = at; caller != nullptr && is_dependency(at->getScope());
+       caller = caller->getInlinedAt())
+    if (owner_of(caller->getFile()) == Owner::user) at = caller;
   SmallVector<DbgVariableRecord*> records;
   findDbgUsers(object, records);
   // The records come in no fixed order, so take the variable that is declared first.

@@ -1,4 +1,8 @@
 // Finds the user's own lines and names in debug information.
+//
+// The toolkit's, the system's and CCCL's lines are never shown. A dependency, which is code in a folder that
+// was named with -isystem, stands between: its lines count as the user's only where none of the user's own
+// led to them.
 #pragma once
 
 #include "abi/module.h"
@@ -19,6 +23,7 @@ struct SourceLine {
 
 struct SourcePlace {
   std::vector<SourceLine> frames;  // Those in the user's files, innermost first.
+  std::vector<SourceLine> inside;  // Those in a dependency that the first of `frames` leads to, likewise.
   std::string operation;           // The library function that the innermost one calls.
   bool in_cccl = false;
   bool deliberate = false;  // Inside WARPSAN_DELIBERATE_RACE.
@@ -35,13 +40,16 @@ class SourceMap {
   }
   SourceLine line_of(const DISubprogram* function);
   bool is_users(const DIScope* scope) {
-    return scope != nullptr && owner_of(scope->getFile()) == Owner::user;
+    return scope != nullptr && owner_of(scope->getFile()) <= Owner::dependency;
+  }
+  bool is_dependency(const DIScope* scope) {
+    return scope != nullptr && owner_of(scope->getFile()) == Owner::dependency;
   }
   // What the user's code calls this pointer or local array, preferably in the function of `at`.
   std::string name_of(Value* object, const DILocation* at);
 
  private:
-  enum class Owner : std::uint8_t { user, library, cccl };
+  enum class Owner : std::uint8_t { user, dependency, library, cccl };
 
   Owner owner_of(const DIFile* file);
   const std::string& name_of(const DISubprogram& function);

@@ -31,6 +31,9 @@ cl::opt<bool> debug("device-debug", cl::desc("Make device code for a debugger"),
 cl::list<std::string> library_folders("library-dir", cl::desc("Its code is not the user's"),
                                       cl::cat(category));
 cl::list<std::string> cccl_folders("cccl-dir", cl::desc("Its code is CCCL's"), cl::cat(category));
+cl::list<std::string> dependency_folders("dependency-dir",
+                                         cl::desc("Findings in its code point at the caller"),
+                                         cl::cat(category));
 
 cl::opt<Lowering> lowering("lowering", cl::desc("When kernels are lowered"), cl::init(Lowering::at_compile),
                            cl::cat(category),
@@ -70,6 +73,7 @@ void lower(const std::filesystem::path& libraries, ArrayRef<char*> words) {
                           .fuse_multiply_add = !unfused,
                           .library_folders = library_folders,
                           .cccl_folders = cccl_folders,
+                          .dependency_folders = dependency_folders,
                           .is_arch_specific = arch_specific,
                           .profile = profile,
                           .debug = debug,

@@ -50,6 +50,9 @@ Html list_file(const Finding& finding, const std::string& file, Listings& listin
       columns.insert(at.column);
       if (style != "hot") style = at.role == "launch" || at.role == "allocation" ? "aside" : "hot";
       notes += html(R"(<span class="note">{}</span>)", prose(at.note.empty() ? at.role : at.note));
+      for (const Caller& frame : at.inside)
+        notes +=
+            html(R"(<span class="caller">inside {} at {}:{}</span>)", frame.function, frame.file, frame.line);
       for (const Caller& caller : at.callers)
         notes += html(R"(<span class="caller">called from {} at {}:{}</span>)", caller.function, caller.file,
                       caller.line);

@@ -35,6 +35,10 @@ abi::Table<const abi::SiteNote> Module::lasting(abi::Table<const abi::SiteNote> 
     std::vector<const char*>& names = function_names_.emplace_back();
     for (const char* name : note.functions) names.push_back(copy_of(name));
     note_copies_.emplace_back(note).functions.first = names.data();
+    std::vector<abi::Frame>& frames = frame_copies_.emplace_back();
+    for (const abi::Frame& frame : note.inside)
+      frames.push_back({copy_of(frame.where), copy_of(frame.function)});
+    note_copies_.back().inside.first = frames.data();
   }
   return {note_copies_.data(), notes.count};
 }

@@ -63,6 +63,7 @@ class Module {
   std::vector<abi::Kernel> kernel_copies_;
   std::vector<abi::SiteNote> note_copies_;
   std::deque<std::vector<const char*>> function_names_;
+  std::deque<std::vector<abi::Frame>> frame_copies_;
   std::deque<abi::Variable> variable_copies_;
   std::unordered_map<const abi::Site*, abi::Site> caller_copies_;
   std::unordered_map<const abi::SourceLocation*, abi::SourceLocation> location_copies_;

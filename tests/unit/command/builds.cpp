@@ -71,6 +71,34 @@ TEST_CASE_METHOD(Workspace, "the host compiler's warnings stay out of device cod
                             !ContainsSubstring("a.cu:1:") && !ContainsSubstring("a.cu:2:"));
 }
 
+TEST_CASE_METHOD(Workspace, "a finding in a dependency points at the user's call") {
+  write("lib/lib.h", R"(void prepare();
+    __device__ inline void put(int* word) { *word = threadIdx.x; }
+    template <class Body> __global__ void each(Body body, int* own) { body(); *own = threadIdx.x; }
+    template <class Body> void for_each(Body body, int* own) { prepare(); each<<<1, 2>>>(body, own); })");
+  write("a.cu", R"(#include <lib.h>
+    void prepare() { cudaDeviceSynchronize(); }
+    int main() {
+      int* p; cudaMalloc(&p, 8);
+      for_each([=] __device__ { put(p); }, p + 1);
+    })");
+  shell("warpsan run --json found.json -isystem lib a.cu");
+  const Report found = report();
+  REQUIRE(found.entries().size() == 2);
+  for (const Entry& entry : found.entries()) {
+    CHECK_THAT(entry.finding.context, ContainsSubstring("launched at a.cu:5"));
+    const Location& at = entry.finding.locations.at(0);
+    // The second race is all the dependency's own.
+    CHECK(at.line == (at.file == "a.cu" ? 5 : 3));
+    CHECK(at.inside.size() == (at.file == "a.cu" ? 1 : 0));
+  }
+  write("lib.supp", "file=lib.h function=each");
+  const Reply reply = shell("warpsan run --suppress lib.supp -isystem lib a.cu");
+  CHECK_THAT(reply.err, ContainsSubstring("inside put, at lib/lib.h:2") && ContainsSubstring("1 error"));
+  write("lib.supp", "file=lib.h");
+  CHECK(shell("warpsan run --suppress lib.supp -isystem lib a.cu").status == 0);
+}
+
 TEST_CASE_METHOD(Workspace, "host code may use OpenMP") {
   write("a.cu", R"(#include <omp.h>
     int main() {
