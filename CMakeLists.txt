@@ -20,6 +20,7 @@ set(WARPSAN_SANITIZE "" CACHE STRING "Build the runtime library with this saniti
 set(WARPSAN_HOME ${PROJECT_BINARY_DIR}/lib/warpsan)
 
 add_subdirectory(emu)
+add_subdirectory(suppressions)
 
 if(WARPSAN_TESTS)
   enable_testing()

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <map>
 
 #include "model/patterns.h"
 #include "report/text.h"
@@ -42,21 +43,26 @@ std::string field(std::string_view name, const std::string& value) {
   return value.empty() ? "" : fmt::format(" {}={}", name, join_words({printable(pattern)}));
 }
 
+bool any_frame(const Location& location, const auto& test) {
+  return test(location) || std::ranges::any_of(location.callers, test) || std::ranges::any_of(location.inside, test);
+}
+
 }  // namespace
 
 void Suppressions::Rule::set(const std::string& field) {
   const std::size_t equals = field.find('=');
   const std::string name = field.substr(0, equals);
-  if (equals == std::string::npos ||
-      (name != "kind" && name != "kernel" && name != "file" && name != "function"))
-    throw UsageError(fmt::format("expected kind=, kernel=, file= or function=; got '{}'", field));
+  const std::map<std::string_view, std::optional<std::string>*> patterns{
+      {"kernel", &kernel}, {"file", &file}, {"function", &function}, {"at", &at}, {"other", &other}};
+  if (equals == std::string::npos || (name != "kind" && !patterns.contains(name)))
+    throw UsageError(fmt::format("expected kind=, kernel=, file=, function=, at= or other=; got '{}'", field));
   const std::string value = field.substr(equals + 1);
   if (value.empty()) throw UsageError(fmt::format("{}= has no value", name));
   const auto once = [&](auto& slot, const auto& given) {
     if (slot) throw UsageError(fmt::format("{}= is given twice; write two rules", name));
     slot = given;
   };
-  if (name != "kind") return once(name == "kernel" ? kernel : name == "file" ? file : function, value);
+  if (name != "kind") return once(*patterns.at(name), value);
   const std::optional<Kind> named = kind_named(value);
   if (!named) throw UsageError(fmt::format("unknown kind '{}'; 'warpsan explain' lists them", value));
   if (named == Kind::unsupported)
@@ -72,13 +78,15 @@ bool Suppressions::Rule::matches(const Finding& finding) const {
     return (!file || matches_path(*file, frame.file)) &&
            (!function || matches_name(*function, frame.function));
   };
-  return (!file && !function) ||
-         std::any_of(finding.locations.begin(),
-                     finding.locations.begin() + std::min<std::ptrdiff_t>(2, std::ssize(finding.locations)),
-                     [&](const Location& at) {
-                       return is_in(at) || std::ranges::any_of(at.callers, is_in) ||
-                              std::ranges::any_of(at.inside, is_in);
-                     });
+  const auto is_other = [&](const auto& frame) { return matches_name(*other, frame.function); };
+  const std::size_t sides = std::min<std::size_t>(2, finding.locations.size());
+  for (std::size_t side = 0; side < sides; ++side) {
+    const Location& here = finding.locations[side];
+    if (any_frame(here, is_in) && (!at || matches_name(*at, here.inside.empty() ? here.function : here.inside.front().function)) &&
+        (!other || (sides == 2 && any_frame(finding.locations[1 - side], is_other))))
+      return true;
+  }
+  return !file && !function && !at && !other;
 }
 
 Suppressions::Suppressions(const Words& files) {
@@ -90,6 +98,7 @@ Suppressions::Suppressions(const Words& files) {
 void Suppressions::read(const std::string& file) {
   std::ifstream lines(file, std::ios::binary);
   unsigned number = 0;
+  bool optional = false;
   for (std::string line; std::getline(lines, line);) {
     if (++number == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
     Rule rule{fmt::format("{}:{}", file, number), ""};
@@ -99,10 +108,12 @@ void Suppressions::read(const std::string& file) {
           end != std::string::npos && line.find('\r') < end)
         throw UsageError("its lines end in CR alone; save it with LF or CRLF line ends");
       const Words words = split_words(without_comment(line));
-      if (words.empty() || words == Words{"version", "1"}) continue;
+      optional |= words == Words{"optional"};
+      if (words.empty() || words == Words{"version", "1"} || words == Words{"optional"}) continue;
       if (words.front() == "version") throw UsageError("this release of warpsan reads only 'version 1'");
       for (const std::string& word : words) rule.set(word);
       rule.text = without_comment(line);
+      rule.used = optional;
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("{}: {}", rule.place, printable(error.what())));
     }

@@ -34,6 +34,8 @@ class Suppressions {
     std::optional<std::string> kernel{};
     std::optional<std::string> file{};
     std::optional<std::string> function{};
+    std::optional<std::string> at{};     // The function that holds the access itself.
+    std::optional<std::string> other{};  // A function on the other side of a race.
     bool used = false;
 
     void set(const std::string& field);

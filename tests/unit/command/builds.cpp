@@ -92,11 +92,14 @@ TEST_CASE_METHOD(Workspace, "a finding in a dependency points at the user's call
     CHECK(at.line == (at.file == "a.cu" ? 5 : 3));
     CHECK(at.inside.size() == (at.file == "a.cu" ? 1 : 0));
   }
-  write("lib.supp", "file=lib.h function=each");
+  write("lib.supp", "at=each\nat=put other=elsewhere\noptional\nat=nowhere");
   const Reply reply = shell("warpsan run --suppress lib.supp -isystem lib a.cu");
-  CHECK_THAT(reply.err, ContainsSubstring("inside put, at lib/lib.h:2") && ContainsSubstring("1 error"));
-  write("lib.supp", "file=lib.h");
-  CHECK(shell("warpsan run --suppress lib.supp -isystem lib a.cu").status == 0);
+  CHECK_THAT(reply.err, ContainsSubstring("inside put, at lib/lib.h:2") && ContainsSubstring("1 error") && ContainsSubstring("lib.supp:2: unused") && !ContainsSubstring("nowhere"));
+  write("lib.supp", "at=each\nfunction=put other=put");
+  const Reply quiet = shell("warpsan run --suppress lib.supp -isystem lib a.cu"
+     " $(printf -- '--suppress %s ' \"$(warpsan toolkit)\"/share/suppressions/*.supp)");
+  CHECK(quiet.status == 0);
+  CHECK_THAT(quiet.err, !ContainsSubstring("unused"));
 }
 
 TEST_CASE_METHOD(Workspace, "host code may use OpenMP") {
