@@ -13,6 +13,8 @@ struct Scale {
   template <class Other = Value>
   using Same = Other;
   static __device__ int twice(int value) { return 2 * value; }
+  template <int Factor>
+  __device__ int times(int value) const { return Factor * value; }
 
   template <int Factor>
   __device__ int operator()(int value) const {
@@ -38,7 +40,7 @@ struct Derived : Base<Size> {
 template <class T>
 __device__ int convert(float value) {
   const typename T::Same<> first = T::Value(value), second = T::twice(T::Value(value));
-  return first + second;
+  return T().times<1>(first) + second;
 }
 
 __global__ void check() {

@@ -39,7 +39,9 @@ class MissingWords final : public clang::DiagnosticConsumer {
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& message) override {
     if (message.getID() == clang::diag::err_typename_missing) add(message, "typename");
-    if (message.getID() == clang::diag::err_missing_dependent_template_keyword) add(message, "template");
+    if (message.getID() == clang::diag::err_missing_dependent_template_keyword ||
+        message.getID() == clang::diag::err_template_kw_missing)
+      add(message, "template");
     DiagnosticConsumer::HandleDiagnostic(level, message);
     printer_->HandleDiagnostic(level, message);
   }
