@@ -61,7 +61,8 @@ inline constexpr std::uint32_t restricted_in_call = 1U << 23;
 // Plain accesses that no flag can hand over to another launch or the host, or take over from one.
 inline constexpr std::uint32_t after_last_release = 1U << 24;
 inline constexpr std::uint32_t before_first_acquire = 1U << 25;
-inline constexpr std::uint32_t cluster_scope = 1U << 26;  // Widens `block_scope`, which is set too.
+inline constexpr std::uint32_t cluster_scope = 1U << 26;   // Widens `block_scope`, which is set too.
+inline constexpr std::uint32_t completes_copy = 1U << 27;  // The write of a cp.async, once it is awaited.
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 

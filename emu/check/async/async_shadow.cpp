@@ -58,6 +58,7 @@ void check_against_ordinary(const AsyncAccess& access, const ByteSet& bytes, con
     AsyncRace race{earlier, access.record, nullptr, access.work.get(), address};
     if (!issuers.all([&](ThreadId thread) { return order.precedes(earlier, thread); }))
       return target.sink(race);
+    if (earlier.has(abi::access::completes_copy)) return;  // Nor does CUTLASS fence what cp.async wrote.
     race.missing_fence = fence;
     if (fence && !issuers.all([&](ThreadId thread) { return order.knows(*fence, earlier, thread); }))
       target.sink(race);

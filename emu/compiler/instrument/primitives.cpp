@@ -62,7 +62,7 @@ void give_site(CallInst& operation, const Rules& rules, FunctionContext& context
     flags.push_back(operand.flags);
     // An asynchronous write has a second site, for when it completes.
     if ((operand.flags & abi::access::is_async) != 0)
-      flags.push_back(abi::access::writes | abi::access::copies);
+      flags.push_back(abi::access::writes | abi::access::copies | abi::access::completes_copy);
   }
   const bool is_own = rules.has_own_site || !flags.empty();
   if (flags.empty()) flags.push_back(rules.site_flags);

@@ -8,7 +8,6 @@ constexpr int threads = 64;
 __device__ void initialize(u64* barrier, int count) {
   if (threadIdx.x == 0) {
     asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(count) : "memory");
-    asm volatile("fence.proxy.async;" ::: "memory");
   }
   __syncthreads();
 }
