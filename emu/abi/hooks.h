@@ -44,7 +44,7 @@ void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* 
 void __warpsan_start_copy(abi::Thread* thread, void* shared, const void* global, std::uint32_t size,
                           std::uint32_t source_size, std::uint32_t site);
 void __warpsan_commit_copies(abi::Thread* thread);
-void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep);
+void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep, std::uint32_t site);
 Space __warpsan_find_space(abi::Thread* thread, const void* address);
 
 // Synchronisation

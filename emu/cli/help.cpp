@@ -24,7 +24,7 @@ struct CommandHelp {
 
 constexpr std::string_view a_program = "[options] [nvcc flags] FILE... [-- ARGS]";
 
-constexpr std::array<CommandHelp, 9> commands{{
+constexpr std::array<CommandHelp, 10> commands{{
     {"run", a_program, "compile (cached) and run with checks",
      R"(  warpsan run reduce.cu
   warpsan run -arch=sm_90 -Iinclude main.cu util.cpp -- input.bin
@@ -37,6 +37,10 @@ constexpr std::array<CommandHelp, 9> commands{{
   warpsan explore --schedules 32 --seed 100 compact.cu -- 4096
   warpsan explore --schedules 64 --shard 2/4 --json part2.json compact.cu
   mpirun -n 8 warpsan explore --schedules 256 compact.cu
+)"},
+    {"fix", a_program, "print a tried patch that removes the findings",
+     R"(  warpsan fix reduce.cu | patch -p1
+  warpsan fix --apply reduce.cu
 )"},
     {"merge", "[report options] SHARD.json...", "join the reports of 'explore --shard'",
      R"(  warpsan merge --sarif found.sarif part*.json
@@ -166,6 +170,10 @@ options:
 exit status: 66 after an error finding, 2 for a wrong call or a failed compile, otherwise the program's own.
 )",
                         options_help());
+  if (command == "fix")
+    help +=
+        "\nonly for fix, whose exit status is 66 if findings remain, and otherwise 0:\n  --apply             "
+        "       also change the files\n";
   if (command == "compare")
     help += fmt::format("\nonly for compare, whose exit status is 1 if the output differs:\n{}",
                         compare_options_help());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "cli/files.h"
@@ -67,6 +68,9 @@ struct Build {
   Words link_flags;
   std::string host_compiler;  // It matters only if it is MPI's wrapper, and to `host_questions`.
   Words host_questions;       // Flags such as -dumpversion, which make a compiler answer and stop.
+
+  // Texts that are compiled in place of these files. The compiler's messages are then dropped.
+  std::map<std::string, std::string> changed_files;
 
   bool shared = false;
   bool verbose = false;

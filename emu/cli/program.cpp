@@ -93,6 +93,7 @@ Program::Program(const Invocation& invocation) : operands_(join_words(invocation
   Build build = read_flags_of_program(invocation.operands);
   build.checked &= invocation.options.checks.any();
   build.profile |= invocation.options.profile;
+  build.changed_files = invocation.changed_files;
 
   const fs::path& first = build.inputs.front().file;
   if (is_built_program(build.inputs.front())) {

@@ -10,8 +10,9 @@ namespace warpsan {
 
 struct Invocation {
   Options options;
-  Words operands;   // nvcc's flags and the files.
-  Words arguments;  // The program's own, after "--".
+  Words operands;                                      // nvcc's flags and the files.
+  Words arguments;                                     // The program's own, after "--".
+  std::map<std::string, std::string> changed_files{};  // See Build.
 
   // `words` follow the name of the command, and override WARPSAN_OPTIONS.
   static Invocation read(const Words& words);

@@ -252,7 +252,7 @@ Words Toolchain::run_front_ends(const Input& source, const TemporaryFolder& work
     for (const std::string& file : result.files)
       if (listed.insert(file).second) files.push_back(file);
   }
-  fmt::print(stderr, "{}", merge_diagnostics(messages));
+  if (build_.changed_files.empty()) fmt::print(stderr, "{}", merge_diagnostics(messages));
   if (!std::ranges::all_of(results, &Result::succeeded)) throw BuildFailed();
   return files;
 }
@@ -295,8 +295,15 @@ Command Toolchain::device_front_end(const Input& source) const {
 Words Toolchain::compile(const Input& source, const fs::path& object) const {
   const TemporaryFolder work;
   const auto bitcode = [&](Side side) { return work / (side == Side::host ? "host.bc" : "device.bc"); };
+  Words changes;
+  for (const auto& [file, text] : build_.changed_files) {
+    const fs::path copy = work / std::to_string(changes.size());
+    write_file(copy, text);
+    append(changes, {"-Xclang", "-remap-file", "-Xclang", file + ";" + copy.string()});
+  }
   Words files = run_front_ends(source, work, [&](Side side) {
     Words words = precompiled_header(source, side);
+    append(words, changes);
     append(words, {"-emit-llvm", "-c", "-o", bitcode(side)});
     if (build_.coverage && side == Side::host) append(words, coverage_flags(build_, source, object));
     return words;
@@ -337,8 +344,9 @@ void Toolchain::archive(const Words& objects, const fs::path& output) const {
 }
 
 Digest Toolchain::digest_of_compile(const Input& source) const {
-  return Digest(tools_digest())
-      .add(fs::current_path().native())
+  Digest digest = tools_digest();
+  for (const auto& [file, text] : build_.changed_files) digest.add(file).add(text);
+  return digest.add(fs::current_path().native())
       .add(source.file.native())
       .add(front_end(source, Side::host))
       .add(lowering());

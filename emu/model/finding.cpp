@@ -54,6 +54,15 @@ std::optional<Kind> kind_named(std::string_view name) {
 
 Severity severity_of(Kind kind) { return kinds[static_cast<std::size_t>(kind)].severity; }
 
+Finding& Finding::suggest(Remedy::Type type, std::initializer_list<const abi::SourceLocation*> places,
+                          std::string code) {
+  Finding holder;
+  for (const abi::SourceLocation* place : places) holder.at(place, "");
+  if (holder.locations.size() == places.size())
+    remedies.push_back({type, std::move(holder.locations), std::move(code)});
+  return *this;
+}
+
 Finding& Finding::at(const abi::SourceLocation* where, std::string role, std::string note) {
   if (where == nullptr || where->file == nullptr) return *this;
   Location& location = locations.emplace_back(

@@ -66,6 +66,27 @@ struct Location {
       inside{};  // The lines of a dependency (-isystem) that this one led to, innermost first.
 };
 
+// A change to the source that the evidence suggests. `warpsan fix` tries these.
+struct Remedy {
+  enum class Type : std::uint8_t {
+    block_barrier,  // Between the two places.
+    warp_barrier,   // The same, where the two threads are in one warp.
+    atomic,         // Only advice, and only if both places update one value.
+    put_before,     // The statement `code`.
+    put_after,
+    widen_scope,
+    wait_longer,   // Leave fewer groups pending.
+    order_stream,  // The work of the second place, before the first.
+    change_mask,
+    clear_shared,  // The variable `code`, which the place adds to.
+    clear_global   // The allocation of the second place, which the first adds to.
+  };
+
+  Type type{};
+  std::vector<Location> at{};
+  std::string code{};
+};
+
 struct Finding {
   Kind kind{};
   std::string message{};
@@ -79,6 +100,12 @@ struct Finding {
   std::vector<int> ranks{};  // Of an MPI job. If empty, the one that reports it.
   Picture picture{};         // Only with Options::draws().
 
+  std::vector<Remedy> remedies{};
+  std::string cause{};  // Findings of one launch and kind that agree in this are one. Empty if it is unknown.
+  std::vector<Finding> others{};  // With the same cause. The run's report folds them into this one.
+
+  Finding& suggest(Remedy::Type type, std::initializer_list<const abi::SourceLocation*> places,
+                   std::string code = {});
   // Adds a location, unless `where` is null or has no file.
   Finding& at(const abi::SourceLocation* where, std::string role, std::string note = {});
 };

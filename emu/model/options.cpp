@@ -188,6 +188,8 @@ void define(CLI::App& app, Options& o) {
   option("--html", "FILE", "also write a page with the source and a picture of each finding",
          [&](Text t) { o.html_file = file_name(t); });
   app.add_flag("--pictures", o.pictures, "put the data of those pictures into the JSON report");
+  app.add_flag("--ungrouped", o.ungrouped,
+               "report each pair of racing lines, also where they have one cause");
   app.add_flag("--profile", o.profile, "count bank conflicts, sectors, divergence and atomics by line");
   app.add_flag("--quiet", o.quiet, "print no findings");
   option("--printf", "BLOCK:THREAD", "only these threads' printf prints: 0:0-31; may be repeated",
@@ -316,6 +318,7 @@ Words to_words(const Options& options) {
   if (!options.json_file.empty()) append(words, {"--json", options.json_file});
   if (!options.html_file.empty()) append(words, {"--html", options.html_file});
   if (options.pictures) words.emplace_back("--pictures");
+  if (options.ungrouped) words.emplace_back("--ungrouped");
   if (!options.sarif_file.empty()) append(words, {"--sarif", options.sarif_file});
   if (!options.new_suppressions_file.empty())
     append(words, {"--write-suppressions", options.new_suppressions_file});

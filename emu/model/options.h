@@ -49,6 +49,7 @@ struct Options {
   std::string html_file{};
   bool pictures = false;  // For the JSON report, from which another process may make the page.
   bool profile = false;
+  bool ungrouped = false;  // Races with one cause stay apart, and the JSON report has their remedies.
   std::optional<unsigned> schedules{};
   std::string sarif_file{};
   Words suppression_files{};

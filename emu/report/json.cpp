@@ -70,6 +70,10 @@ Json to_json(const std::vector<Entry>& entries, const Report& report) {
                         {"replay", entry.replays},
                         {"suppress", entry.rules}});
     if (finding.picture.index() != 0) findings.back()["picture"] = picture_to_json(finding.picture);
+    for (const auto& [type, places, code] : finding.remedies) {
+      Json& remedy = findings.back()["remedies"].emplace_back(Json{{"type", type}, {"code", code}});
+      for (const Location& at : places) remedy["at"].push_back(to_json(at));
+    }
     if (!finding.ranks.empty()) findings.back()["ranks"] = finding.ranks;
     if (!entry.suppressed_by.empty()) findings.back()["suppressed_by"] = entry.suppressed_by;
   }
@@ -88,6 +92,10 @@ std::optional<Entry> read_entry(const Json& item) {
                   .fix = item.at("fix")};
   if (item.contains("ranks")) item.at("ranks").get_to(finding.ranks);
   for (const Json& at : item.at("locations")) finding.locations.push_back(read_location(at));
+  for (const Json& each : item.value("remedies", Json::array())) {
+    Remedy& remedy = finding.remedies.emplace_back(Remedy{each.at("type"), {}, each.at("code")});
+    for (const Json& at : each.at("at")) remedy.at.push_back(read_location(at));
+  }
   if (item.contains("picture")) finding.picture = picture_from_json(item.at("picture"));
   return Entry{std::move(finding), item.at("replay").get<std::vector<std::string>>(),
                item.at("suppress").get<std::set<std::string>>(), item.value("suppressed_by", "")};
@@ -102,6 +110,7 @@ std::string render_json(const Report& report) {
             {"findings", to_json(report.entries(), report)},
             {"suppressed", to_json(report.suppressed(), report)},
             {"notes", report.notes}};
+  if (!report.patch.diff.empty()) json["patch"] = report.patch.diff;
   if (report.profile) json["profile"] = profile_to_json(*report.profile);
   if (const std::optional<ShardRecord>& shard = report.shard)
     json["shard"] = {{"number", shard->index + 1},        {"count", shard->count},

@@ -56,6 +56,12 @@ constexpr std::array<ProfileColumn, 11> all_columns{{
      }},
 }};
 
+// A rough measure of a line's cost: how often the memory system or a warp must go round for it.
+std::uint64_t passes_of(const Costs& costs) {
+  return costs.shared_requests + costs.bank_conflicts + costs.sectors + costs.divergent_branches +
+         costs.colliding_atomics + costs.contended_atomics;
+}
+
 std::string render_kernel(const KernelProfile& kernel, SourceFiles& sources) {
   const Costs total = kernel.total();
   const std::vector<ProfileColumn> columns = profile_columns(total);
@@ -81,7 +87,9 @@ std::string render_kernel(const KernelProfile& kernel, SourceFiles& sources) {
   }
   text += "\n" + titles;
   const std::string* file = nullptr;
-  for (const auto& [at, costs] : kernel.lines) {
+  std::vector<std::pair<CodeLine, Costs>> lines(kernel.lines.begin(), kernel.lines.end());
+  std::ranges::stable_sort(lines, std::greater(), [](const auto& line) { return passes_of(line.second); });
+  for (const auto& [at, costs] : lines) {
     if (file == nullptr || *file != at.file)
       text += fmt::format("  {}:\n", at.file.empty() ? "in a library" : printable(at.file));
     file = &at.file;

@@ -3,6 +3,39 @@
 #include <algorithm>
 
 namespace warpsan {
+namespace {
+
+constexpr std::string_view folded_note = "also ";
+
+bool has_place(const Finding& finding, const Location& at) {
+  return std::ranges::any_of(finding.locations, [&](const Location& own) {
+    return std::tie(own.file, own.line, own.column) == std::tie(at.file, at.line, at.column);
+  });
+}
+
+bool is_folded_into(const Finding& part, const Finding& whole) {
+  const auto is_folded = [](const Location& at) { return at.note.starts_with(folded_note); };
+  return !part.locations.empty() && std::ranges::any_of(whole.locations, is_folded) &&
+         has_place(whole, part.locations[0]) &&
+         has_place(whole, part.locations[part.locations.size() > 1 ? 1 : 0]);
+}
+
+// Another schedule may meet the pairs of one cause in another order.
+bool overlap(const Finding& a, const Finding& b) {
+  return a.kind == b.kind && a.kernel == b.kernel && (is_folded_into(a, b) || is_folded_into(b, a));
+}
+
+}  // namespace
+
+void fold(Entry other, Entry& entry) {
+  entry.finding.count += other.finding.count;
+  entry.rules.merge(other.rules);
+  other.finding.locations.resize(std::min<std::size_t>(2, other.finding.locations.size()));
+  for (Location& at : other.finding.locations) {
+    at.note = std::string(folded_note) + at.note;
+    if (!has_place(entry.finding, at)) entry.finding.locations.push_back(std::move(at));
+  }
+}
 
 Finding* Report::find_or_insert(Entry& entry) {
   const Finding& finding = entry.finding;
@@ -14,9 +47,12 @@ Finding* Report::find_or_insert(Entry& entry) {
   if (finding.locations.empty()) places.emplace(finding.message, 0, 0);
   const bool is_suppressed = !entry.suppressed_by.empty();
   std::vector<Entry>& list = is_suppressed ? suppressed_ : entries_;
-  const auto [known, is_new] =
-      index_.try_emplace({finding.kind, std::move(places), is_suppressed}, list.size());
-  if (is_new) {
+  const std::size_t number =
+      is_suppressed ? list.size() : std::ranges::find_if(list, [&](const Entry& other) {
+                                      return overlap(finding, other.finding);
+                                    }) - list.begin();
+  const auto known = index_.try_emplace({finding.kind, std::move(places), is_suppressed}, number).first;
+  if (known->second == list.size()) {
     list.push_back(std::move(entry));
     return nullptr;
   }

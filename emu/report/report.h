@@ -1,7 +1,8 @@
 // The findings of a run, one for each cause, in the order in which they were first seen.
 //
 // Invariant: no two entries have the same cause. A cause is a kind with the set of its first two locations,
-// or with its message if it has no location. Suppressed entries are kept apart, and stand for no others.
+// or with its message if it has no location. An entry also has the causes that were folded into it.
+// Suppressed entries are kept apart, and stand for no others.
 #pragma once
 
 #include <cstdint>
@@ -42,6 +43,20 @@ struct ShardRecord {
   std::vector<std::string> remarks{};
 };
 
+struct Replacement {
+  std::string file;
+  std::size_t offset = 0;  // In bytes, as is the length.
+  std::size_t length = 0;
+  std::string text{};
+};
+
+// What `warpsan fix` has tried with success.
+struct Patch {
+  std::string diff;
+  std::vector<Replacement> replacements;
+  std::set<std::size_t> mended;  // The numbers of entries.
+};
+
 class Report {
  public:
   std::uint64_t seed = 0;
@@ -50,6 +65,7 @@ class Report {
   std::vector<std::string> notes;  // About the run's options, such as a suppression that matched nothing.
   std::optional<Profile> profile;  // With --profile.
   std::optional<ShardRecord> shard;
+  Patch patch;
 
   // True if entries() has grown. A cause that is known only adds to the count of its entry.
   bool add(Entry entry);
@@ -77,5 +93,8 @@ class Report {
   std::vector<Entry> suppressed_;
   std::map<Cause, std::size_t> index_;
 };
+
+// Lets `entry` stand for `other` too, which has the same cause.
+void fold(Entry other, Entry& entry);
 
 }  // namespace warpsan

@@ -117,7 +117,22 @@ Json result_of(const Entry& entry, Severity severity, Locations& locations) {
     for (const Caller& caller : at.callers) stack["frames"].push_back({{"location", locations.of(caller)}});
     if (std::ranges::count(result["stacks"], stack) == 0) result["stacks"].push_back(std::move(stack));
   }
+  // GitHub refuses a whole file for one result without a location.
+  if (finding.locations.empty()) result["locations"].push_back(locations.of(Caller{".", 0, 0, {}}));
   return result;
+}
+
+Json fix_of(const Patch& patch, Locations& locations) {
+  std::map<std::string, Json> of_files;
+  for (const auto& [file, offset, length, text] : patch.replacements)
+    of_files[file].push_back({{"deletedRegion", {{"byteOffset", offset}, {"byteLength", length}}},
+                              {"insertedContent", {{"text", text}}}});
+  Json fix{{"description", message("The patch that 'warpsan fix' has tried")}};
+  for (const auto& [file, replacements] : of_files)
+    fix["artifactChanges"].push_back(
+        {{"artifactLocation", locations.of(Caller{file, 0, 0, {}})["physicalLocation"]["artifactLocation"]},
+         {"replacements", replacements}});
+  return fix;
 }
 
 }  // namespace
@@ -127,6 +142,8 @@ std::string render_sarif(const Report& report, const fs::path& folder) {
   Json results = Json::array();
   for (const Entry& entry : report.entries())
     results.push_back(result_of(entry, report.severity(entry), locations));
+  for (const std::size_t mended : report.patch.mended)
+    results[mended]["fixes"].push_back(fix_of(report.patch, locations));
 
   Json notifications = Json::array();
   for (const std::string& note : report.notes)

@@ -36,6 +36,7 @@ void explain_pending(const LaunchReport& report, Finding& finding, const Record&
     finding.why = fmt::format(
         "{} is in flight until a wait sees its phase of {} complete, and no such wait comes before this",
         what, barrier);
+    finding.cause = barrier;
     finding.fix =
         fmt::format("wait on {} first; check its parity, and that it expects all the bytes", barrier);
   } else if (work.ending_wait != SiteId{}) {
@@ -44,6 +45,7 @@ void explain_pending(const LaunchReport& report, Finding& finding, const Record&
                     report.thread_name(work.waiter), what, report.line_name(work.ending_wait, from));
     finding.fix = fmt::format("let the barrier or arrival that hands the memory over follow the wait at {}",
                               report.line_name(work.ending_wait, from));
+    finding.suggest(Remedy::Type::put_after, {report.where(work.ending_wait)}, "__syncthreads();");
     finding.at(report.where(work.ending_wait), "wait", "tells only the threads that execute it");
   } else if (!work.is_committed) {
     finding.why = fmt::format("{} is in no group, so no wait covers it", what);
@@ -52,6 +54,8 @@ void explain_pending(const LaunchReport& report, Finding& finding, const Record&
     finding.why = fmt::format("the wait at {} leaves the group of {} pending",
                               report.line_name(work.passed_wait, from), what);
     finding.fix = "wait until fewer groups are pending";
+    finding.cause = "wait " + report.line_name(work.passed_wait, from);
+    finding.suggest(Remedy::Type::wait_longer, {report.where(work.passed_wait)});
     finding.at(report.where(work.passed_wait), "wait", "returns before that group is complete");
   } else {
     finding.why = fmt::format("{} is in flight until its group is waited for", what);
@@ -75,8 +79,11 @@ void explain_missing_fence(const LaunchReport& report, const AsyncRace& race, Fi
       "the {} takes the asynchronous proxy, another way to memory than ordinary accesses, and a barrier "
       "alone does not order the two",
       name_of(report, race.later, race.later_work));
-  finding.fix = fmt::format("put fence.proxy.async{} after {}",
-                            race.missing_fence == Part::shared_fenced ? ".shared::cta" : ".global", access);
+  const char* space = race.missing_fence == Part::shared_fenced ? ".shared::cta" : ".global";
+  finding.fix = fmt::format("put fence.proxy.async{} after {}", space, access);
+  finding.cause = "proxy " + report.line_name(race.later.site, race.later.site);
+  finding.suggest(Remedy::Type::put_after, {report.where(race.earlier.site)},
+                  fmt::format(R"(asm volatile("fence.proxy.async{};" ::: "memory");)", space));
 }
 
 }  // namespace

@@ -91,7 +91,11 @@ void LaunchReport::flush(FindingSink& sink) {
     if (cause->finding.kind == entry.finding.kind) cause->finding.count += hits;
   }
   for (Entry& entry : entries_) {
-    if (entry.finding.count > 0) fresh.push_back(entry.finding);
+    const Finding& finding = entry.finding;
+    const auto first = std::ranges::find_if(fresh, [&](const Finding& other) {
+      return other.kind == finding.kind && !finding.cause.empty() && other.cause == finding.cause;
+    });
+    if (finding.count > 0) (first != fresh.end() ? first->others : fresh).push_back(finding);
     entry.finding.count = 0;
   }
   for (Finding& finding : fresh) sink.report(std::move(finding));

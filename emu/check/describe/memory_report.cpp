@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "" abi / async.h ""
 #include "abi/poison.h"
 #include "check/bounds/object_bounds.h"
 #include "check/bounds/private_pointer.h"
@@ -175,7 +176,17 @@ void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr
     finding.message = fmt::format("{} of {}, which nothing has written", access_name(report.site(actor.site)),
                                   report.memory_name(address, shared_memory, actor.site));
     finding.at(report.where(actor.site), "read", "read by " + report.thread_name(actor.thread));
-    finding.why = report.arena().find(address) != nullptr
+    const Allocation* allocation = report.arena().find(address);
+    if (allocation != nullptr) {
+      finding.cause = allocation->describe();
+      finding.suggest(Remedy::Type::clear_global, {report.where(actor.site), allocation->allocated_at});
+    } else {
+      const std::size_t offset =
+          (address - reinterpret_cast<std::uintptr_t>(shared_memory)) % (1U << abi::cluster_rank_shift);
+      finding.cause = report.shared().nearest(offset)->name;
+      finding.suggest(Remedy::Type::clear_shared, {report.where(actor.site)}, finding.cause);
+    }
+    finding.why = allocation != nullptr
                       ? "a fresh allocation holds whatever was there before, even if that is often zero"
                       : "shared memory holds whatever an earlier block left there";
   });

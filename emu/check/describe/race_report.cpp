@@ -1,6 +1,6 @@
 #include "check/describe/race_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>
@@ -92,8 +92,42 @@ class RaceDescription {
     diagnosis_.remedy = std::move(remedy);
   }
 
+  void suggest(Remedy::Type type, SiteId site, std::string code = {}) {
+    // One fence, scope or wait at this place mends all races that suggest it.
+    if (finding_.cause.empty()) finding_.cause = fmt::format("{} {}", static_cast<int>(type), line(site));
+    finding_.suggest(type, {report_.where(site)}, std::move(code));
+  }
+
+  void suggest_fence(Remedy::Type type, SiteId site) { suggest(type, site, fence() + std::string(";")); }
+
+  void suggest_barrier() {
+    const Remedy::Type type = !same_block() ? Remedy::Type::atomic
+                              : same_warp() ? Remedy::Type::warp_barrier
+                                            : Remedy::Type::block_barrier;
+    finding_.suggest(type, {report_.where(later_.site), report_.where(earlier_.site)});
+    if (!same_block()) return;
+    // What races between the same two barriers, in shared memory or in one allocation, lacks one more.
+    finding_.cause = fmt::format("{} {}", static_cast<unsigned>(race_.order.last_barrier()),
+                                 fmt::ptr(report_.arena().find(race_.address)));
+  }
+
   bool explain_async() {
     if (!earlier_.has(access::is_async)) return false;
+    if (const CopyWait wait = race_.order.last_copy_wait(); same_block() && wait.site != SiteId{}) {
+      finding_.at(report_.where(wait.site), "wait", "returns before that copy is complete");
+      if (!wait.is_committed)
+        return explain(fmt::format("the copy at {} is in no group yet, so the wait at {} does not cover it",
+                                   line(earlier_.site), line(wait.site)),
+                       "commit the copy before the wait");
+      suggest(Remedy::Type::wait_longer, wait.site);
+      return explain(
+          fmt::format(
+              "the wait at {} leaves the {} newest group{} of copies pending, and with {} the copy at {}",
+              line(wait.site), wait.keep, wait.keep == 1 ? "" : "s", wait.keep == 1 ? "it" : "them",
+              line(earlier_.site)),
+          "wait until fewer groups are pending");
+    }
+    finding_.suggest(Remedy::Type::block_barrier, {report_.where(later_.site), report_.where(earlier_.site)});
     return explain(
         fmt::format(
             "the copy at {} is in flight until its own thread waits for it; a barrier does not complete it",
@@ -106,6 +140,7 @@ class RaceDescription {
       return false;
     if (earlier_.has(access::is_atomic) || race_.order.handover_from(earlier_, later_.thread)) return false;
     note_gap(Diagnosis::Gap::between_accesses, "__syncwarp()");
+    suggest_barrier();
     return explain(
         "this code was written for warps that run in lockstep; from sm_70 on lanes run independently, and "
         "volatile orders nothing",
@@ -120,6 +155,7 @@ class RaceDescription {
     if (race_.kind == Kind::volatile_race) return false;
     const bool mine = !later_.has_in_scope(earlier_);
     const Record& narrow = mine ? later_ : earlier_;
+    suggest(Remedy::Type::widen_scope, narrow.site);
     return explain(fmt::format("{} has {} scope, but the other thread is in {}", name_at(narrow),
                                narrow.scope() == Scope::cluster ? "cluster" : "block",
                                report_.block_name((mine ? earlier_ : later_).block)),
@@ -147,12 +183,14 @@ class RaceDescription {
     if (!flag.same_thread(earlier_) && (flag.tick == earlier_.tick || same_block())) return false;
     if (!same_block() && fenced.block_scope && fenced.tick >= earlier_.tick) {
       diagnosis_.narrow_fence = fenced.site;
+      suggest(Remedy::Type::widen_scope, fenced.site);
       return explain(fmt::format("the fence at {} has block scope, but the other thread is in {}",
                                  line(fenced.site), report_.block_name(later_.block)),
                      fmt::format("use __threadfence() at {}", line(fenced.site)));
     }
     if (flag.has(access::releases)) return false;
     note_gap(Diagnosis::Gap::before_flag, fence());
+    suggest_fence(Remedy::Type::put_before, flag.site);
     return explain(
         fmt::format("{} is not released: no {} before {}", name_at(earlier_), fence(), name_at(flag)),
         fmt::format("put {} before {}, or make that a release", fence(), name_at(flag)));
@@ -163,6 +201,8 @@ class RaceDescription {
     const SiteId counter = race_.order.last_counter();
     if (counter == SiteId{} || same_block() || race_.kind == Kind::same_value_race) return false;
     diagnosis_.handover.reset();
+    suggest_fence(Remedy::Type::put_before, counter);
+    suggest_fence(Remedy::Type::put_after, counter);
     std::string why = fmt::format("what the {} at {} read carries no release of {}",
                                   access_name(report_.site(counter)), line(counter), name_at(earlier_));
     if ((report_.launch().kernel->traits & abi::trait::syncs_blocks) == 0)
@@ -177,11 +217,14 @@ class RaceDescription {
     const std::string flag = handover ? name_at(handover->read) : "the read of the flag";
     if (fenced.block_scope && !same_block() && handover && fenced.tick >= handover->read.tick) {
       diagnosis_.narrow_fence = fenced.site;
+      suggest(Remedy::Type::widen_scope, fenced.site);
       return explain(fmt::format("the fence at {} has block scope, but the other thread is in {}",
                                  line(fenced.site), report_.block_name(earlier_.block)),
                      fmt::format("use __threadfence() at {}", line(fenced.site)));
     }
     note_gap(Diagnosis::Gap::after_flag, fence());
+    if (handover) suggest_fence(Remedy::Type::put_after, handover->read.site);
+    suggest_fence(Remedy::Type::put_before, later_.site);
     return explain(
         fmt::format("{} is released but not acquired: no {} after {}", name_at(earlier_), fence(), flag),
         fmt::format("put {} after {}, or make that an acquire", fence(), flag));
@@ -198,7 +241,7 @@ class RaceDescription {
     } else if (same_block() && !race_.order.in_current_interval(earlier_)) {
       why = "the other thread returned before the barrier, so the barrier does not order its access";
     } else if (same_block() && !one_line) {
-      fix = where_a_barrier_belongs();
+      suggest_barrier();
       note_gap(Diagnosis::Gap::between_accesses, "__syncthreads()");
     } else if (!same_block() && report_.arena().find(race_.address) == nullptr && !one_atomic) {
       why +=
@@ -206,23 +249,11 @@ class RaceDescription {
           "both sides";
     } else if (one_atomic) {
       why += ", and only one of the accesses is atomic";
-    } else if (one_line && (earlier_.writes() != later_.writes() || !same_block()) &&
-               race_.kind == Kind::data_race) {
-      fix = "if each thread updates this value, use an atomic";
+    } else if (one_line) {
+      suggest_barrier();
     }
     if (race_.kind == Kind::volatile_race) why += "; volatile makes that legal, but not predictable";
     explain(why, fix);
-  }
-
-  [[nodiscard]] std::string where_a_barrier_belongs() const {
-    const auto line_of = [&](SiteId site) { return report_.where(site)->line; };
-    const auto [first, second] = std::ranges::minmax({earlier_.site, later_.site}, {}, line_of);
-    // With the last barrier between them in the source, they meet across the end of a loop.
-    const SiteId barrier = race_.order.last_barrier();
-    if (barrier != SiteId{} && line_of(first) < line_of(barrier) && line_of(barrier) < line_of(second))
-      return fmt::format("put __syncthreads() after {}, before the loop returns to {}", line(second),
-                         line(first));
-    return fmt::format("put __syncthreads() between {} and {}", line(first), line(second));
   }
 
   const LaunchReport& report_;

@@ -25,7 +25,7 @@ std::string stream_name(const StreamName& stream) {
     case StreamType::legacy:
       return "the default stream" + device;
     case StreamType::per_thread:
-      return "a per-thread default stream" + device;
+      return fmt::format("per-thread default stream {}{}", stream.id, device);
     case StreamType::blocking:
       return fmt::format("stream {}{}", stream.id, device);
     case StreamType::non_blocking:
@@ -82,8 +82,10 @@ void explain(Finding& finding, const RacingAccess& earlier_access, const RacingA
     if (later.type == Actor::Type::message) finding.why += ", and MPI knows nothing of streams";
     finding.fix =
         "call cudaStreamSynchronize or cudaDeviceSynchronize" + place("before", later_access.touch.where);
+    finding.suggest(Remedy::Type::put_before, {later_access.touch.where}, "cudaDeviceSynchronize();");
   } else if (from.type == StreamType::graph && to.type == StreamType::graph && from.id == to.id) {
     finding.why = "no path in the graph leads from one of these nodes to the other";
+    finding.suggest(Remedy::Type::order_stream, {later.site, earlier.site});
     finding.fix = "add a dependency between them; in a capture, use cudaEventRecord and cudaStreamWaitEvent";
   } else {
     const bool mixes_default_and_non_blocking =
@@ -101,6 +103,7 @@ void explain(Finding& finding, const RacingAccess& earlier_access, const RacingA
     };
     finding.fix = fmt::format("record an event{}, and wait for it with cudaStreamWaitEvent{}",
                               place("after", call_of(earlier)), place("before", call_of(later)));
+    finding.suggest(Remedy::Type::order_stream, {call_of(later), call_of(earlier)});
   }
 }
 
@@ -159,6 +162,10 @@ void explain_unfenced_flag(Finding& finding, const UnfencedFlag& flag) {
   if (flag.unreleased_write != nullptr)
     gaps.push_back("before the write" + place("at", flag.unreleased_write));
   if (flag.unacquired_read != nullptr) gaps.push_back("after the read" + place("at", flag.unacquired_read));
+  finding.remedies.clear();
+  for (const auto& [type, place] : {std::pair(Remedy::Type::put_before, flag.unreleased_write),
+                                    {Remedy::Type::put_after, flag.unacquired_read}})
+    finding.suggest(type, {place}, fence + std::string(";"));
   finding.why = fmt::format("one side has seen a flag or counter of the other, but there is no {} {}", fence,
                             fmt::join(gaps, ", nor "));
   finding.fix = fmt::format("if that is meant to order the two, put {} {}", fence, fmt::join(gaps, " and "));
@@ -177,12 +184,16 @@ void explain_missing_dependency_wait(Finding& finding, const Touch& access) {
   finding.why =
       "a launch with programmatic stream serialisation may start while the one before it runs, and only its "
       "wait orders the two";
+  finding.remedies.clear();
+  finding.suggest(Remedy::Type::put_before, {access.where}, "cudaGridDependencySynchronize();");
   finding.fix = "call cudaGridDependencySynchronize() before the access" + place("at", access.where);
 }
 
 void explain_narrow_scope(Finding& finding, const Touch& atomic) {
   finding.why = fmt::format("the atomic{} has device scope, which leaves out the host and other devices",
                             place("at", atomic.where));
+  finding.remedies.clear();
+  finding.suggest(Remedy::Type::widen_scope, {atomic.where});
   finding.fix = "give it system scope, as atomicAdd_system has, or wait for the kernel first";
 }
 

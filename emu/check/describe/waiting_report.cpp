@@ -104,6 +104,7 @@ void describe_mask(const LaunchReport& report, const Misuse& misuse, Finding& fi
   const std::string mask =
       fmt::format("mask {:#010x} of this {}", caller.mask, operation_name(report, caller.site));
   finding.at(report.where(caller.site), "call", "called by " + report.thread_name(caller.thread));
+  finding.suggest(Remedy::Type::change_mask, {report.where(caller.site)});
   if (misuse.kind == Misuse::Kind::caller_not_in_mask) {
     finding.message = fmt::format("{} omits the calling lane {}", mask, lane_of(caller.thread));
     finding.why = "every lane that makes the call must be in the mask";

@@ -53,6 +53,7 @@ void HappensBefore::start(BlockId id, abi::Block& block, std::span<abi::Thread> 
   block.settled_ticks = 1;
   out_of_ticks_ = any_exited_ = false;
   last_barrier_ = last_counter_ = {};
+  last_copy_wait_ = {};
   live_.fill(0);
   std::fill_n(live_.begin(), threads.size() / abi::warp_size, ~LaneMask{0});
   if (const std::size_t rest = threads.size() % abi::warp_size; rest != 0)

@@ -53,6 +53,13 @@ struct FenceNote {
   bool block_scope = false;
 };
 
+// A wait for cp.async, and the oldest copy that it left pending.
+struct CopyWait {
+  SiteId site{};  // 0 if it left none.
+  std::uint32_t keep = 0;
+  bool is_committed = false;
+};
+
 // A strong write that a thread has read, kept to explain why it did not order something.
 struct Handover {
   Record write;
@@ -141,6 +148,8 @@ class HappensBefore {
   // Where the block last read what a read-modify-write of another block had left, or 0.
   void note_counter(SiteId site) { last_counter_ = site; }
   [[nodiscard]] SiteId last_counter() const { return last_counter_; }
+  void note_copy_wait(CopyWait wait) { last_copy_wait_ = wait; }
+  [[nodiscard]] CopyWait last_copy_wait() const { return last_copy_wait_; }
   [[nodiscard]] FenceNote last_fence(ThreadId thread) const;
   [[nodiscard]] bool seen_but_not_acquired(const Record& record, ThreadId thread) const;
   // The latest handover to this thread, or else to its block, preferably from `writer`'s thread or block.
@@ -189,6 +198,7 @@ class HappensBefore {
   bool any_exited_ = false;
   SiteId last_barrier_{};
   SiteId last_counter_{};
+  CopyWait last_copy_wait_;
   BlockMask live_{};
   BlockMask with_state_{};
   std::vector<std::uint32_t> exit_ticks_;  // The tick of the last barrier before each thread exited.

@@ -132,11 +132,11 @@ class Comparison {
 // One shard of the schedules, which may be all of them.
 class Exploration {
  public:
-  Exploration(const Invocation& invocation, const Shard& shard)
+  Exploration(const Invocation& invocation, const Shard& shard, SharedInput& input)
       : suppressions_(invocation.options.suppression_files),
         program_(invocation),
         schedules_(schedules_of(shard, schedules_for(invocation.options))),
-        runner_(program_, invocation.arguments,
+        runner_(program_, invocation.arguments, input,
                 invocation.options.jobs != 0 ? invocation.options.jobs : available_cores(), findings) {
     const Options& options = invocation.options;
     const unsigned schedules = options.schedules.value_or(default_schedules);
@@ -194,8 +194,6 @@ class Exploration {
     findings.shard->is_cut_short = true;
   }
 
-  SharedInput& input() { return runner_.input(); }
-
   Report findings;
 
  private:
@@ -228,7 +226,8 @@ int help_explore(Cluster& cluster, const Invocation& invocation) {
   const auto explore_shard = [&] {
     std::string result;
     failure = attempt([&] {
-      Exploration exploration(invocation, {cluster.rank(), cluster.size()});
+      SharedInput input;
+      Exploration exploration(invocation, {cluster.rank(), cluster.size()}, input);
       exploration.try_schedules();
       result = render_json(exploration.findings);
     });
@@ -239,9 +238,9 @@ int help_explore(Cluster& cluster, const Invocation& invocation) {
   return 0;
 }
 
-void try_schedules_together(Cluster& cluster, Exploration& exploration) {
+void try_schedules_together(Cluster& cluster, Exploration& exploration, SharedInput& input) {
   std::exception_ptr failure;
-  const SharedInput::Feed feed(exploration.input());
+  const SharedInput::Feed feed(input);
   const Words results = cluster.gather(
       [&] {
         failure = attempt([&] { exploration.try_schedules(); });
@@ -272,6 +271,13 @@ void refuse_other_options(const Options& options, bool is_under_mpirun) {
 
 }  // namespace
 
+Report explore_in_private(const Invocation& invocation, SharedInput& input) {
+  refuse_other_options(invocation.options, false);
+  Exploration exploration(invocation, {}, input);
+  exploration.try_schedules();
+  return std::move(exploration.findings);
+}
+
 int explore(const Invocation& invocation) {
   const Options& options = invocation.options;
   std::unique_ptr<Cluster> cluster = Cluster::join();
@@ -279,16 +285,17 @@ int explore(const Invocation& invocation) {
 
   const Shard shard = options.shard.value_or(Shard{0, cluster ? cluster->size() : 1});
   std::optional<ReportFiles> files;
+  SharedInput input;
   std::optional<Exploration> exploration;
   const std::exception_ptr failure = attempt([&] {
     refuse_other_options(options, cluster != nullptr);
     files.emplace(options);
-    exploration.emplace(invocation, shard);
+    exploration.emplace(invocation, shard, input);
   });
   if (cluster) cluster->agree(!failure);
   if (failure) std::rethrow_exception(failure);
   try {
-    cluster ? try_schedules_together(*cluster, *exploration) : exploration->try_schedules();
+    cluster ? try_schedules_together(*cluster, *exploration, input) : exploration->try_schedules();
     cluster.reset();
     if (shard.index == 0) exploration->run_in_the_open();
     return publish(exploration->findings, options, *files);

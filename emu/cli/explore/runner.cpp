@@ -36,8 +36,9 @@ Shown read_shown(const fs::path& folder, int status, unsigned ranks) {
 
 }  // namespace
 
-Runner::Runner(const Program& program, const Words& arguments, unsigned cores, Report& findings)
-    : program_(program), cores_(cores), findings_(findings) {
+Runner::Runner(const Program& program, const Words& arguments, SharedInput& input, unsigned cores,
+               Report& findings)
+    : program_(program), input_(input), cores_(cores), findings_(findings) {
   // LD_PRELOAD has no way to quote a path, and the loader goes on without a library that it cannot find.
   if (scratch_.path().native().find_first_of(" :") != std::string::npos)
     throw UsageError("'warpsan explore' needs a TMPDIR without a space or a colon in its path");

@@ -33,7 +33,8 @@ enum class Tracing : std::uint8_t { off, on };
 class Runner {
  public:
   // The findings of every run are merged into `findings`, even if the run is interrupted.
-  Runner(const Program& program, const Words& arguments, unsigned cores, Report& findings);
+  Runner(const Program& program, const Words& arguments, SharedInput& input, unsigned cores,
+         Report& findings);
 
   // In parallel, each with its own view of the files and with its output captured.
   std::vector<Outcome> run(const std::vector<Options>& schedules, Tracing tracing);
@@ -42,7 +43,6 @@ class Runner {
   Outcome run_in_the_open(const Options& schedule);
 
   [[nodiscard]] const Program& program() const { return program_; }
-  SharedInput& input() { return input_; }
 
  private:
   enum class Isolation : std::uint8_t { none, sandbox };
@@ -51,11 +51,11 @@ class Runner {
   std::vector<Outcome> run_all(const std::vector<Options>& schedules, Tracing tracing, Isolation isolation);
 
   const Program& program_;
+  SharedInput& input_;
   unsigned cores_;
   Report& findings_;
   std::vector<int> outputs_ = descriptors_for_output();
   TemporaryFolder scratch_;
-  SharedInput input_;
   std::time_t start_time_ = std::time(nullptr);
 };
 

@@ -9,6 +9,7 @@
 #include "cli/debug.h"
 #include "cli/explore/explore.h"
 #include "cli/explore/shards.h"
+#include "cli/fix/fix.h"
 #include "cli/help.h"
 #include "cli/installation.h"
 #include "cli/nvrtc/nvrtc.h"
@@ -58,6 +59,7 @@ int dispatch(const std::string& name, const Words& words) {
   if (name == "nvrtc-link") return nvrtc_link(words);
   if (name == "run") return run(without_debugger(words));
   if (name == "explore") return explore(without_debugger(words));
+  if (name == "fix") return fix_program(without_debugger(words));
   if (name == "compare") return compare(words);
   if (name == "debug") debug(Invocation::read(words));
   if (name != "toolkit" && name != "--version")

@@ -126,7 +126,9 @@ struct AsyncCommit {
 
 struct AsyncWait {
   Value* keep;
-  static constexpr Rules rules{.name = "__warpsan_async_wait", .hook = WARPSAN_HOOK(__warpsan_await_copies)};
+  static constexpr Rules rules{.name = "__warpsan_async_wait",
+                               .hook = WARPSAN_HOOK(__warpsan_await_copies),
+                               .site = SiteGoes::to_hook};
 };
 
 struct CallRuntime {

@@ -10,12 +10,30 @@ namespace {
 constexpr std::size_t longest_name = 100;
 constexpr int deepest_arguments = 4;
 
+// "float, 128, Pair<int, 2>, true" becomes "..., 128, ..., true": numbers tell instances apart.
+std::string numbers_among(const std::string& arguments) {
+  static const llvm::Regex number("^ ?(-?[0-9]+|true|false)$");
+  std::string kept, argument;
+  int depth = 0;
+  for (const char c : arguments + ',') {
+    depth += c == '<' || c == '(' ? 1 : c == '>' || c == ')' ? -1 : 0;
+    if (c != ',' || depth > 0) {
+      argument += c;
+    } else if (const std::string last = std::exchange(argument, ""); number.match(last)) {
+      kept += (kept.empty() ? "" : ",") + last;
+    } else if (!kept.ends_with("...")) {
+      kept += kept.empty() ? "..." : ", ...";
+    }
+  }
+  return kept;
+}
+
 std::string elide_below(const std::string& name, int most) {
-  std::string shorter;
+  std::string shorter, arguments;
   int depth = 0;
   for (const char c : name) {
-    if (c == '>' && depth > 0 && --depth == most) shorter += "...";
-    if (depth <= most) shorter += c;
+    if (c == '>' && depth > 0 && --depth == most) shorter += numbers_among(std::exchange(arguments, ""));
+    (depth <= most ? shorter : arguments) += c;
     if (c == '<' && !shorter.ends_with("operator<") && !shorter.ends_with("operator<<")) ++depth;
   }
   return depth == 0 ? shorter : name;

@@ -32,7 +32,8 @@ std::string demangled_name(StringRef symbol, bool qualified) {
   // With -rdc, clang adds a mark of the file to static symbols.
   symbol = symbol.rsplit("__intern__").first.rsplit("__static__").first;
   const std::string mangled = symbol.take_until([](char c) { return c == '.'; }).str();
-  if (demangler.partialDemangle(mangled.c_str())) return mangled;
+  // The demangler also takes types, and would make `double` of a variable `d`.
+  if (!mangled.starts_with("_Z") || demangler.partialDemangle(mangled.c_str())) return mangled;
   const std::unique_ptr<char, decltype(&std::free)> text(
       qualified ? demangler.getFunctionName(nullptr, nullptr) : demangler.finishDemangle(nullptr, nullptr),
       &std::free);

@@ -142,6 +142,10 @@ Html show_report(const Report& report, Listings& listings) {
   std::size_t number = 0;
   for (const Entry& entry : report.entries())
     sections += show_finding(entry, report.severity(entry), ++number, listings);
+  if (!report.patch.diff.empty())
+    sections += html(
+        R"(<section class="finding"><header><h2>A patch that was tried</h2></header><pre>{}</pre></section>)",
+        report.patch.diff);
   if (report.profile) sections += draw_heat_maps(*report.profile, listings);
   Words notes = split_at(render_summary(report, {}), '\n');
   const std::string summary = notes.back();

@@ -206,7 +206,7 @@ void __warpsan_commit_copies(abi::Thread* thread) {
 }
 
 // A copy happens as late as it may, so that a read which does not wait for it sees old data.
-void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep) {
+void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep, std::uint32_t site) {
   BlockRun& block = BlockRun::of(thread);
   auto& [pending, committed_groups] = block.copies[id_of(*thread)];
   for (; !pending.empty() && committed_groups - pending.front().group > keep; pending.pop_front()) {
@@ -223,6 +223,9 @@ void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep) {
     std::memset(copy.target, 0, copy.size);
     std::memcpy(copy.target, copy.source, copy.source_size);
   }
+  block.order.note_copy_wait(
+      pending.empty() ? check::CopyWait{}
+                      : check::CopyWait{SiteId{site}, keep, pending.front().group < committed_groups});
 }
 
 Space __warpsan_find_space(abi::Thread* thread, const void* address) {

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include "model/job_folder.h"
 #include "report/profile_table.h"
+#include "report/source/advice.h"
 #include "runtime/debugger/debugger.h"
 
 namespace warpsan {
@@ -42,13 +43,26 @@ RunReport::RunReport(Options& options) : options_(options), operands_(replay_ope
 }
 
 void RunReport::report(Finding finding) {
-  if (!options_.wants(finding)) return;
-  debugger::stop_at(finding);
-  if (!options_.draws()) finding.picture = {};
+  std::vector<Finding> parts = std::exchange(finding.others, {});
+  parts.insert(parts.begin(), std::move(finding));
+  std::erase_if(parts, [&](const Finding& part) { return !options_.wants(part); });
+  if (!parts.empty()) debugger::stop_at(parts.front());
   const std::scoped_lock lock(mutex_);
-  Entry fresh{std::move(finding), {replay_}};
-  suppressions_.judge(fresh);
-  take(std::move(fresh), true);
+  std::optional<Entry> first;
+  for (Finding& part : parts) {
+    if (!options_.draws()) part.picture = {};
+    source::advise(part, sources_);
+    if (!options_.ungrouped) part.remedies.clear();
+    Entry fresh{std::move(part), {replay_}};
+    suppressions_.judge(fresh);
+    if (options_.ungrouped || !fresh.suppressed_by.empty())
+      take(std::move(fresh), true);
+    else if (first)
+      fold(std::move(fresh), *first);
+    else
+      first = std::move(fresh);
+  }
+  if (first) take(std::move(*first), true);
 }
 
 void RunReport::hold(std::uint64_t seed) {

@@ -13,6 +13,7 @@
 
 #include "model/options.h"
 #include "report/report_files.h"
+#include "report/source/statements.h"
 #include "report/suppressions.h"
 #include "report/text.h"
 #include "runtime/session/child_reports.h"
@@ -74,6 +75,7 @@ class RunReport final : public FindingSink {
 
   std::mutex mutex_;
   Terminal terminal_;
+  source::Sources sources_{style_.source_folder};
   Report report_;
   std::vector<Held> held_;  // The innermost is last.
   std::optional<Ending> cut_short_;

@@ -31,6 +31,7 @@ const Rules layers{
     {"streams", {"abi", "model"}},
     // The writer of report files chooses among the formats, and the page shows the other formats' words.
     {"report", {"abi", "model", "report/html"}},
+    {"report/source", {"model"}},
     {"report/html", {"abi", "model", "report"}},
 
     // The engines know no checker, and neither knows the other.
@@ -57,7 +58,8 @@ const Rules layers{
     // These three use one another: a launch reports to the session and stops in the debugger, which both look
     // at
     // the launches that are running.
-    {"runtime/session", {"abi", "model", "streams", "report", "runtime/debugger", "runtime/launch"}},
+    {"runtime/session",
+     {"abi", "model", "streams", "report", "report/source", "runtime/debugger", "runtime/launch"}},
     {"runtime/debugger",
      {"abi", "model", "check/describe", "report", "runtime/session", "runtime/modules", "runtime/launch"}},
     {"runtime/launch",
@@ -127,6 +129,7 @@ const Rules layers{
     {"cli/ranks", {"model", "report", "cli"}},
     {"cli/compare", {"model", "report", "cli", "<boost>"}},
     {"cli/explore", {"model", "report", "mpi/protocol", "cli", "cli/sandbox", "cli/ranks"}},
+    {"cli/fix", {"model", "report", "report/source", "cli", "cli/explore"}},
     {"cli/tool", {"report", "cli/*"}}};
 
 // Compared with, so that a failure prints the lines.
