@@ -62,6 +62,7 @@ facts() {
   "$clang" -w -x c -fsyntax-only -Xclang -fdump-record-layouts-complete -I "$1" headers.c | awk -F ' [|] ' '
     $2 ~ /^(struct|union) / { record = $2 ~ /^[a-z]+ (cuda|CU)[A-Za-z0-9_]+$/ ? $2 : ""; sub(/.* /, "", record) }
     record && $2 ~ /^  [^ ]/ && $2 !~ /reserved|[ )]$/ { sub(/.* /, "", $2); print record "." $2, $1 + 0 }
+    record == "CUtensorMap_st" { next }  # Its alignment differs; warpsan/driver/tensor_maps.h says why.
     record && $2 ~ /^.sizeof/ { gsub(/ /, "", $2); print record, $2 }'
 }
 
