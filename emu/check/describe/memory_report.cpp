@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "" abi / async.h ""
+#include "abi/async.h"
 #include "abi/poison.h"
 #include "check/bounds/object_bounds.h"
 #include "check/bounds/private_pointer.h"

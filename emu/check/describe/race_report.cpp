@@ -127,7 +127,8 @@ class RaceDescription {
               line(earlier_.site)),
           "wait until fewer groups are pending");
     }
-    finding_.suggest(Remedy::Type::block_barrier, {report_.where(later_.site), report_.where(earlier_.site)});
+    finding_.suggest(Remedy::Type::put_before, {report_.where(later_.site)},
+                     R"(asm volatile("cp.async.wait_all;" ::: "memory"); __syncthreads();)");
     return explain(
         fmt::format(
             "the copy at {} is in flight until its own thread waits for it; a barrier does not complete it",

@@ -10,15 +10,18 @@ namespace warpsan::source {
 namespace {
 
 std::string describe(const Gap& gap, const Finding& finding) {
-  const Tokens& tokens = gap.beside.tokens();
+  const auto& [file, tokens, bodies] = *gap.beside.file;
+  const auto line_of = [&](std::size_t token) {
+    const std::string_view before = std::string_view(tokens.text()).substr(0, tokens.begin(token));
+    return fmt::format("{}{}", file == finding.locations[0].file ? "line " : file + ":",
+                       std::ranges::count(before, '\n') + 1);
+  };
   const Span statement = gap.beside.statement().all;
-  const std::string_view before =
-      std::string_view(tokens.text())
-          .substr(0, tokens.begin(gap.is_after ? statement.last : statement.first));
-  const std::string& file = gap.beside.file->name;
-  return fmt::format("{} {}{}{}", gap.is_after ? "after" : "before",
-                     file == finding.locations[0].file ? "line " : file + ":",
-                     std::ranges::count(before, '\n') + 1, gap.closes_loop ? ", at the end of the loop" : "");
+  const std::size_t next = gap.is_after ? statement.last + 1 : statement.first;
+  if (gap.closes_loop) return fmt::format("after {}, at the end of the loop", line_of(next - 1));
+  return line_of(next - 1) == line_of(next)
+             ? "between the two on " + line_of(next)
+             : fmt::format("between {} and {}", line_of(next - 1), line_of(next));
 }
 
 // As in `x += y`, `++x` and `x = x + y`: both accesses are to the target of one statement.

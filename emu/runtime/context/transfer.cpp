@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "abi/poison.h"
 #include "runtime/context/context.h"
 #include "runtime/context/graphs/capture.h"
 #include "runtime/context/graphs/nodes.h"
@@ -89,6 +90,25 @@ void copy_rows(const Side& to, const Side& from) {
   }
 }
 
+// That is no finding, since programs often fetch more than they look at. But it may explain a failure.
+void note_unwritten_bytes(const Side& from, const Actor& actor) {
+  const Allocation& source = *from.allocation();
+  for (std::size_t row = 0; row < from.row_count() && !source.wholly_written; ++row) {
+    const std::byte* end = from.row(row) + from.width();
+    for (const void* next = from.row(row);
+         (next = std::memchr(next, abi::poison, end - static_cast<const std::byte*>(next))) != nullptr;
+         next = static_cast<const std::byte*>(next) + 1) {
+      const std::size_t offset = static_cast<const std::byte*>(next) - source.data;
+      if (source.is_initialized(offset)) continue;
+      const bool has_place = actor.site != nullptr && actor.site->file != nullptr;
+      return note_if_program_fails(
+          fmt::format("{}{} gave the host bytes that nothing had written, from byte {} of {}", actor.name,
+                      has_place ? fmt::format(" at {}:{}", actor.site->file, actor.site->line) : "", offset,
+                      source.describe()));
+    }
+  }
+}
+
 // CUDA finds out for itself that a pointer is the device's, but rejects pageable memory that is said to be.
 void check_direction(const Side& side, bool is_said_to_be_device, const char* role) {
   require(!is_said_to_be_device || !side.is_pageable(),
@@ -169,6 +189,7 @@ Work copy_work(const CopySides& sides, std::shared_ptr<std::vector<std::byte>> s
     if (step.error == 0 && sides.to.held().check_live(actor, step) &&
         sides.from.held().check_live(actor, step)) {
       copy_rows(sides.to, sides.from);
+      if (sides.from.is_device_only() && !sides.to.is_device_only()) note_unwritten_bytes(sides.from, actor);
       if (step.keep_footprint) {
         sides.to.add_touches(step.touches, abi::access::writes, actor.site);
         sides.from.add_touches(step.touches, abi::access::reads, actor.site);

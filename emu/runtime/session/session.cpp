@@ -15,12 +15,14 @@
 
 #include "runtime/debugger/debugger.h"
 #include "runtime/launch/launch.h"
+#include "runtime/session/crash_place.h"
 #include "runtime/session/run_report.h"
 #include "runtime/session/watch.h"
 
 namespace warpsan {
 namespace {
 
+constexpr std::size_t most_failure_notes = 3;
 constexpr double seconds_before_progress = 2;
 constexpr std::chrono::seconds time_to_stop_launch{5};
 
@@ -59,6 +61,18 @@ class Session {
     last_work_.push_back(std::move(work));
   }
 
+  // Returns whether it is the first.
+  bool keep_failure_note(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    if (failure_notes_.size() < most_failure_notes) failure_notes_.push_back(std::move(text));
+    return failure_notes_.size() == 1;
+  }
+
+  void give_failure_notes() {
+    const std::scoped_lock lock(mutex_);
+    for (const std::string& text : failure_notes_) report.note(text);
+  }
+
   // Returns the exit status that replaces the program's own, or 0.
   int end_normally() {
     if (report.is_forked_child()) return report.is_failed_child() ? found_error_status : 0;
@@ -74,7 +88,10 @@ class Session {
   int end_abruptly(Ending ending, int signal) {
     std::string account;
     if (ending == Ending::crashed) {
-      account = fmt::format("warpsan: the program crashed: {}\n", strsignal(signal));
+      const std::string place = crash_place();
+      account = fmt::format("warpsan: the program crashed: {}{}{}\n", strsignal(signal),
+                            place.empty() ? "" : ", at ", place);
+      give_failure_notes();
     } else if (ending != Ending::exited) {
       // The program wakes up to a failed launch, and its exit must not pass for the end of a whole run.
       report.set_cut_short(ending);
@@ -89,6 +106,7 @@ class Session {
 
   std::mutex mutex_;
   std::vector<std::function<void()>> last_work_;
+  Words failure_notes_;
 };
 
 // Never destroyed: findings can arrive until the process is gone.
@@ -136,6 +154,12 @@ void refuse_to_run(const std::string& reason) {
 }
 
 void note(std::string text) { session().report.note(std::move(text)); }
+
+// This handler is younger than the loader's, so it runs before the summary is printed.
+void note_if_program_fails(std::string text) {
+  if (session().keep_failure_note(std::move(text)))
+    on_exit([](int status, void*) { status != 0 ? session().give_failure_notes() : void(); }, nullptr);
+}
 
 void add_to_profile(const std::string& kernel, const KernelProfile& launch) {
   session().report.add_to_profile(kernel, launch);

@@ -31,6 +31,9 @@ void count_findings(const Report& found, bool prints);
 // Adds a line to the summary, unless it is there.
 void note(std::string text);
 
+// The same, if the program crashes or ends with a status other than 0.
+void note_if_program_fails(std::string text);
+
 // Only with --profile.
 void add_to_profile(const std::string& kernel, const KernelProfile& launch);
 

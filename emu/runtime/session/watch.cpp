@@ -13,6 +13,7 @@
 #include <ctime>
 #include <thread>
 
+#include "runtime/session/crash_place.h"
 #include "streams/host_threads.h"
 
 namespace warpsan {
@@ -70,6 +71,7 @@ void end_now(Ending ending, int signal) {
 }
 
 void on_crash(int signal) {
+  remember_crash_stack();
   end_now(Ending::crashed, signal);
   die_of(signal);
 }

@@ -60,11 +60,27 @@ TEST_CASE_METHOD(Debugging, "gdb works inside kernels") {
                 {"print threadIdx", "print blockIdx.x", "print blockDim", "print gridDim.x", "print own",
                  "print sum", "print history", "print pair", "print scaler.factor", "print scaler.in[5]",
                  "print tile[1][3]", "print tile[0]", "print extra[35]", "print counter", "print weights",
-                 "set var sum = 1", "continue"}),
-        {"printed 1 35\n", "block (1,0,0), thread (3,1,0), warp 1, lane 3", "= {x = 3, y = 1, z = 0}",
-         "= 1\n", "= {x = 32, y = 2, z = 1}", "= 2\n", "= 35\n", "= 59\n", "= {35, 1, 2}",
-         "= {first = 4, second = 2}", "= 3\n", "= 5\n", "= 105\n", "= {0, 3, 6, 9,", "= 3.5\n", "= 7\n",
-         "= {0.5, 1.5}", "a copy of 'sum'", "exited normally"});
+                 "print narrow", "set var sum = 1", "continue"}),
+        {"printed 1 35\n",
+         "block (1,0,0), thread (3,1,0), warp 1, lane 3",
+         "= {x = 3, y = 1, z = 0}",
+         "= 1\n",
+         "= {x = 32, y = 2, z = 1}",
+         "= 2\n",
+         "= 35\n",
+         "= 59\n",
+         "= {35, 1, 2}",
+         "= {first = 4, second = 2}",
+         "= 3\n",
+         "= 5\n",
+         "= 105\n",
+         "= {0, 3, 6, 9,",
+         "= 3.5\n",
+         "= 7\n",
+         "= {0.5, 1.5}",
+         "= {half = 1.25, brain = -3}",
+         "a copy of 'sum'",
+         "exited normally"});
 
   INFO("a step stays on its thread over a barrier and a shuffle, past the other threads' breakpoints");
   const std::string stepped =

@@ -1,4 +1,7 @@
 // What the gdb tests stop in. They find a line by the word in its comment; argv[1] chooses the kernel.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <cassert>
 #include <cstdio>
 #include <string>
@@ -34,6 +37,7 @@ __global__ void rotate(int* out, Scaler scaler, Pair pair) {
   int own = threadIdx.y * 32 + threadIdx.x;  // first
   int sum = 0;                               // zero
   int history[3] = {own, 1, 2};
+  struct { __half half; __nv_bfloat16 brain; } narrow{1.25f, -3.0f};
   tile[threadIdx.y][threadIdx.x] = scaler(own);  // fill
   extra[own] = weights[own % 2] + pair.second;
   __syncthreads();                        // barrier

@@ -7,7 +7,7 @@ from typing import Callable
 import gdb
 from gdb.unwinder import register_unwinder
 
-from . import frames, listings, switching
+from . import frames, listings, numbers, switching
 from .focus import focus
 from .stepping import COMMANDS, MayStop, stepping
 from .stops import Choice, RuntimeStop, stops
@@ -86,6 +86,7 @@ def install() -> None:
         return
     filters["warpsan"] = frames.DeviceFrames()
     register_unwinder(None, frames.visitor)
+    gdb.pretty_printers.append(numbers.printer_for)
     MayStop()
     add_commands()
     for verb in ("set", "show"):
