@@ -41,11 +41,11 @@ void find_shared_races(abi::Thread* thread, void* address, std::uint64_t size, s
   BlockRun& block = BlockRun::of(thread);
   if (block.recorder != nullptr) block.recorder->on_access(id_of(*thread), SiteId{site});
   const Launch::State& launch = launch_of(block);
-  const check::Access access{*thread, block.order, block.shared_histories, address_of(address),
+  BlockRun& owner = launch.has_async_checks ? *block.owner_of(address) : block;
+  const check::Access access{*thread, block.order, owner.shared_histories, address_of(address),
                              size,    value,       SiteId{site},           ends_copy};
   if (!launch.has_async_checks) return launch.detector.check_shared(access);
 
-  BlockRun& owner = *block.owner_of(address);
   const std::uint32_t flags = launch.report.site(SiteId{site}).flags;
   if (&owner != &block) note_visit(thread, owner, address, flags, site);
   if (owner.async != nullptr && !ends_copy)

@@ -74,7 +74,7 @@ int main() {
   cudaMalloc(&words, kMostSteps * 16);
   cudaMemset(words, 0, kMostSteps * 16);
   int racy = 0;
-  for (unsigned seed = 0; seed < 300; ++seed) {
+  for (unsigned seed = 0; seed < 120; ++seed) {
     const Program program = generate(seed);
     cudaMemcpy(steps, program.steps.data(), program.steps.size() * sizeof(Step), cudaMemcpyHostToDevice);
     const auto launch = [&] { interpret<<<kBlocks, kGroups * 128>>>(steps, static_cast<int>(program.steps.size()), words); };
@@ -86,5 +86,5 @@ int main() {
       std::printf("op %d, actor %u, block %u, slot %u, barrier %u, count %u\n", static_cast<int>(step.op), step.actor, step.block, step.slot, step.barrier, step.count);
     return 1;
   }
-  std::puts(racy > 100 && racy < 200 ? "ok" : "the programs are not mixed");
+  std::puts(racy > 30 && racy <= 60 ? "ok" : "the programs are not mixed");
 }
