@@ -59,6 +59,12 @@ file(MAKE_DIRECTORY ${WARPSAN_HOME}/nvvm/libdevice)
 file(CREATE_LINK lib ${WARPSAN_HOME}/lib64 SYMBOLIC)
 install(DIRECTORY ${WARPSAN_HOME}/nvvm DESTINATION lib/warpsan)
 install(FILES ${WARPSAN_HOME}/lib64 DESTINATION lib/warpsan)
+# CUDA 13 keeps CCCL here, and builds name or copy these folders. They stay empty, so that an #include goes on to
+# the copy that cccl.h picks when the program is compiled.
+foreach(part cub cuda nv thrust)
+  file(MAKE_DIRECTORY ${WARPSAN_HOME}/include/cccl/${part})
+endforeach()
+install(DIRECTORY ${WARPSAN_HOME}/include/cccl DESTINATION lib/warpsan/include)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(warpsanConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)

@@ -42,6 +42,12 @@ TEST_CASE_METHOD(Workspace, "an untouched CMake project builds with separate com
   CHECK(shell("build/example").status == 42);
 }
 
+TEST_CASE_METHOD(Workspace, "a build may name or copy the toolkit's folders of CCCL") {
+  write("a.cu", "#include <cuda/std/limits>\nint main() { return cuda::std::numeric_limits<int>::digits; }");
+  REQUIRE(shell("cp -r $(warpsan toolkit)/include/cccl/{cub,cuda,nv,thrust} .").status == 0);
+  CHECK(shell("warpsan run -I. -I$(warpsan toolkit)/include/cccl a.cu").status == 31);
+}
+
 TEST_CASE_METHOD(Workspace, "a program that was built without checks does not pass for clean") {
   write("a.cu", std::string(racy_kernel) + "int main() { run_race(); }");
   const Reply reply = shell("warpsan cc --warpsan-no-checks a.cu -o a && ./a");
@@ -94,10 +100,12 @@ TEST_CASE_METHOD(Workspace, "a finding in a dependency points at the user's call
   }
   write("lib.supp", "at=each\nat=put other=elsewhere\noptional\nat=nowhere");
   const Reply reply = shell("warpsan run --suppress lib.supp -isystem lib a.cu");
-  CHECK_THAT(reply.err, ContainsSubstring("inside put, at lib/lib.h:2") && ContainsSubstring("1 error") && ContainsSubstring("lib.supp:2: unused") && !ContainsSubstring("nowhere"));
+  CHECK_THAT(reply.err, ContainsSubstring("inside put, at lib/lib.h:2") && ContainsSubstring("1 error") &&
+                            ContainsSubstring("lib.supp:2: unused") && !ContainsSubstring("nowhere"));
   write("lib.supp", "at=each\nfunction=put other=put");
-  const Reply quiet = shell("warpsan run --suppress lib.supp -isystem lib a.cu"
-     " $(printf -- '--suppress %s ' \"$(warpsan toolkit)\"/share/suppressions/*.supp)");
+  const Reply quiet = shell(
+      "warpsan run --suppress lib.supp -isystem lib a.cu"
+      " $(printf -- '--suppress %s ' \"$(warpsan toolkit)\"/share/suppressions/*.supp)");
   CHECK(quiet.status == 0);
   CHECK_THAT(quiet.err, !ContainsSubstring("unused"));
 }
