@@ -1,7 +1,7 @@
 // Kernels that are lowered at their first launch.
 //
-// The object of a large file keeps clang's device bitcode, and no code for these kernels. The runtime has one
-// of them compiled into a shared library, which is a module of its own but uses the file's variables.
+// An object keeps clang's device bitcode, and if the file is large, no code for these kernels. The runtime
+// has one of them compiled into a shared library, which is a module of its own but uses the file's variables.
 #pragma once
 
 #include "abi/site_notes.h"
@@ -30,6 +30,8 @@ struct DeferredCode {
   Table<const char> bitcode;
   Table<const char* const> flags;  // Those of warpsan-lower that the file was compiled with.
   Table<const DeferredKernel> kernels;
+  // These have code in the file, and are lowered again if they load an undefined value. See abi/values.h.
+  Table<const DeferredKernel> lowered_kernels;
   Table<const Export> exports;
 };
 
@@ -44,6 +46,6 @@ inline constexpr const char* lowered_kernel_symbol = "__warpsan_lowered_kernel";
 
 }  // namespace warpsan::abi
 
-// Called before any of the program's constructors, by an object file that has such kernels.
+// Called before any of the program's constructors, by an object file that has kernels in either list.
 extern "C" void __warpsan_register_deferred(const warpsan::abi::Module* module,
                                             const warpsan::abi::DeferredCode* code);

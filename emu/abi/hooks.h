@@ -38,9 +38,8 @@ void __warpsan_check_shared_races(abi::Thread* thread, void* address, std::uint6
                                   std::uint32_t site);
 void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void* address, std::uint64_t size,
                            std::uint64_t value, std::uint32_t site);
-// The access reads or writes the poison value. `region` is null for shared memory.
-void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* address, std::uint64_t size,
-                          std::uint32_t site);
+// The access reads or writes the poison value, or its memory `holds_undefined`.
+void __warpsan_met_poison(abi::Thread* thread, void* address, std::uint64_t size, std::uint32_t site);
 void __warpsan_start_copy(abi::Thread* thread, void* shared, const void* global, std::uint32_t size,
                           std::uint32_t source_size, std::uint32_t site);
 void __warpsan_commit_copies(abi::Thread* thread);

@@ -10,7 +10,7 @@
 namespace warpsan::abi {
 
 // Raised whenever compiled code and the runtime would disagree.
-inline constexpr std::uint64_t version = 5;
+inline constexpr std::uint64_t version = 6;
 
 // A place in the user's code. `file` is null where the code has no caller in a user's file.
 struct SourceLocation {
@@ -44,7 +44,7 @@ inline constexpr std::uint32_t is_async = 1U << 10;
 inline constexpr std::uint32_t compares = 1U << 11;     // A compare-and-swap.
 inline constexpr std::uint32_t floating = 1U << 12;     // An atomic on floating-point values.
 inline constexpr std::uint32_t copies = 1U << 13;       // Part of a memcpy, whose value is passed by address.
-inline constexpr std::uint32_t overwrites = 1U << 14;   // Reads only to write back: it may be uninitialised.
+inline constexpr std::uint32_t overwrites = 1U << 14;   // Half of an assignment to a bit-field.
 inline constexpr std::uint32_t takes_turns = 1U << 15;  // An atomic whose place in the schedule matters.
 inline constexpr std::uint32_t widened = 1U << 16;      // libcu++ touches the word around a smaller atomic.
 inline constexpr std::uint32_t cannot_race = 1U << 17;  // As the compiler has proved. Never set in a Site.
@@ -63,6 +63,9 @@ inline constexpr std::uint32_t after_last_release = 1U << 24;
 inline constexpr std::uint32_t before_first_acquire = 1U << 25;
 inline constexpr std::uint32_t cluster_scope = 1U << 26;   // Widens `block_scope`, which is set too.
 inline constexpr std::uint32_t completes_copy = 1U << 27;  // The write of a cp.async, once it is awaited.
+// The reads of a hook, whose values compiled code never gets: it passes them on, or it uses them.
+inline constexpr std::uint32_t passes_values = 1U << 28;
+inline constexpr std::uint32_t uses_values = 1U << 29;
 inline constexpr std::uint32_t strong = is_atomic | is_volatile;
 }  // namespace access
 
@@ -74,7 +77,8 @@ struct Site {
   const Site* caller;     // The user's call that `where` was inlined into, or null.
   std::uint32_t flags;    // From `access`.
   std::uint32_t size;     // Bytes accessed; 0 if that varies.
-  std::uint64_t fields;   // In the copy of a struct, bit n is set if a member starts at byte n.
+  std::uint64_t fields;   // In the copy of a struct, bit n is set if a member starts at byte n,
+  std::uint64_t padding;  // and here if byte n belongs to no member.
 };
 
 // The extents of an array, outermost first and 0 after the last, to print an offset as indices.
@@ -141,6 +145,8 @@ inline constexpr std::uint64_t prints = 1U << 18;
 inline constexpr std::uint64_t clusters = 1U << 20;  // Can reach or wait for the other blocks of its cluster.
 inline constexpr std::uint64_t asynchronous = 1U << 21;       // Has bulk copies or wgmma.
 inline constexpr std::uint64_t starts_dependents = 1U << 22;  // Has griddepcontrol.launch_dependents.
+inline constexpr std::uint64_t follows_loads = 1U << 23;      // See abi/values.h.
+inline constexpr std::uint64_t unset_locals = 1U << 24;       // May read a local variable before it is set.
 }  // namespace trait
 
 struct Parameter {

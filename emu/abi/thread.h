@@ -21,6 +21,9 @@ inline constexpr std::uint64_t shared_gap = 128;
 // The bytes of global memory that can share one cell.
 inline constexpr unsigned line_size = 64;
 
+// The bytes of global memory that are saved at a time. See runtime/launch/checkpoint.h.
+inline constexpr std::uint64_t saved_part_size = 4096;
+
 // The object that a pointer was derived from. A pointer of unknown origin has a region of size 0.
 struct Region {
   std::uintptr_t begin;
@@ -34,6 +37,19 @@ struct Region {
   bool has_quick_checks = false;   // It is global memory, and the launch keeps no footprint.
   std::uint64_t* lines = nullptr;  // See check/shadow/lines.h. Null unless the launch runs a warp at a time.
   std::uint64_t plain_bytes = 0;   // So many from `begin` can be read without any check.
+  bool holds_undefined = false;    // Bytes without the poison value may be undefined. See abi/values.h.
+  std::uint8_t* saved_parts = nullptr;  // If not null, a part may be written only once its entry is `saved`.
+
+  static constexpr std::uint8_t saved = 2;
+
+  // For bytes that lie in the region.
+  [[nodiscard, gnu::always_inline]] bool needs_saving(std::uintptr_t address, std::uint64_t bytes) const {
+    const auto is_saved = [&](std::uintptr_t byte) {
+      return __atomic_load_n(saved_parts + (byte - begin) / saved_part_size, __ATOMIC_ACQUIRE) == saved;
+    };
+    return saved_parts != nullptr &&
+           (bytes > saved_part_size || !is_saved(address) || !is_saved(address + bytes - 1));
+  }
 };
 
 // The runtime's exec::Block derives from this.
@@ -66,6 +82,11 @@ struct Block {
   bool global_atomics_are_quick;
   bool concurrent;  // Other workers run this launch too.
   bool has_peers;   // In a cluster.
+
+  // See abi/values.h.
+  bool shared_holds_undefined;
+  std::uint32_t undefined_loads;   // Rises with each load of undefined bytes.
+  std::uint32_t undefined_locals;  // Not 0 while the runtime knows of undefined bytes on a stack.
 
   std::byte* shared;
   std::byte* shared_window;  // Where the shared space starts: at `shared` of the first block of its cluster.

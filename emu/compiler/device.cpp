@@ -18,6 +18,7 @@
 #include "compiler/frontend/ptx/lowering.h"
 #include "compiler/frontend/restricted.h"
 #include "compiler/frontend/retarget.h"
+#include "compiler/frontend/unset_locals.h"
 #include "compiler/instrument/absent_lanes.h"
 #include "compiler/instrument/accesses.h"
 #include "compiler/instrument/accumulators.h"
@@ -25,6 +26,7 @@
 #include "compiler/instrument/primitives.h"
 #include "compiler/instrument/profile_points.h"
 #include "compiler/instrument/spin_watch.h"
+#include "compiler/instrument/values/undefined_values.h"
 #include "compiler/limits.h"
 #include "compiler/llvm_versions.h"
 
@@ -131,6 +133,11 @@ void include_callees(std::deque<Unit>& units, const Settings& settings) {
   }
 }
 
+// Whether its launch can be undone, and repeated with a version that follows loads. See abi/values.h.
+bool can_start_over(const Kernel& kernel, const Traits& traits) {
+  return kernel.can_be_lowered_again && !traits.has(abi::trait::uses_heap | abi::trait::launches);
+}
+
 std::uint64_t local_bytes_of(Function& function) {
   std::uint64_t bytes = 0;
   for (const AllocaInst* local : instructions_of<AllocaInst>(function))
@@ -146,6 +153,8 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
   define_host_functions(device);
   std::optional<DebugBuild> debug;
   if (settings.debug) debug.emplace(device, sources);
+  if (settings.checked)
+    for (Function* function : definitions_of(device)) mark_unset_locals(*function, sources);
   lower_ptx(device, sources);
   std::vector<Kernel> kernels = retarget(device, host, settings);
   define_pure_virtual(device);
@@ -180,6 +189,16 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
   }
   include_callees(units, settings);
 
+  const auto kernel_of = [&](const Unit& unit) -> const Kernel& {
+    return *find_if(kernels,
+                    [&](const Kernel& kernel) { return kernel.function == &unit.effects->function; });
+  };
+  const auto must_follow_loads = [&](const Unit& unit) {
+    return unit.context.is_kernel() &&
+           (settings.follows_loads || !can_start_over(kernel_of(unit), unit.effects->traits));
+  };
+  const bool callees_follow_loads = settings.relocatable || any_of(units, must_follow_loads);
+
   for (Unit& unit : units) {
     const Effects& effects = *unit.effects;
     const std::uint64_t own_frame = local_bytes_of(effects.function);
@@ -196,6 +215,9 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
     const CheckOptions options{settings.checked,
                                !unit.context.is_kernel() || effects.traits.has(abi::trait::spins)};
     const std::vector<std::uint64_t> offsets = add_access_checks(effects, unit.loops, options, unit.context);
+    const bool follows_loads = unit.context.is_kernel() ? must_follow_loads(unit) : callees_follow_loads;
+    const std::uint64_t value_traits =
+        settings.checked ? follow_undefined_values(unit.context, follows_loads) : 0;
     instrument_primitives(effects, unit.context);
     KernelLayout layout = code.variables.move_uses(unit.context);
     if (!unit.context.is_kernel()) continue;
@@ -204,11 +226,10 @@ DeviceCode instrument_device(Module& device, const Module& host, const Settings&
     for (const std::uint64_t offset : offsets)
       pointers.push_back({offset, effects.parameter_uses.lookup(offset)});
     const std::uint64_t traits =
-        effects.traits.of_kernel() | (layout.uses_common ? abi::trait::common_shared : 0);
-    code.kernels.push_back(
-        {*find_if(kernels, [&](const Kernel& kernel) { return kernel.function == &effects.function; }),
-         sources.line_of(effects.function.getSubprogram()), std::move(layout), pointers,
-         own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
+        effects.traits.of_kernel() | value_traits | (layout.uses_common ? abi::trait::common_shared : 0);
+    code.kernels.push_back({kernel_of(unit), sources.line_of(effects.function.getSubprogram()),
+                            std::move(layout), pointers,
+                            own_frame + (effects.device_calls.empty() ? 0 : largest_callee_frame), traits});
   }
   check_limits(code, settings, sources);
   if (debug) debug->finish(code, host);

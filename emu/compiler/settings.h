@@ -16,6 +16,7 @@ struct Settings {
   unsigned host_optimization = 1;
   bool relocatable = false;  // Other files may use its device functions and variables.
   bool checked = true;
+  bool follows_loads = false;  // All kernels get abi::trait::follows_loads.
   bool fuse_multiply_add = true;
   std::vector<std::string> library_folders;
   std::vector<std::string> cccl_folders;

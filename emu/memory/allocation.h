@@ -3,15 +3,21 @@
 // Invariant: a byte is uninitialised when it holds the poison value and is not marked as written, so only
 // writes of that value need marking. Device memory gets its poison when it is first used. The host writes
 // managed and pinned memory without marking, so there the poison is a pattern too long to occur by chance.
+//
+// Once an undefined value has been stored, the allocation `holds_undefined`. From then on all writes are
+// marked, and a byte without a mark is looked up among the stored ones too.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "abi/module.h"
 #include "abi/thread.h"
+#include "memory/undefined_bytes.h"
 
 namespace warpsan {
 
@@ -51,6 +57,9 @@ struct Allocation {
   std::atomic<bool> has_contents = false;
   std::atomic<bool> wholly_written = false;
   std::size_t initialized_start = 0;  // At least so many bytes are initialised from the first on.
+  std::atomic<bool> holds_undefined = false;
+  std::unique_ptr<UndefinedBytes> undefined;  // By offset.
+  std::vector<std::uint8_t> saved_parts;      // For the Checkpoint.
 
   [[nodiscard]] std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(data); }
   [[nodiscard]] bool contains(std::uintptr_t first, std::size_t bytes) const {
@@ -68,7 +77,13 @@ struct Allocation {
   void copy_from(std::size_t offset, Allocation& source, std::size_t source_offset, std::size_t bytes);
   // Marks bytes of prepared memory. Workers may call this at the same time.
   void mark_written(std::size_t offset, std::size_t bytes) const;
-  [[nodiscard]] bool is_initialized(std::size_t offset) const;
+  [[nodiscard]] ByteShadow shadow_at(std::size_t offset) const;
+  [[nodiscard]] bool is_initialized(std::size_t offset) const { return shadow_at(offset).bits == 0; }
+  // The offset of the first byte from `first` on that is not, or else `end`.
+  [[nodiscard]] std::size_t next_undefined(std::size_t first, std::size_t end) const;
+  // Call after the byte has been written. A fresh one must hold poison.
+  void set_undefined(std::size_t offset, ByteShadow shadow);
+  void forget_undefined();
   // Brings `initialized_start` up to date, and returns it. Nothing may be writing the allocation.
   std::size_t find_initialized_start();
 

@@ -288,6 +288,7 @@ void Arena::release(Allocation& allocation, const abi::SourceLocation* where) {
   allocation.freed_at = where;
   allocation.freed = true;
   allocation.region.size = allocation.region.plain_bytes = 0;
+  allocation.forget_undefined();
   state_->live.erase(allocation.serial);
   std::erase_if(state_->shifted_pointers, [&](const auto& each) { return each.second == &allocation; });
   if (allocation.region_renewed_by != 0) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "abi/cell.h"
 #include "abi/poison.h"
@@ -44,6 +45,9 @@ const abi::SharedVariable* SharedLayout::nearest(std::size_t offset) const {
 
 void SharedMemory::open(const SharedLayout& layout, abi::Block& block, std::byte* place) {
   layout_ = &layout;
+  block_ = &block;
+  undefined_.clear();
+  block.shared_holds_undefined = false;
   if (place == nullptr) storage_.resize(layout.size + window_alignment);
   data_ =
       place != nullptr
@@ -52,7 +56,7 @@ void SharedMemory::open(const SharedLayout& layout, abi::Block& block, std::byte
   std::memset(data_, abi::poison, layout.size);
   cells_.assign(layout.size / 4, 0);
   second_cells_.resize(cells_.size());
-  written_bits_.assign(layout.size / 8, 0);
+  written_bits_.assign(layout.size / 8 + 8, 0);
   written_bytes_.assign(layout.size / abi::shared_gap + 1, 0);
   regions_.clear();
 
@@ -78,11 +82,6 @@ abi::Region SharedMemory::treat_as_global(abi::Block& block) {
           false};
 }
 
-void SharedMemory::mark_unwritten(std::size_t offset) {
-  data_[offset] = std::byte{abi::poison};
-  written_bits_[offset / 8] &= ~(1U << offset % 8);
-}
-
 const abi::Region* SharedMemory::region_at(const void* address) {
   const abi::SharedVariable* variable = layout_->nearest(offset_of(address));
   if (variable == nullptr || offset_of(address) - variable->offset > variable->size) return nullptr;
@@ -90,6 +89,7 @@ const abi::Region* SharedMemory::region_at(const void* address) {
     for (const abi::SharedVariable& each : layout_->variables)
       regions_.push_back({reinterpret_cast<std::uintptr_t>(data_ + each.offset), each.size, cells_.data(),
                           nullptr, nullptr, true, false});
+  regions_[variable - layout_->variables.data()].holds_undefined = block_->shared_holds_undefined;
   return &regions_[variable - layout_->variables.data()];
 }
 
@@ -97,8 +97,27 @@ void SharedMemory::mark_written(std::size_t offset, std::size_t bytes) {
   set_bits(written_bits_.data(), offset, bytes);
 }
 
-bool SharedMemory::is_initialized(std::size_t offset) {
-  return data_[offset] != std::byte{abi::poison} || test_bit(written_bits_.data(), offset);
+ByteShadow SharedMemory::shadow_at(std::size_t offset) {
+  if (test_bit(written_bits_.data(), offset)) return {};
+  if (const ByteShadow stored = undefined_.at(offset); stored.bits != 0) return stored;
+  return data_[offset] == std::byte{abi::poison} ? ByteShadow::fresh() : ByteShadow{};
+}
+
+std::size_t SharedMemory::next_undefined(std::size_t first, std::size_t end) {
+  while ((first = next_suspect(data_, written_bits_.data(), first, end, !undefined_.empty())) < end &&
+         is_initialized(first))
+    ++first;
+  return first;
+}
+
+void SharedMemory::set_undefined(std::size_t offset, ByteShadow shadow) {
+  clear_bit(written_bits_.data(), offset);
+  undefined_.set(offset, shadow);
+  const std::size_t variable = layout_->nearest(offset)->offset;
+  std::uint64_t& written = written_bytes_[variable / abi::shared_gap];
+  written = std::min<std::uint64_t>(written, offset - variable);
+  if (std::exchange(block_->shared_holds_undefined, true)) return;
+  for (abi::Region& region : regions_) region.holds_undefined = true;
 }
 
 }  // namespace warpsan

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "abi/thread.h"
+#include "memory/undefined_bytes.h"
 
 namespace warpsan {
 
@@ -45,11 +46,16 @@ class SharedMemory {
   [[nodiscard]] const abi::Region* region_at(const void* address);
 
   void mark_written(std::size_t offset, std::size_t bytes);
-  void mark_unwritten(std::size_t offset);
-  [[nodiscard]] bool is_initialized(std::size_t offset);
+  // As those of Allocation.
+  [[nodiscard]] ByteShadow shadow_at(std::size_t offset);
+  [[nodiscard]] bool is_initialized(std::size_t offset) { return shadow_at(offset).bits == 0; }
+  [[nodiscard]] std::size_t next_undefined(std::size_t first, std::size_t end);
+  void set_undefined(std::size_t offset, ByteShadow shadow);
 
  private:
   const SharedLayout* layout_ = nullptr;
+  abi::Block* block_ = nullptr;
+  UndefinedBytes undefined_;
   std::vector<std::byte> storage_;
   std::byte* data_ = nullptr;
   std::vector<std::uint64_t> cells_;

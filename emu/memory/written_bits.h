@@ -1,5 +1,5 @@
 // One bit for each byte of memory. It is set only where something has written, and at least wherever that may
-// have been the poison value.
+// have been the poison value. Storing an undefined value clears it.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "abi/poison.h"
 #include "model/sanitizers.h"
 
 namespace warpsan {
@@ -53,6 +54,21 @@ inline constexpr std::size_t bits_at_once = 56;
       return std::min(count + ones, most);
   }
   return most;
+}
+
+inline void clear_bit(std::uint8_t* bits, std::size_t index) {
+  std::atomic_ref<std::uint8_t>(bits[index / 8]).fetch_and(static_cast<std::uint8_t>(~(1U << index % 8)));
+}
+
+// The first place from `first` on whose byte may be undefined, or else `end`. Unless `marks_decide`, that
+// byte holds the poison value.
+inline std::size_t next_suspect(const std::byte* data, const std::uint8_t* bits, std::size_t first,
+                                std::size_t end, bool marks_decide) {
+  first += count_set_bits(bits, first, end - first);
+  if (marks_decide || first == end) return first;
+  const ProgramsOwnAccess unseen;
+  const void* poison = std::memchr(data + first, abi::poison, end - first);
+  return poison != nullptr ? static_cast<const std::byte*>(poison) - data : end;
 }
 
 inline bool test_bit(std::uint8_t* bits, std::size_t index) {

@@ -39,6 +39,7 @@ constexpr std::array<KindInfo, kind_count> kinds{{
     {"leak", Severity::warning},
     {"stale-read", Severity::error},
     {"restrict-violation", Severity::warning},
+    {"uninitialized-load", Severity::error},
     {"unsupported", Severity::error},
 }};
 

@@ -36,6 +36,7 @@ enum class Kind : std::uint8_t {
   leak,
   stale_read,
   restrict_violation,
+  uninitialized_load,
   unsupported
 };
 inline constexpr std::size_t kind_count = static_cast<std::size_t>(Kind::unsupported) + 1;
@@ -78,7 +79,8 @@ struct Remedy {
     wait_longer,   // Leave fewer groups pending.
     order_stream,  // The work of the second place, before the first.
     change_mask,
-    clear_shared,  // The variable `code`, which the place adds to.
+    clear_local,   // The variable `code`, which the place declares.
+    clear_shared,  // The same, which the place adds to.
     clear_global   // The allocation of the second place, which the first adds to.
   };
 

@@ -229,7 +229,8 @@ bool Options::wants(const Finding& finding) const {
   using enum Kind;
   constexpr std::array optional{data_race,          same_value_race,    volatile_race,  barrier_divergence,
                                 barrier_after_exit, warp_mask,          dispatch_order, order_dependence,
-                                float_order,        uninitialized_read, stale_read,     restrict_violation};
+                                float_order,        uninitialized_read, stale_read,     restrict_violation,
+                                uninitialized_load};
   if (finding.kind == unsupported) return true;
   return enabled(finding.kind) &&
          (finding.kernel.empty() || std::ranges::count(optional, finding.kind) == 0 ||

@@ -38,8 +38,10 @@ struct Shard {
 struct Options {
   std::uint64_t seed = 1;
   unsigned jobs = 0;  // 0: the cores that the process may use.
-  std::bitset<kind_count> checks =
-      std::bitset<kind_count>().set().reset(static_cast<std::size_t>(Kind::leak));
+  std::bitset<kind_count> checks = std::bitset<kind_count>()
+                                       .set()
+                                       .reset(static_cast<std::size_t>(Kind::leak))
+                                       .reset(static_cast<std::size_t>(Kind::uninitialized_load));
   bool fibers_only = false;  // Also for kernels that could run as loops over their threads.
   bool strict = false;
   unsigned devices = 1;

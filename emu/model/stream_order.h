@@ -83,7 +83,9 @@ struct Actor {
   StreamName stream{};
 };
 
-// In Touch::flags, beside abi::access: a copy or fill of at most eight bytes, which can carry a flag.
+// The part of abi::access that Touch::flags keeps.
+inline constexpr std::uint32_t access_flags = (1U << 27) - 1;
+// In Touch::flags, beside those: a copy or fill of at most eight bytes, which can carry a flag.
 inline constexpr std::uint32_t word_transfer = 1U << 31;
 // Likewise: the access is that of a kernel which has a fence of at least this scope.
 inline constexpr std::uint32_t beside_device_fence = 1U << 30;

@@ -151,11 +151,15 @@ constexpr std::array<Explanation, kind_count> explanations{{
      "may then keep a value in a register across a barrier, or load it early.",
      "void step(int* __restrict__ sums) {\n  sums[i] += 1;\n  __syncthreads();\n  use(sums[i + 1]);\n}",
      "Remove __restrict__ from pointers to data that threads share."},
+    {Kind::uninitialized_load, "A kernel loads bytes that nothing has written, whether or not it uses them.",
+     "This is the strict form of uninitialized-read, and is off unless --checks names it.",
+     "float4 whole = points[i];  // Nothing wrote its w.\nsum += whole.x;",
+     "Write all that is loaded, or load only what was written."},
     {Kind::unsupported, "The program reached something that warpsan does not model.",
      "This says nothing against the program, but what follows was not checked. So it cannot be switched off "
      "or "
      "suppressed.",
-     "cudaLaunchKernelEx(&config_with_clusters, kernel);",
+     "asm(\"tcgen05.fence::before_thread_sync;\");",
      "Choose another path of the program for this run; __WARPSAN__ is defined when warpsan compiles it."},
 }};
 

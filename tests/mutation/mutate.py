@@ -2,6 +2,7 @@
 """Deletes or weakens, one at a time, every barrier, fence, scope and wait in kernels/, and explores each mutant.
 
 Fails if a mutant gets no finding and is not listed in still_correct.toml, or if a listed one gets a finding.
+With --fix, counts instead how many of the faulty ones `warpsan fix` mends.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import sys
 import tempfile
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,13 +63,14 @@ def mutants_of(file: Path) -> Iterator[Mutant]:
                 yield Mutant(file, number + 1, f"{what} {seen[what + how]} {how}", text)
 
 
-def is_found(warpsan: Path, mutant: Mutant) -> bool:
+def is_found(warpsan: Path, mutant: Mutant, action: Sequence[str] = ("explore",)) -> bool:
+    """Whether findings remain after this command."""
     with tempfile.TemporaryDirectory() as copy:
         for folder in ("kernels", "tests/mutation"):
             shutil.copytree(ROOT / folder, Path(copy, folder))
         Path(copy, mutant.file).write_text(mutant.text)
         for arguments in runs_of(mutant.file):
-            command = [str(warpsan), "explore", "--strict", "--jobs", "1", *arguments]
+            command = [str(warpsan), *action, "--strict", "--jobs", "1", *arguments]
             done = subprocess.run(command, cwd=copy, capture_output=True, text=True, check=False)
             if done.returncode == FINDINGS_STATUS:
                 return True
@@ -77,15 +79,28 @@ def is_found(warpsan: Path, mutant: Mutant) -> bool:
     return False
 
 
+def count_mended(warpsan: Path, mutants: list[Mutant]) -> int:
+    mended = 0
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for each, remains in zip(mutants, pool.map(lambda each: is_found(warpsan, each, ("fix",)), mutants)):
+            print(f"line {each.line}, {each.name}: {'not mended' if remains else 'mended'}", flush=True)
+            mended += not remains
+    print(f"fix mends {mended} of {len(mutants)} mutants")
+    return 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("warpsan", type=Path)
     parser.add_argument("--only", default="", help="a part of the names of the mutants to try")
+    parser.add_argument("--fix", action="store_true", help="try `warpsan fix` on the faulty mutants")
     options = parser.parse_args()
     still_correct = tomllib.loads((FOLDER / "still_correct.toml").read_text())
     patterns = ["histogram.cu", "library/*.cuh", "mpi/*.cuh"]
     files = sorted(file.relative_to(ROOT) for pattern in patterns for file in (ROOT / "kernels").glob(pattern))
     mutants = [each for file in files for each in mutants_of(file) if options.only in each.name]
+    if options.fix:
+        return count_mended(options.warpsan.resolve(), [each for each in mutants if each.name not in still_correct])
     originals = {each.file: Mutant(each.file, 0, str(each.file), (ROOT / each.file).read_text()) for each in mutants}
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

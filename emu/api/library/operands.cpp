@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "abi/poison.h"
 #include "runtime/context/context.h"
 #include "runtime/context/graphs/capture.h"
+#include "runtime/context/undefined.h"
 #include "runtime/session/session.h"
 
 namespace warpsan::api::library {
@@ -36,15 +36,6 @@ Allocation& locate_operand(std::uintptr_t address, std::size_t element_size, std
   return *allocation;
 }
 
-// The first element from `at` on that may be unwritten, or `end`. In device memory it holds a poison byte.
-std::size_t next_suspect(const Allocation& allocation, std::size_t at, std::size_t end,
-                         std::size_t element_size) {
-  if (allocation.host_visible()) return at;
-  const std::byte* first = allocation.data + at;
-  const auto* found = static_cast<const std::byte*>(std::memchr(first, abi::poison, end - at));
-  return found == nullptr ? end : at + (found - first) / element_size * element_size;
-}
-
 // The rows of one column that belong to the shape, as [first, end).
 std::pair<int, int> rows_in(const Shape& shape, int column) {
   if (shape.part == Shape::Part::lower)
@@ -53,12 +44,13 @@ std::pair<int, int> rows_in(const Shape& shape, int column) {
   return {0, shape.rows};
 }
 
-Work routine_work(Routine routine) {
+Work routine_work(Routine routine, bool results_stay_on_device) {
   const Actor actor = call_actor();
-  return {actor, Urgency::normal, false, [actor, routine = std::move(routine)](Step& step) {
+  return {actor, Urgency::normal, false, [=, routine = std::move(routine)](Step& step) {
             try {
               Operands operands(actor, step);
               if (step.error == 0) routine(operands);
+              operands.results_stay_on_device = results_stay_on_device;
             } catch (const Fault& fault) {
               step.error = fault.error;
             }
@@ -66,15 +58,58 @@ Work routine_work(Routine routine) {
           }};
 }
 
+void put_in_stream(cudaStream_t stream, Work work) {
+  StreamState& state = *stream_of(stream);
+  if (is_capturing(state)) return capture_node(state, {cudaGraphNodeTypeKernel, std::move(work)});
+  enqueue(state, std::move(work));
+}
+
+Finding finding_in(Kind kind, const Actor& routine, const char* name, const std::string& problem) {
+  Finding finding{kind, fmt::format("in {}, {} {}", routine.name, name, problem)};
+  return std::move(finding.at(routine.site, "call"));
+}
+
 }  // namespace
 
-Operand::Operand(const Actor& routine, Step& step, const void* first, std::size_t element_size,
-                 std::size_t elements, const char* name)
+void UndefinedOperands::read(const Actor& routine, const Allocation& allocation, std::size_t offset,
+                             const char* name) {
+  const ByteShadow shadow = allocation.shadow_at(offset);
+  if (first_.bits == 0) first_ = shadow;
+  if (!shadow.is_fresh()) return;
+  const std::string problem =
+      fmt::format("is read at byte {} of {}, which nothing wrote", offset, allocation.describe());
+  report(Kind::uninitialized_load, routine, name, problem);
+  if (first_.is_fresh())
+    first_.origin =
+        origin_in_routine(routine.site, finding_in(Kind::uninitialized_read, routine, name, problem));
+}
+
+void UndefinedOperands::write(Allocation& allocation, std::size_t offset, std::size_t size) {
+  if (!written_.empty() && written_.back().allocation == &allocation &&
+      written_.back().offset + written_.back().size == offset)
+    written_.back().size += size;
+  else
+    written_.push_back({&allocation, offset, size});
+}
+
+void UndefinedOperands::pass_on(const Actor& routine, bool results_stay_on_device) {
+  if (first_.bits == 0 || !options().enabled(Kind::uninitialized_read)) return;
+  if (!results_stay_on_device || written_.empty())
+    return report_use(first_, routine.site, fmt::format("{} uses the undefined value", routine.name));
+  for (const auto& [allocation, offset, size] : written_)
+    for (std::size_t at = offset; at < offset + size; ++at)
+      allocation->set_undefined(at, {.bits = 0xff, .is_result = true, .origin = first_.origin});
+}
+
+Operand::Operand(const Actor& routine, Step& step, UndefinedOperands& undefined, const void* first,
+                 std::size_t element_size, std::size_t elements, const char* name)
     : routine_(routine),
       step_(step),
+      undefined_(undefined),
       element_size_(element_size),
       name_(name),
-      looks_for_holes_(options().enabled(Kind::uninitialized_read)) {
+      looks_for_holes_(options().enabled(Kind::uninitialized_read) ||
+                       options().enabled(Kind::uninitialized_load)) {
   if (elements == 0) return;
   const auto address = reinterpret_cast<std::uintptr_t>(first);
   const std::size_t span = std::min(elements, SIZE_MAX / element_size) * element_size;
@@ -87,15 +122,15 @@ void Operand::touch(std::size_t index, std::size_t count, std::uint32_t flags) {
   const std::size_t offset = offset_ + index * element_size_, size = count * element_size_;
   if ((flags & abi::access::reads) != 0 && !allocation_->wholly_written) {
     allocation_->prepare_to_read();
-    for (std::size_t at = offset; looks_for_holes_ && at < offset + size; at += element_size_) {
-      at = next_suspect(*allocation_, at, offset + size, element_size_);
-      if (at == offset + size || allocation_->is_initialized(at)) continue;
-      report(Kind::uninitialized_read, routine_, name_,
-             fmt::format("is read at byte {} of {}, which nothing wrote", at, allocation_->describe()));
-      looks_for_holes_ = false;
-    }
+    const std::size_t hole =
+        looks_for_holes_ ? allocation_->next_undefined(offset, offset + size) : offset + size;
+    if (hole < offset + size) undefined_.read(routine_, *allocation_, hole, name_);
+    looks_for_holes_ = looks_for_holes_ && hole == offset + size;
   }
-  if ((flags & abi::access::writes) != 0) allocation_->prepare_to_write(offset, size);
+  if ((flags & abi::access::writes) != 0) {
+    allocation_->prepare_to_write(offset, size);
+    undefined_.write(*allocation_, offset, size);
+  }
   if (step_.keep_footprint)
     step_.touches.push_back({allocation_->address() + offset, size, flags, routine_.site});
 }
@@ -118,8 +153,7 @@ void Operands::fault(Kind kind, const char* name, const std::string& problem) co
 }
 
 void report(Kind kind, const Actor& routine, const char* name, const std::string& problem) {
-  Finding finding{kind, fmt::format("in {}, {} {}", routine.name, name, problem)};
-  findings().report(std::move(finding.at(routine.site, "call")));
+  findings().report(finding_in(kind, routine, name, problem));
 }
 
 void require_host_pointer(const void* pointer, const char* name, const char* reason) {
@@ -137,16 +171,13 @@ Scalar host_scalar(const void* pointer, std::size_t size, const char* reason) {
 }
 
 void queue(cudaStream_t stream, Routine routine) {
-  StreamState& state = *stream_of(stream);
-  Work work = routine_work(std::move(routine));
-  if (is_capturing(state)) return capture_node(state, {cudaGraphNodeTypeKernel, std::move(work)});
-  enqueue(state, std::move(work));
+  put_in_stream(stream, routine_work(std::move(routine), true));
 }
 
 void run_now(cudaStream_t stream, Routine routine) {
   const auto state = stream_of(stream);
   require_not_capturing(*state);
-  queue(stream, std::move(routine));
+  put_in_stream(stream, routine_work(std::move(routine), false));
   context().scheduler.wait(state->queue.end().clock);
 }
 

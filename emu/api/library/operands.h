@@ -8,6 +8,7 @@
 #include <cstring>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "memory/allocation.h"
 #include "model/finding.h"
@@ -40,12 +41,32 @@ struct Fault {
   cudaError_t error;
 };
 
+// Follows undefined values through one run of a routine: if it reads any, all that it writes is undefined.
+// The read counts as their use if the routine writes no device memory, or gives the host a result.
+class UndefinedOperands {
+ public:
+  void read(const Actor& routine, const Allocation& allocation, std::size_t offset, const char* name);
+  void write(Allocation& allocation, std::size_t offset, std::size_t size);
+  // After the routine.
+  void pass_on(const Actor& routine, bool results_stay_on_device);
+
+ private:
+  struct Range {
+    Allocation* allocation;
+    std::size_t offset;
+    std::size_t size;
+  };
+
+  ByteShadow first_;
+  std::vector<Range> written_;
+};
+
 // An array that lies within one live allocation. Nothing of it counts as accessed until touch() says so.
 class Operand {
  public:
   // Reports an array that is outside its allocation, freed or misaligned, and throws Fault.
-  Operand(const Actor& routine, Step& step, const void* first, std::size_t element_size, std::size_t elements,
-          const char* name);
+  Operand(const Actor& routine, Step& step, UndefinedOperands& undefined, const void* first,
+          std::size_t element_size, std::size_t elements, const char* name);
 
   // `count` elements from `index` on, which must lie in the array. `flags` are from abi::access.
   void touch(std::size_t index, std::size_t count, std::uint32_t flags);
@@ -53,6 +74,7 @@ class Operand {
  private:
   const Actor& routine_;
   Step& step_;
+  UndefinedOperands& undefined_;
   Allocation* allocation_ = nullptr;  // Null if the array is empty.
   std::size_t offset_ = 0;
   std::size_t element_size_;
@@ -63,10 +85,14 @@ class Operand {
 class Operands {
  public:
   Operands(const Actor& routine, Step& step) : routine_(routine), step_(step) {}
+  Operands(const Operands&) = delete;
+  ~Operands() { undefined_.pass_on(routine_, results_stay_on_device); }
+
+  bool results_stay_on_device = false;
 
   // For a routine that picks the elements itself.
   Operand array(const void* first, std::size_t element_size, std::size_t elements, const char* name) {
-    return {routine_, step_, first, element_size, elements, name};
+    return {routine_, step_, undefined_, first, element_size, elements, name};
   }
 
   // `flags` are from abi::access. A bad access is reported, and ends the routine with an exception.
@@ -116,6 +142,7 @@ class Operands {
  private:
   const Actor& routine_;
   Step& step_;
+  UndefinedOperands undefined_;
 };
 
 // It runs without the Context's lock, and again at each launch of a graph that has captured it.

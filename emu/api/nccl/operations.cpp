@@ -322,8 +322,8 @@ class Exchange {
   void finish(Step& step) {
     const Pattern::Result result = pattern_of(call().action).result;
     const std::size_t elements = extent_of(operation_).written, count = call().count;
-    Operand target(operation_.actor, step, operation_.to, size_of(call().type), elements,
-                   "the receive buffer");
+    Operands operands(operation_.actor, step);
+    Operand target = operands.array(operation_.to, size_of(call().type), elements, "the receive buffer");
     std::vector<const void*> parts;
     std::vector<Call> calls;
     for (const auto& [ticket, message] : awaited_) {

@@ -36,17 +36,32 @@ std::string element_name(const char* name, const abi::Shape& shape, std::int64_t
 
 }  // namespace
 
-Finding& LaunchReport::start_entry(Kind kind, const Actor& actor, SiteId other) {
-  Finding finding{.kind = kind, .kernel = launch_.kernel->name, .count = 0};
-  finding.context = fmt::format("{}, {}", launch_name(), block_name(actor.block));
+std::string LaunchReport::context_of(BlockId block) const {
+  std::string context = fmt::format("{}, {}", launch_name(), block_name(block));
   if (launch_.site != nullptr && launch_.site->file != nullptr)
-    finding.context += fmt::format(", launched at {}:{}", launch_.site->file, launch_.site->line);
+    context += fmt::format(", launched at {}:{}", launch_.site->file, launch_.site->line);
+  return context;
+}
+
+Finding& LaunchReport::start_entry(Kind kind, const Actor& actor, SiteId other) {
+  Finding finding{
+      .kind = kind, .kernel = launch_.kernel->name, .count = 0, .context = context_of(actor.block)};
   return entries_.emplace_back(Entry{std::move(finding), actor.site, other, actor.block}).finding;
 }
 
 bool LaunchReport::has(Kind kind, SiteId a, SiteId b) {
   const std::scoped_lock lock(mutex_);
   return counts_.contains(cause_of(kind, a, b));
+}
+
+bool LaunchReport::has_race_at(SiteId site) {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(entries_, [&](const Entry& entry) { return is_race_at(entry, site); });
+}
+
+bool LaunchReport::is_race_at(const Entry& entry, SiteId site) const {
+  return (entry.finding.kind == Kind::data_race || entry.finding.kind == Kind::volatile_race) &&
+         (same_line(site, entry.site) || same_line(site, entry.other));
 }
 
 bool LaunchReport::same_line(SiteId a, SiteId b) const {
@@ -66,9 +81,8 @@ bool LaunchReport::follows_from(const Entry& entry, const Entry& cause) const {
   if (kind == cause.finding.kind) return (same_lines || same_remedy) && &cause < &entry;
   if (kind == Kind::same_value_race) return same_lines && cause.finding.kind == Kind::data_race;
   // The read ran before the write that it races with.
-  return kind == Kind::uninitialized_read &&
-         (cause.finding.kind == Kind::data_race || cause.finding.kind == Kind::volatile_race) &&
-         (same_line(entry.site, cause.site) || same_line(entry.site, cause.other));
+  return (kind == Kind::uninitialized_read || kind == Kind::uninitialized_load) &&
+         is_race_at(cause, entry.other);
 }
 
 bool LaunchReport::is_folded(const Entry& entry) const {

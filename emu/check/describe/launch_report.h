@@ -4,6 +4,7 @@
 // hits only count. Workers may call every member at the same time.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -64,6 +65,8 @@ class LaunchReport {
         entry.finding.picture = draw();
   }
   [[nodiscard]] bool has(Kind kind, SiteId a, SiteId b);
+  // Whether a race has been found at this site's line.
+  [[nodiscard]] bool has_race_at(SiteId site);
   // Passes on what is new, without the findings that only follow from others.
   void flush(FindingSink& sink);
 
@@ -88,6 +91,10 @@ class LaunchReport {
   // Of an address inside the window at `window`, or inside an allocation.
   [[nodiscard]] std::string memory_name(std::uintptr_t address, const std::byte* window, SiteId id) const;
 
+  [[nodiscard]] std::string context_of(BlockId block) const;  // As Finding::context.
+
+  // Tells it from the reports of other launches.
+  const std::uint64_t id = ++last_id_;
   // For a debugger. It is called under the lock, by the worker that has just hit a new cause.
   std::function<void(const Finding&, const Actor&, const EarlierAccess*)> on_first_hit;
   std::unique_ptr<Journal> journal;  // Findings get pictures only if there is one.
@@ -104,8 +111,11 @@ class LaunchReport {
   static Cause cause_of(Kind kind, SiteId a, SiteId b) { return {kind, std::min(a, b), std::max(a, b)}; }
   Finding& start_entry(Kind kind, const Actor& actor, SiteId other);
   [[nodiscard]] bool same_line(SiteId a, SiteId b) const;
+  [[nodiscard]] bool is_race_at(const Entry& entry, SiteId site) const;
   [[nodiscard]] bool follows_from(const Entry& entry, const Entry& cause) const;
   [[nodiscard]] bool is_folded(const Entry& entry) const;
+
+  static inline std::atomic<std::uint64_t> last_id_ = 0;
 
   const LaunchConfig& launch_;
   const SiteTable& sites_;

@@ -170,52 +170,27 @@ Kind report_bad_access(LaunchReport& report, const BadAccess& access) {
   return description.kind();
 }
 
-void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr_t address,
-                          const std::byte* shared_memory) {
-  report.add(Kind::uninitialized_read, actor, actor.site, [&](Finding& finding) {
-    finding.message = fmt::format("{} of {}, which nothing has written", access_name(report.site(actor.site)),
-                                  report.memory_name(address, shared_memory, actor.site));
-    finding.at(report.where(actor.site), "read", "read by " + report.thread_name(actor.thread));
-    const Allocation* allocation = report.arena().find(address);
-    if (allocation != nullptr) {
-      finding.cause = allocation->describe();
-      finding.suggest(Remedy::Type::clear_global, {report.where(actor.site), allocation->allocated_at});
-    } else {
-      const std::size_t offset =
-          (address - reinterpret_cast<std::uintptr_t>(shared_memory)) % (1U << abi::cluster_rank_shift);
-      finding.cause = report.shared().nearest(offset)->name;
-      finding.suggest(Remedy::Type::clear_shared, {report.where(actor.site)}, finding.cause);
-    }
-    finding.why = allocation != nullptr
-                      ? "a fresh allocation holds whatever was there before, even if that is often zero"
-                      : "shared memory holds whatever an earlier block left there";
-  });
-}
-
-void draw_uninitialized(LaunchReport& report, const Actor& actor, const void* address, std::uint64_t size,
-                        SharedMemory& shared) {
-  if (report.journal == nullptr) return;
-  report.illustrate(actor.block, actor.site, actor.site, [&] {
-    const auto first = reinterpret_cast<std::uintptr_t>(address);
-    const auto* window = static_cast<const std::byte*>(address) - shared.offset_of(address);
-    MemoryMap map = BadAccessDescription(report, {actor, first, size, 1, window}).draw();
-    const Allocation* allocation = shared.contains(address) ? nullptr : report.arena().find(first);
-    const std::uint64_t length = std::min(map.size, most_examined_bytes);
-    const std::int64_t begin =
-        std::clamp<std::int64_t>(map.access.offset - static_cast<std::int64_t>(length / 2), 0,
-                                 static_cast<std::int64_t>(map.size - length));
-    map.examined = {begin, length};
-    bool in_hole = false;
-    for (std::int64_t byte = begin; byte < begin + static_cast<std::int64_t>(length); ++byte) {
-      const bool written = allocation != nullptr
-                               ? allocation->is_initialized(byte)
-                               : shared.is_initialized(shared.offset_of(address) - map.access.offset + byte);
-      if (!written && !in_hole) map.unwritten.push_back({byte, 0});
-      if (!written) ++map.unwritten.back().size;
-      in_hole = !written;
-    }
-    return map;
-  });
+MemoryMap draw_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr_t first,
+                             std::uint64_t size, SharedMemory& shared) {
+  const auto* address = reinterpret_cast<const std::byte*>(first);
+  const std::byte* window = address - shared.offset_of(address);
+  MemoryMap map = BadAccessDescription(report, {actor, first, size, 1, window}).draw();
+  const Allocation* allocation = shared.contains(address) ? nullptr : report.arena().find(first);
+  const std::uint64_t length = std::min(map.size, most_examined_bytes);
+  const std::int64_t begin =
+      std::clamp<std::int64_t>(map.access.offset - static_cast<std::int64_t>(length / 2), 0,
+                               static_cast<std::int64_t>(map.size - length));
+  map.examined = {begin, length};
+  bool in_hole = false;
+  for (std::int64_t byte = begin; byte < begin + static_cast<std::int64_t>(length); ++byte) {
+    const bool written = allocation != nullptr
+                             ? allocation->is_initialized(byte)
+                             : shared.is_initialized(shared.offset_of(address) - map.access.offset + byte);
+    if (!written && !in_hole) map.unwritten.push_back({byte, 0});
+    if (!written) ++map.unwritten.back().size;
+    in_hole = !written;
+  }
+  return map;
 }
 
 }  // namespace warpsan::check

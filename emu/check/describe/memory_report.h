@@ -23,10 +23,8 @@ struct BadAccess {
 // Returns the kind: out-of-bounds, misaligned, use-after-free or invalid-pointer.
 Kind report_bad_access(LaunchReport& report, const BadAccess& access);
 
-void report_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr_t address,
-                          const std::byte* shared_memory);
-// Adds the picture to that finding, if the launch draws.
-void draw_uninitialized(LaunchReport& report, const Actor& actor, const void* address, std::uint64_t size,
-                        SharedMemory& shared);
+// The picture of a load of unwritten bytes. `shared` holds them, unless an allocation does.
+MemoryMap draw_uninitialized(LaunchReport& report, const Actor& actor, std::uintptr_t first,
+                             std::uint64_t size, SharedMemory& shared);
 
 }  // namespace warpsan::check

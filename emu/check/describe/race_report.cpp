@@ -105,7 +105,8 @@ class RaceDescription {
                               : same_warp() ? Remedy::Type::warp_barrier
                                             : Remedy::Type::block_barrier;
     finding_.suggest(type, {report_.where(later_.site), report_.where(earlier_.site)});
-    if (!same_block()) return;
+    // No barrier parts two threads that make the same write.
+    if (!same_block() || later_.site == earlier_.site) return;
     // What races between the same two barriers, in shared memory or in one allocation, lacks one more.
     finding_.cause = fmt::format("{} {}", static_cast<unsigned>(race_.order.last_barrier()),
                                  fmt::ptr(report_.arena().find(race_.address)));

@@ -16,6 +16,7 @@ namespace warpsan::check {
 enum class Exemption : std::uint8_t {
   uncached_access_is_relaxed,
   atomic_on_surrounding_word,
+  // These three are for uninitialized-load. Undefined values are followed through CCCL as through any code.
   read_of_unwritten_shared_memory,
   atomic_read_of_unwritten_memory,
   read_of_partly_written_word,

@@ -1,8 +1,8 @@
-// Finds reads of memory that nothing has written.
+// Tells the accesses that may meet undefined bytes from the many that cannot. See abi/values.h.
 //
 // Fresh memory is filled with a poison byte (abi/poison.h), and a write that may store that very byte sets a
 // mark (memory/written_bits.h). A byte is uninitialised if it holds poison and has no mark. So only the rare
-// access that meets poison needs a second look. check/describe/memory_report.h has the words of the finding.
+// access that meets poison needs a second look, until an undefined value is stored. Then the *marks decide*.
 #pragma once
 
 #include <cstdint>
@@ -40,9 +40,11 @@ inline bool meets_poison(std::uint32_t flags, const void* address, std::uint64_t
 // Whether `count` loads of `size` bytes, side by side from `address`, surely read only written bytes.
 // `offset` is that of `address` in the memory that `marks` is for.
 [[gnu::always_inline]] inline bool all_initialized(std::uintptr_t address, unsigned count, unsigned size,
-                                                   const std::uint8_t* marks, std::size_t offset) {
+                                                   const std::uint8_t* marks, std::size_t offset,
+                                                   bool marks_decide) {
   const unsigned bytes = count * size;
-  if (count > 1 && count_set_bits(marks, offset, bytes) == bytes) return true;
+  if ((count > 1 || marks_decide) && count_set_bits(marks, offset, bytes) == bytes) return true;
+  if (marks_decide) return false;
   for (unsigned at = 0; at < bytes; at += size)
     if (holds_poison(reinterpret_cast<const void*>(address + at), size) &&
         count_set_bits(marks, offset + at, size) < size)
@@ -50,7 +52,7 @@ inline bool meets_poison(std::uint32_t flags, const void* address, std::uint64_t
   return true;
 }
 
-// Whether an access of `size` bytes at this site counts as a read of uninitialised memory. If so, which byte.
+// Whether an access of `size` bytes at this site is an uninitialized-load. If so, which byte.
 template <class IsInitialized>
 std::optional<std::uint64_t> find_uninitialized(const abi::Site& site, std::uint64_t size, bool in_shared,
                                                 IsInitialized is_initialized) {

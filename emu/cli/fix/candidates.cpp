@@ -86,6 +86,8 @@ class Candidates {
         return order_stream();
       case Remedy::Type::change_mask:
         return change_mask();
+      case Remedy::Type::clear_local:
+        return clear_local();
       case Remedy::Type::clear_shared:
         return clear_shared();
       case Remedy::Type::clear_global:
@@ -206,6 +208,24 @@ class Candidates {
       return edits_.push_back(
           joined(insertion({place_in(place, branch.all.first)}, ballot), with_mask(name)));
     }
+  }
+
+  // The place is its declaration. Only a sum has an initial value that needs no guess.
+  void clear_local() {
+    const Place& place = first_.front();
+    const Tokens& tokens = place.tokens();
+    const auto after_indices = [&](std::size_t name) {
+      for (++name; tokens[name] == "[";) name = tokens.after(name);
+      return name;
+    };
+    bool is_sum = false;
+    for (std::size_t name = place.statement().all.first; name < place.body().all.last; ++name)
+      is_sum |= tokens[name] == remedy_.code &&
+                (tokens.is(after_indices(name), {"+=", "-=", "|=", "++"}) ||
+                 (tokens[after_indices(name)] == "=" && tokens[after_indices(name) + 1] == remedy_.code));
+    for (std::size_t name = place.statement().all.first; is_sum && name < place.statement().all.last; ++name)
+      if (tokens[name] == remedy_.code && tokens.is(after_indices(name), {";", ","}))
+        edits_.push_back({{place.file->name, tokens.end(after_indices(name) - 1), 0, " = {}"}});
   }
 
   void clear_shared() {

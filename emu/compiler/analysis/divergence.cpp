@@ -47,6 +47,7 @@ bool Divergence::starts_to_vary(const Instruction& instruction) const {
     return among_ != Among::row || (*index->axis != op::Axis::y && *index->axis != op::Axis::z);
   if (isa<PHINode>(instruction) && is_join(instruction.getParent())) return true;
   if (is<op::Barrier>(&instruction)) return false;
+  if (is<op::BlockCounter>(&instruction)) return among_ == Among::block;
   if (is<op::Lane>(&instruction)) return true;
 
   // A warp loads from one address at one time. Two warps of a racy program may find different values.

@@ -54,7 +54,7 @@ class Tables {
                         registration_priority);
     appendToGlobalDtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_unregister), {table}),
                         registration_priority);
-    if (!code_.deferred.symbols.empty())
+    if (!code_.deferred.symbols.empty() || !code_.deferred.lowered_symbols.empty())
       appendToGlobalCtors(module_,
                           make_.caller_of(WARPSAN_HOOK(__warpsan_register_deferred),
                                           {table, make_.pointer_to(deferred_row(settings))}),
@@ -115,18 +115,17 @@ class Tables {
     for (GlobalVariable* literal : code_.deferred.literals)
       exports.push_back(
           make_.row<abi::Export>({make_.text(literal->getName()), make_.pointer_to(make_.address(literal))}));
+    const auto kernel_row = [&](const std::string& symbol) {
+      return make_.row<abi::DeferredKernel>(
+          {make_.address(host_symbol(symbol)), make_.text(symbol), make_.text(key_of_kernel(symbol))});
+    };
     const StringRef bitcode = settings.device_bitcode;
     return make_.row<abi::DeferredCode>(
         {make_.text(utohexstr(xxh3_64bits(bitcode))),
          make_.row<abi::Table<char>>({make_.text(bitcode), make_.word(bitcode.size())}),
          make_.table(settings.flags, [&](const std::string& flag) { return make_.text(flag); }),
-         make_.table(code_.deferred.symbols,
-                     [&](const std::string& symbol) {
-                       return make_.row<abi::DeferredKernel>({make_.address(host_symbol(symbol)),
-                                                              make_.text(symbol),
-                                                              make_.text(key_of_kernel(symbol))});
-                     }),
-         make_.table(exports)});
+         make_.table(code_.deferred.symbols, kernel_row),
+         make_.table(code_.deferred.lowered_symbols, kernel_row), make_.table(exports)});
   }
 
   // Makes the code load the literal's address from the variable that is returned.
@@ -192,7 +191,8 @@ class Tables {
     Constant* caller = frames.size() > 1 ? make_.pointer_to(site_row({}, frames.drop_front())) : make_.null();
     return make_.row<abi::Site>({make_.location(frames.empty() ? SourceLine{} : frames.front()),
                                  make_.text(site.operation), make_.text(site.variable), caller,
-                                 make_.halves(site.flags, site.size), make_.word(site.fields)});
+                                 make_.halves(site.flags, site.size), make_.word(site.fields),
+                                 make_.word(site.padding)});
   }
 
   Constant* kernel_row(const CompiledKernel& compiled) {

@@ -3,6 +3,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Support/xxhash.h>
+#include <utility>
 
 #include "compiler/compile_error.h"
 #include "compiler/limits.h"
@@ -94,7 +95,7 @@ class Chooser {
       else if (global->isDeclaration() && global->getName().ends_with(device_suffix))
         return false;
       if (stored_.contains(global) || launched_.contains(global) ||
-          (!stored_.empty() && summary_of(*global).calls_through_pointer))
+          ((!stored_.empty() || settings_.relocatable) && summary_of(*global).calls_through_pointer))
         return false;
     }
     return is_within_limits(shared_bytes, most_parameter_bytes_of(kernel), settings_);
@@ -151,16 +152,15 @@ void require_read(Error error) {
 }  // namespace
 
 Deferred defer_kernels(Module& device, std::vector<Kernel>& kernels, const Settings& settings) {
-  if (settings.lowering == Lowering::at_compile || settings.relocatable || settings.debug ||
-      settings.explains_engines)
-    return {};
+  if (settings.debug || settings.device_bitcode.empty()) return {};
   Chooser chooser(device, kernels, settings);
   Deferred deferred;
   DenseSet<Function*> chosen;
   std::uint64_t size = 0;
-  for (const Kernel& kernel : kernels) {
+  for (Kernel& kernel : kernels) {
     const Globals reach = chooser.reach_of(*kernel.function);
     if (!chooser.can_defer(*kernel.function, reach)) continue;
+    kernel.can_be_lowered_again = true;
     chosen.insert(kernel.function);
     size += chooser.inlined_size(*kernel.function);
     deferred.symbols.push_back(kernel.symbol);
@@ -169,7 +169,11 @@ Deferred defer_kernels(Module& device, std::vector<Kernel>& kernels, const Setti
           variable != nullptr && is_named_literal(*variable))
         deferred.literals.insert(variable);
   }
-  if (settings.lowering == Lowering::by_size && size < large_device_code) return {};
+  if (settings.lowering == Lowering::at_compile || settings.relocatable || settings.explains_engines ||
+      (settings.lowering == Lowering::by_size && size < large_device_code)) {
+    deferred.lowered_symbols = std::exchange(deferred.symbols, {});
+    return settings.checked ? deferred : Deferred{};
+  }
   erase_if(kernels, [&](const Kernel& kernel) { return chosen.contains(kernel.function); });
   for (Function* kernel : chosen) kernel->eraseFromParent();
   return deferred;

@@ -13,7 +13,8 @@
 
 namespace warpsan::compiler {
 
-// For a module from retarget(). Removes the chosen ones from `kernels` and from the module.
+// For a module from retarget(). Removes the chosen ones from `kernels` and from the module. Of the others, it
+// notes which could be lowered alone all the same. Without Settings::device_bitcode, none can.
 Deferred defer_kernels(Module& device, std::vector<Kernel>& kernels, const Settings& settings);
 
 // See abi::DeferredKernel.

@@ -40,15 +40,28 @@ bool is_safe(const Value* address, const Value* size, std::uint32_t flags, const
   return bytes && (*bytes == 0 || stays_inside(address, 0, *bytes, (flags & access::writes) != 0, layout));
 }
 
-// The first byte of each member of a struct that is copied.
-std::uint64_t fields_of(const Instruction& copy) {
-  const MDNode* members = copy.getMetadata(LLVMContext::MD_tbaa_struct);
+// As in abi::Site.
+struct Members {
   std::uint64_t fields = 0;
-  for (unsigned n = 0; members != nullptr && n < members->getNumOperands(); n += 3)
-    if (const std::uint64_t offset = mdconst::extract<ConstantInt>(members->getOperand(n))->getZExtValue();
-        offset < 64)
-      fields |= std::uint64_t{1} << offset;
-  return fields;
+  std::uint64_t padding = 0;
+};
+
+Members members_of(const MemIntrinsic& copy) {
+  const MDNode* list = copy.getMetadata(LLVMContext::MD_tbaa_struct);
+  if (list == nullptr || list->getNumOperands() == 0) return {};
+  const auto below = [](std::uint64_t byte) {
+    return maskTrailingOnes<std::uint64_t>(std::min<std::uint64_t>(byte, 64));
+  };
+  const auto number = [&](unsigned n) {
+    return mdconst::extract<ConstantInt>(list->getOperand(n))->getZExtValue();
+  };
+  Members members{.padding = below(constant_of(copy.getLength()).value_or(0))};
+  for (unsigned n = 0; n < list->getNumOperands(); n += 3) {
+    const std::uint64_t offset = number(n);
+    members.fields |= below(offset + 1) & ~below(offset);
+    members.padding &= ~below(offset + number(n + 1)) | below(offset);
+  }
+  return members;
 }
 
 // An assignment to a bit-field loads the word around it, clears the field, and stores the word again.
@@ -63,6 +76,14 @@ bool only_keeps_neighbours(const LoadInst& load) {
   }
   const auto* store = value->hasOneUse() ? dyn_cast<StoreInst>(value->user_back()) : nullptr;
   return store != nullptr && store->getPointerOperand() == load.getPointerOperand();
+}
+
+bool assigns_bit_field(const StoreInst& store) {
+  const Value* value = store.getValueOperand();
+  for (int step = 0; step < 2 && isa<BinaryOperator>(value); ++step)
+    value = cast<BinaryOperator>(value)->getOperand(0);
+  const auto* old = dyn_cast<LoadInst>(value);
+  return old != nullptr && only_keeps_neighbours(*old);
 }
 
 class AccessMarking {
@@ -85,6 +106,7 @@ class AccessMarking {
     Value* size = size_of(stored->getType());
     std::uint32_t flags = access::writes | (store.isVolatile() ? access::is_volatile : 0);
     if (is_safe(store.getPointerOperand(), size, flags, layout_)) return;
+    if (assigns_bit_field(store)) flags |= access::overwrites;
     Value* value = bits_of(builder_, stored);
     if (value == nullptr) {
       AllocaInst* staged = add_local(*store.getFunction(), stored->getType());
@@ -102,7 +124,7 @@ class AccessMarking {
     std::uint32_t flags = access::writes | strength;
     auto* copy = dyn_cast<MemTransferInst>(&operation);
     if (copy != nullptr && add(copy->getRawSource(), size, reads_ | access::copies | strength,
-                               copy->getSourceAlign().valueOrOne(), nullptr, fields_of(*copy)))
+                               copy->getSourceAlign().valueOrOne(), nullptr, members_of(*copy)))
       copy->setSourceAlignment(Align(1));
     if (is_safe(operation.getRawDest(), size, flags, layout_)) return;
 
@@ -110,7 +132,8 @@ class AccessMarking {
                        ? copied_value(*copy, flags)
                        : builder_.CreateMul(bits_of(builder_, cast<MemSetInst>(operation).getValue()),
                                             builder_.getInt64(0x0101010101010101));
-    add(operation.getRawDest(), size, flags, operation.getDestAlign().valueOrOne(), value);
+    add(operation.getRawDest(), size, flags, operation.getDestAlign().valueOrOne(), value,
+        members_of(operation));
     operation.setDestAlignment(Align(1));
   }
 
@@ -149,7 +172,7 @@ class AccessMarking {
     if (name.contains("norm")) {
       Value* bytes = builder_.CreateMul(builder_.CreateZExt(math.getArgOperand(0), builder_.getInt64Ty()),
                                         size_of(math.getType()));
-      add(pointer, bytes, access::reads, Align(4));
+      add(pointer, bytes, access::reads | access::uses_values, Align(4));
       return;
     }
     Type* result = name.contains("frexp") || name.contains("remquo") ? builder_.getInt32Ty()
@@ -160,7 +183,7 @@ class AccessMarking {
 
   // Returns whether a marker was needed.
   bool add(Value* address, Value* size, std::uint32_t flags, Align declared, Value* value = nullptr,
-           std::uint64_t fields = 0) {
+           Members members = {}) {
     if (is_safe(address, size, flags, layout_)) return false;
     // A GPU splits an access into the widest pieces that its size and declared alignment allow.
     const std::uint64_t bytes = constant_of(size).value_or(0) | widest_gpu_access;
@@ -170,7 +193,8 @@ class AccessMarking {
                                 .value = value != nullptr ? value : builder_.getInt64(0),
                                 .flags = builder_.getInt32(flags),
                                 .alignment = builder_.getInt64(alignment),
-                                .fields = builder_.getInt64(fields)});
+                                .fields = builder_.getInt64(members.fields),
+                                .padding = builder_.getInt64(members.padding)});
     return true;
   }
 

@@ -69,7 +69,7 @@ void remove_promises(Function& function) {
   };
   strip(function, function.arg_size());
   for (CallInst* each : instructions_of<CallInst>(function))
-    if (!isa<IntrinsicInst>(each)) strip(*each, each->arg_size());
+    if (!isa<IntrinsicInst>(each) && !is<op::Unset>(each)) strip(*each, each->arg_size());
 }
 
 // A launch from device code copies its parameters at once, so they need no memory of the runtime's.

@@ -92,7 +92,7 @@ class AccessChecks {
  private:
   void lower(const Call<op::Marker>& marker, const Access& each) {
     if (!options_.checked && (each.flags & access::is_volatile) == 0) return;
-    const Site site = begin(*marker.instruction, each, *marker.fields);
+    const Site site = begin(*marker.instruction, each);
     Value* value = builder_.CreateFreeze(marker.value);
     if (options_.checked)
       finish(create(builder_, op::Check{operands_for(*marker.instruction, each, site), value}), site);
@@ -107,7 +107,7 @@ class AccessChecks {
   }
 
   void lower(const Call<op::Atomic>& atomic, const Access& each) {
-    const Site site = begin(*atomic.instruction, each, 0);
+    const Site site = begin(*atomic.instruction, each);
     const auto own_bits = [&](Value* bits) {
       return builder_.CreateFreeze(
           builder_.CreateAnd(bits, maxUIntN(std::uint64_t{8} * size_of(*atomic.type))));
@@ -125,12 +125,15 @@ class AccessChecks {
     atomic.instruction->replaceAllUsesWith(checked);
   }
 
-  Site begin(CallInst& instruction, const Access& each, std::uint64_t fields) {
+  Site begin(CallInst& instruction, const Access& each) {
     const MemoryOperand memory = memory_of_access(instruction);
     Site site = context_.describe(instruction);
     site.flags |= each.flags;
     site.size = static_cast<std::uint32_t>(constant_of(memory.size).value_or(0));
-    site.fields = fields;
+    if (const auto marker = match<op::Marker>(&instruction)) {
+      site.fields = *marker->fields;
+      site.padding = *marker->padding;
+    }
     // Not `each.origins`: an atomic that has been replaced no longer is what later pointers come from.
     if (const Origins origins = effects_.origins_of(memory.address); origins.only() != nullptr)
       site.variable = context_.sources().name_of(origins.only()->base, instruction.getDebugLoc());

@@ -16,6 +16,7 @@ struct Kernel {
   std::uint64_t max_threads = 0;
   std::uint64_t cluster = 0;  // The bytes of abi::Kernel::cluster.
   std::vector<abi::Parameter> parameters{};
+  bool can_be_lowered_again = false;  // By itself, to follow loads.
 };
 
 // See abi::Kernel. `entry` is null if the kernel must run with a fiber for each thread.
@@ -39,8 +40,9 @@ struct CompiledKernel {
 
 // See abi/deferred.h.
 struct Deferred {
-  std::vector<std::string> symbols;     // Of the kernels.
-  SetVector<GlobalVariable*> literals;  // The named ones that they use.
+  std::vector<std::string> symbols;          // Of the kernels.
+  std::vector<std::string> lowered_symbols;  // Of those that have code, and can be lowered again.
+  SetVector<GlobalVariable*> literals;       // The named ones that they use.
 };
 
 struct DeviceCode {

@@ -56,4 +56,8 @@ void FunctionContext::set_site(CallInst* operation, const Site& site) {
   compiler::set_site(*operation, sites_.add(site, false));
 }
 
+Value* FunctionContext::number_of_site(std::uint32_t index) {
+  return entry_.CreateAdd(sites_.load_base(entry_), entry_.getInt32(index));
+}
+
 }  // namespace warpsan::compiler

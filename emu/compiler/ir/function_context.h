@@ -17,6 +17,7 @@ struct Site {
   std::uint32_t flags = 0;
   std::uint32_t size = 0;
   std::uint64_t fields = 0;
+  std::uint64_t padding = 0;
 
   auto operator<=>(const Site&) const = default;
 };
@@ -57,6 +58,8 @@ class FunctionContext {
   // The site of an instruction, to be filled in further.
   Site describe(const Instruction& instruction);
   void set_site(CallInst* operation, const Site& site);
+  // The number by which the whole program knows the site with this index. It is computed at the entry.
+  Value* number_of_site(std::uint32_t index);
 
  private:
   Function& function_;

@@ -48,7 +48,9 @@ const Rules* rules_of(const Value* value) {
   return row != nullptr ? row->rules : nullptr;
 }
 
-bool names_operation(StringRef function_name) { return table().contains(function_name); }
+bool names_operation(StringRef function_name) {
+  return table().contains(function_name.split(type_separator).first);
+}
 
 MemoryOperands memory_of(const Value* value) {
   const Row* row = row_of(value);

@@ -9,6 +9,7 @@
 
 #include "abi/async.h"
 #include "abi/profile_hooks.h"
+#include "abi/values.h"
 #include "compiler/ir/operation.h"
 #include "compiler/library/hooks.h"
 
@@ -23,12 +24,21 @@ struct Marker {
   Value* value;  // As in abi/hooks.h.
   Known<std::uint32_t> flags;
   Known<std::uint64_t> alignment;
-  Known<std::uint64_t> fields;  // As in abi::Site.
+  Known<std::uint64_t> fields;  // These two are as in abi::Site.
+  Known<std::uint64_t> padding;
   static constexpr Rules rules{.name = "warpsan.access"};
 };
 
 // Metadata on the load of each __restrict__ parameter of a kernel.
 inline constexpr const char* restricted_parameter = "warpsan-restricted";
+
+// The value of a local variable that nothing has set. See frontend/unset_locals.h.
+struct Unset {
+  static constexpr Rules rules{.name = "warpsan.unset", .is_pure = true};
+
+  static constexpr const char* variable = "warpsan-variable";  // Metadata with its name.
+  static constexpr const char* birth = "warpsan-birth";        // Metadata on the write that puts it there.
+};
 
 // Gives its operand. The Markers of the loads through that get abi::access::non_coherent.
 struct NonCoherent {
@@ -114,8 +124,9 @@ struct AsyncCopy {
       .name = "__warpsan_async_copy", .hook = WARPSAN_HOOK(__warpsan_start_copy), .site = SiteGoes::to_hook};
 
   [[nodiscard]] MemoryOperands memory() const {
-    return {{shared, size, size, abi::access::writes | abi::access::is_async, true},
-            {global, source_size, size, abi::access::reads | abi::access::copies}};
+    return {
+        {shared, size, size, abi::access::writes | abi::access::is_async, true},
+        {global, source_size, size, abi::access::reads | abi::access::copies | abi::access::passes_values}};
   }
 };
 
@@ -354,7 +365,7 @@ struct Printf {
                                .result = ir_type_of<int>,
                                .hook = WARPSAN_HOOK(__warpsan_printf),
                                .site = SiteGoes::to_hook,
-                               .site_flags = abi::access::reads,
+                               .site_flags = abi::access::reads | abi::access::uses_values,
                                .traits = abi::trait::prints};
 };
 
@@ -454,6 +465,60 @@ struct BadAccess {
   Value* limit;
   static constexpr Rules rules{
       .name = "warpsan.bad_access", .hook = WARPSAN_HOOK(__warpsan_bad_access), .site = SiteGoes::to_hook};
+};
+
+// ---- From instrument/: undefined values. abi/values.h explains the operands.
+
+// A 32-bit member of abi::Block that hooks change.
+struct BlockCounter {
+  Known<std::uint64_t> offset;
+  static constexpr Rules rules{.name = "warpsan.block_counter", .result = ir_type_of<std::uint32_t>};
+};
+
+struct LoadShadow {
+  Value* address;
+  Value* size;
+  static constexpr Rules rules{.name = "warpsan.load_shadow",
+                               .result = ir_type_of<std::uint64_t>,
+                               .hook = WARPSAN_HOOK(__warpsan_load_shadow)};
+};
+
+struct FindOrigin {
+  Value* address;
+  Value* size;
+  static constexpr Rules rules{.name = "warpsan.find_origin",
+                               .result = ir_type_of<std::uint32_t>,
+                               .hook = WARPSAN_HOOK(__warpsan_find_origin),
+                               .site = SiteGoes::to_hook};
+};
+
+struct StoreShadow {
+  Value* address;
+  Value* size;
+  Value* start;
+  Value* bits;
+  Value* origin;
+  static constexpr Rules rules{.name = "warpsan.store_shadow",
+                               .hook = WARPSAN_HOOK(__warpsan_store_shadow),
+                               .site = SiteGoes::to_hook};
+};
+
+struct CopyShadow {
+  Value* address;
+  Value* size;
+  Value* start;
+  Value* source;
+  Value* site_of_source;
+  static constexpr Rules rules{
+      .name = "warpsan.copy_shadow", .hook = WARPSAN_HOOK(__warpsan_copy_shadow), .site = SiteGoes::to_hook};
+};
+
+struct UseUndefined {
+  Value* origin;
+  Known<abi::Use> use;
+  static constexpr Rules rules{.name = "warpsan.use_undefined",
+                               .hook = WARPSAN_HOOK(__warpsan_used_undefined),
+                               .site = SiteGoes::to_hook};
 };
 
 // ---- From instrument/: waiting and taking turns. abi/hooks.h explains the operands.
@@ -658,15 +723,17 @@ struct FusedAccess {
 template <class... Ops>
 struct List {};
 
-using All = List<Marker, NonCoherent, Atomic, Fence, Barrier, WarpOperation, ActiveMask, ReadSpecial, SpaceOf,
-                 AsyncCopy, AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap, Unsupported,
-                 Misaligned, BadWidth, Unchecked, Mbarrier, ClusterBarrier, MapToBlock, ProxyFence, BulkLoad,
-                 BulkStore, OrderBulkCopies, WarpgroupProduct, OrderProducts, UseAccumulator, GiveFragments,
-                 TakeFragment, ControlDependency, FailAssertion, FailHostAssertion, Printf, Malloc, Free,
-                 ThreadIndex, BlockField, Check, CheckedAtomic, FindRegion, BadAccess, TakeTurn, Meeting,
-                 CheckTaint, Converge, NoteWrite, PassLoop, LeaveLoop, CheckStack, OverflowStack, CheckCallee,
-                 EnterCall, LeaveCall, BeginCounting, NoteOperand, GatherLanes, CountAccess, CountBranch,
-                 DebugEnter, DebugLeave, DebugWait, DebugResume, DebugAccess, Lane, FusedAccess>;
+using All =
+    List<Marker, Unset, NonCoherent, Atomic, Fence, Barrier, WarpOperation, ActiveMask, ReadSpecial, SpaceOf,
+         AsyncCopy, AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap, Unsupported, Misaligned,
+         BadWidth, Unchecked, Mbarrier, ClusterBarrier, MapToBlock, ProxyFence, BulkLoad, BulkStore,
+         OrderBulkCopies, WarpgroupProduct, OrderProducts, UseAccumulator, GiveFragments, TakeFragment,
+         ControlDependency, FailAssertion, FailHostAssertion, Printf, Malloc, Free, ThreadIndex, BlockField,
+         Check, CheckedAtomic, FindRegion, BadAccess, BlockCounter, LoadShadow, FindOrigin, StoreShadow,
+         CopyShadow, UseUndefined, TakeTurn, Meeting, CheckTaint, Converge, NoteWrite, PassLoop, LeaveLoop,
+         CheckStack, OverflowStack, CheckCallee, EnterCall, LeaveCall, BeginCounting, NoteOperand,
+         GatherLanes, CountAccess, CountBranch, DebugEnter, DebugLeave, DebugWait, DebugResume, DebugAccess,
+         Lane, FusedAccess>;
 
 // Where lanes wait for one another.
 inline bool is_meeting(const Value* value) { return is<Barrier, Meeting>(value); }

@@ -101,8 +101,8 @@ void __warpsan_inline_bounds(Thread* thread, void* address, std::uint64_t size, 
 void __warpsan_inline_shared(Thread* thread, void* address, std::uint64_t size, std::uint64_t alignment,
                              std::uint64_t value, std::uint32_t flags, std::uint32_t site) {
   if (alignment >= 4) __builtin_assume((static_cast<std::byte*>(address) - thread->block->shared) % 4 == 0);
-  if (meets_poison(address, size, value, flags)) [[unlikely]]
-    __warpsan_met_poison(thread, nullptr, address, size, site);
+  if (meets_poison(address, size, value, flags) || thread->block->shared_holds_undefined) [[unlikely]]
+    __warpsan_met_poison(thread, address, size, site);
   if (!abi::check_shared(*thread, address, size, flags, site)) [[unlikely]]
     __warpsan_check_shared_races(thread, address, size, value, site);
 }
@@ -114,10 +114,13 @@ void __warpsan_inline_region(Thread* thread, const Region* region, void* address
       fits(address, size, alignment, region->begin, region->plain_bytes))
     return;
   if (!fits(address, size, alignment, region->begin, region->size) ||
-      ((flags & abi::access::writes) != 0 && region->read_only)) [[unlikely]]
+      ((flags & abi::access::writes) != 0 &&
+       (region->read_only || region->needs_saving(reinterpret_cast<std::uintptr_t>(address), size))))
+      [[unlikely]]
     return __warpsan_check_access(thread, region, address, size, alignment, value, site);
-  if (region->may_be_uninitialized && meets_poison(address, size, value, flags)) [[unlikely]]
-    __warpsan_met_poison(thread, region, address, size, site);
+  if (region->may_be_uninitialized && (meets_poison(address, size, value, flags) || region->holds_undefined))
+      [[unlikely]]
+    __warpsan_met_poison(thread, address, size, site);
   if (region->cells == nullptr) return;
   if (alignment >= 4) __builtin_assume(reinterpret_cast<std::uintptr_t>(address) % 4 == 0);
   if (!region->has_quick_checks || !abi::check_global(*thread, *region, address, size, flags, site))

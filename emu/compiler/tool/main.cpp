@@ -24,6 +24,8 @@ cl::opt<unsigned> host_optimization("host-opt", cl::desc("0 leaves host code uno
                                     cl::cat(category));
 cl::opt<bool> relocatable("rdc", cl::desc("Other files may use the device symbols"), cl::cat(category));
 cl::opt<bool> unchecked("no-checks", cl::desc("Do not check memory accesses"), cl::cat(category));
+cl::opt<bool> follow_loads("follow-loads", cl::desc("Follow undefined values that are loaded"),
+                           cl::cat(category));
 cl::opt<bool> unfused("no-fmad", cl::desc("Do not fuse multiply-adds"), cl::cat(category));
 cl::opt<bool> arch_specific("arch-specific", cl::desc("As for sm_90a"), cl::cat(category));
 cl::opt<bool> profile("profile", cl::desc("Count what each warp's instructions cost"), cl::cat(category));
@@ -68,8 +70,9 @@ void lower(const std::filesystem::path& libraries, ArrayRef<char*> words) {
   const std::unique_ptr<MemoryBuffer> bitcode = contents_of(device_path);
   const Settings settings{.arch = arch,
                           .host_optimization = host_optimization,
-                          .relocatable = relocatable,
+                          .relocatable = relocatable && kernel.empty(),
                           .checked = !unchecked,
+                          .follows_loads = follow_loads,
                           .fuse_multiply_add = !unfused,
                           .library_folders = library_folders,
                           .cccl_folders = cccl_folders,

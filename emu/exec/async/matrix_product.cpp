@@ -29,10 +29,6 @@ void place_registers(const std::uint32_t* registers, unsigned lane, unsigned til
     rows[lane / 4 + n % tiles * 8][n / tiles * 4 + lane % 4] = registers[n];
 }
 
-// A thread's sum number `n` is in this row and column of its warp's part.
-unsigned row_of(unsigned lane, unsigned n) { return lane / 4 + n / 2 % 2 * 8; }
-unsigned column_of(unsigned lane, unsigned n) { return n / 4 * 8 + lane % 4 * 2 + n % 2; }
-
 double sum_at(const std::uint32_t* registers, Element element, unsigned n) {
   if (element == Element::s32) return static_cast<std::int32_t>(registers[n]);
   if (element == Element::f32) return std::bit_cast<float>(registers[n]);

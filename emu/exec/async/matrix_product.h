@@ -22,6 +22,10 @@ struct Fragments {
 using WarpFragments = std::array<Fragments, abi::warp_size>;
 using WarpSums = std::array<std::array<std::uint32_t, 4>, abi::warp_size>;
 
+// A thread's sum number `n` is in this row and column of its warp's part.
+constexpr unsigned row_of(unsigned lane, unsigned n) { return lane / 4 + n / 2 % 2 * 8; }
+constexpr unsigned column_of(unsigned lane, unsigned n) { return n / 4 * 8 + lane % 4 * 2 + n % 2; }
+
 // mma. Each sum is rounded once.
 void multiply(abi::ProductForm form, const WarpFragments& lanes, WarpSums& sums);
 

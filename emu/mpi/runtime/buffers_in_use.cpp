@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "abi/poison.h"
 #include "runtime/context/context.h"
+#include "runtime/context/undefined.h"
 #include "runtime/session/session.h"
 
 namespace warpsan::mpi {
@@ -52,23 +52,23 @@ std::optional<Finding> find_bad_address(const Actor& actor, const Touch& touch,
   return finding;
 }
 
-// Calls visit(offset, size) for each run of uninitialised bytes. Each such run starts with the poison byte.
+// Calls visit(offset, size) for each run of uninitialised bytes.
 template <class Visit>
 void for_each_hole(Allocation& allocation, const Touch& touch, Visit visit) {
   allocation.prepare_to_read();
   if (allocation.wholly_written) return;
   const std::size_t end = end_of(touch) - allocation.address();
-  for (std::size_t at = end - touch.size; at < end; ++at) {
-    const void* next = std::memchr(allocation.data + at, abi::poison, end - at);
-    if (next == nullptr) return;
-    const std::size_t first = at = static_cast<const std::byte*>(next) - allocation.data;
+  for (std::size_t at = end - touch.size; (at = allocation.next_undefined(at, end)) < end;) {
+    const std::size_t first = at;
     while (at < end && !allocation.is_initialized(at)) ++at;
-    if (at > first) visit(first, at - first);
+    visit(first, at - first);
   }
 }
 
 void report_uninitialized(const Actor& actor, const Allocation& allocation, std::size_t offset,
                           std::size_t size) {
+  if (const ByteShadow shadow = allocation.shadow_at(offset); !shadow.is_fresh())
+    return runtime::report_use(shadow, actor.site, fmt::format("{} sends the undefined value", actor.name));
   Finding finding{Kind::uninitialized_read,
                   fmt::format("{} reads {} bytes at offset {} of {}, which nothing has written", actor.name,
                               size, offset, allocation.describe())};

@@ -8,6 +8,7 @@
 #include "abi/host.h"
 #include "check/describe/stream_report.h"
 #include "runtime/context/context.h"
+#include "runtime/context/undefined.h"
 #include "runtime/session/session.h"
 
 WarpsanAddressRange __warpsan_watched[2];
@@ -93,8 +94,11 @@ class QuietAllocations {
 constinit thread_local QuietAllocations quiet;
 constinit thread_local bool ignores_accesses = false;
 
-void note_write(Allocation& allocation, const Touch& touch) {
-  if (writes(touch)) allocation.prepare_to_write(touch.address - allocation.address(), touch.size);
+void follow_values(Allocation& allocation, const Touch& touch) {
+  const std::size_t offset = touch.address - allocation.address();
+  if (allocation.holds_undefined && (touch.flags & abi::access::reads) != 0) [[unlikely]]
+    check_arrival(allocation, offset, touch.size, touch.where, "the host reads");
+  if (writes(touch)) allocation.prepare_to_write(offset, touch.size);
 }
 
 [[gnu::noinline]] void check_fully(Touch touch) {
@@ -118,7 +122,7 @@ void note_write(Allocation& allocation, const Touch& touch) {
   } else {
     quiet.add(*allocation, scheduler);
   }
-  note_write(*allocation, touch);
+  follow_values(*allocation, touch);
 }
 
 }  // namespace
@@ -181,7 +185,7 @@ void __warpsan_host_access(const void* address, std::uint64_t size, std::uint32_
   using namespace warpsan::runtime;
   const warpsan::Touch touch{reinterpret_cast<std::uintptr_t>(address), size, flags, where};
   warpsan::Allocation* allocation = quiet.holding(touch.address, size);
-  allocation ? note_write(*allocation, touch) : check_fully(touch);
+  allocation ? follow_values(*allocation, touch) : check_fully(touch);
 }
 
 void __warpsan_pointer_derived(const void* origin, const void* result) {

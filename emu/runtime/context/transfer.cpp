@@ -3,10 +3,10 @@
 #include <cstring>
 #include <utility>
 
-#include "abi/poison.h"
 #include "runtime/context/context.h"
 #include "runtime/context/graphs/capture.h"
 #include "runtime/context/graphs/nodes.h"
+#include "runtime/context/undefined.h"
 #include "runtime/session/session.h"
 
 namespace warpsan::runtime {
@@ -90,18 +90,21 @@ void copy_rows(const Side& to, const Side& from) {
   }
 }
 
-// That is no finding, since programs often fetch more than they look at. But it may explain a failure.
-void note_unwritten_bytes(const Side& from, const Actor& actor) {
+// Bytes that no kernel touched are no finding, since programs often fetch more than they look at. But they
+// may explain a failure.
+void check_fetched_bytes(const Side& from, const Actor& actor) {
   const Allocation& source = *from.allocation();
+  bool has_note = !from.is_device_only();
   for (std::size_t row = 0; row < from.row_count() && !source.wholly_written; ++row) {
-    const std::byte* end = from.row(row) + from.width();
-    for (const void* next = from.row(row);
-         (next = std::memchr(next, abi::poison, end - static_cast<const std::byte*>(next))) != nullptr;
-         next = static_cast<const std::byte*>(next) + 1) {
-      const std::size_t offset = static_cast<const std::byte*>(next) - source.data;
-      if (source.is_initialized(offset)) continue;
+    const std::size_t first = from.offset_of(row), end = first + from.width();
+    if (source.holds_undefined)
+      check_arrival(source, first, from.width(), actor.site, fmt::format("{} gives the host", actor.name));
+    for (std::size_t offset = first; !has_note && (offset = source.next_undefined(offset, end)) < end;
+         ++offset) {
+      has_note = source.shadow_at(offset).is_fresh();
+      if (!has_note) continue;
       const bool has_place = actor.site != nullptr && actor.site->file != nullptr;
-      return note_if_program_fails(
+      note_if_program_fails(
           fmt::format("{}{} gave the host bytes that nothing had written, from byte {} of {}", actor.name,
                       has_place ? fmt::format(" at {}:{}", actor.site->file, actor.site->line) : "", offset,
                       source.describe()));
@@ -189,7 +192,9 @@ Work copy_work(const CopySides& sides, std::shared_ptr<std::vector<std::byte>> s
     if (step.error == 0 && sides.to.held().check_live(actor, step) &&
         sides.from.held().check_live(actor, step)) {
       copy_rows(sides.to, sides.from);
-      if (sides.from.is_device_only() && !sides.to.is_device_only()) note_unwritten_bytes(sides.from, actor);
+      if (!sides.from.is_host() &&
+          (sides.to.is_host() || (sides.to.is_managed() && !sides.from.allocation()->holds_undefined)))
+        check_fetched_bytes(sides.from, actor);
       if (step.keep_footprint) {
         sides.to.add_touches(step.touches, abi::access::writes, actor.site);
         sides.from.add_touches(step.touches, abi::access::reads, actor.site);

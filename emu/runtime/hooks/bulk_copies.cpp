@@ -7,10 +7,10 @@
 #include <cstring>
 
 #include "abi/hooks.h"
-#include "abi/poison.h"
 #include "exec/async/elements.h"
 #include "exec/async/tensor_copy.h"
 #include "runtime/hooks/async.h"
+#include "runtime/hooks/values.h"
 #include "runtime/modules/modules.h"
 
 namespace warpsan {
@@ -40,8 +40,9 @@ void round_to_tf32(std::byte* first, std::uint32_t bytes) {
   }
 }
 
-// `source` is null if the bytes are known to be written.
-void load(const CopyLayout& layout, const Allocation* source, BlockRun& target, std::uint32_t start) {
+// `reader` is the issuing thread, at the site of the copy's read.
+void load(const CopyLayout& layout, const Allocation* source, BlockRun& target, std::uint32_t start,
+          const check::Actor& reader) {
   std::byte* window = target.engine->state().shared;
   layout.for_each_piece(
       start, [&](std::uint32_t offset, std::uintptr_t address, std::uint32_t inside, std::uint32_t outside) {
@@ -49,12 +50,9 @@ void load(const CopyLayout& layout, const Allocation* source, BlockRun& target, 
         if (layout.element >= abi::Element::tf32) round_to_tf32(window + offset, inside);
         fill(window + offset + inside, outside, layout);
         target.shared.mark_written(offset, inside + outside);
-        if (source == nullptr || source->wholly_written ||
-            std::memchr(pointer_to(address), abi::poison, inside) == nullptr)
-          return;
-        for (std::uint32_t byte = 0; byte < inside; ++byte)
-          if (!source->is_initialized(address + byte - source->address()))
-            target.shared.mark_unwritten(offset + byte);
+        if (inside > 0 && !source->wholly_written)
+          Shadows(target, window + offset, inside)
+              .store(Shadows(target, pointer_to(address), inside).load(reader));
       });
 }
 
@@ -66,15 +64,22 @@ void write(abi::CopyForm form, abi::Element element, std::byte* target, const st
 }
 
 void store(const CopyLayout& layout, abi::CopyForm form, BlockRun& source, std::uint32_t start,
-           const Allocation* target) {
+           const Allocation* target, const check::Actor& reader) {
   const std::byte* window = source.engine->state().shared;
+  const bool reduces = static_cast<AtomicOp>(form.operation) != AtomicOp::store;
   layout.for_each_piece(
       start, [&](std::uint32_t offset, std::uintptr_t address, std::uint32_t inside, std::uint32_t) {
+        if (inside == 0) return;
+        const Shadows to(source, pointer_to(address), inside);
+        std::vector<ByteShadow> shadows = Shadows(source, window + offset, inside).load(reader);
+        if (reduces && shadows.empty()) shadows = to.load(reader);
+        for (ByteShadow& shadow : shadows) {
+          shadow.is_result = true;
+          shadow.stored_at = reader.site;
+        }
+        if (target->region.needs_saving(address, inside)) source.save(target->region, address, inside);
         write(form, layout.element, pointer_to(address), window + offset, inside);
-        if (inside == 0 || std::memchr(pointer_to(address), abi::poison, inside) == nullptr) return;
-        for (std::uint32_t byte = 0; byte < inside; ++byte)
-          if (source.shared.is_initialized(offset + byte))
-            target->mark_written(address + byte - target->address(), 1);
+        to.store(shadows);
       });
 }
 
@@ -221,6 +226,8 @@ class Issue {
     return owner;
   }
 
+  [[nodiscard]] check::Actor reader() const { return block_.actor(thread_, site_ + CopySite::reading); }
+
   // Seed 0 and half of the others move the bytes as late as they may.
   [[nodiscard]] bool moves_at_once() const {
     return launch_.schedule.seed != 0 && mix(launch_.schedule.seed) % 2 == 0;
@@ -238,16 +245,17 @@ class Issue {
     const auto start = static_cast<std::uint32_t>(owner.shared.offset_of(pointer_to(target)));
     if (form_.route == Route::global_to_shared) {
       pending.move_bytes = [layout = layout_, source = check_global(pending.read, CopySite::reading), &owner,
-                            start] { load(*layout, source, owner, start); };
+                            start, reader = reader()] { load(*layout, source, owner, start, reader); };
     } else {
       if (pending.read != nullptr) check_shared(pending.read, copy_.source, CopySite::reading);
-      pending.move_bytes = [copy = copy_, &owner, start] {
+      pending.move_bytes = [copy = copy_, &owner, reader = reader()] {
         const auto* source = copy.form.route == Route::shared_to_cluster
                                  ? pointer_to(copy.source)
                                  : reinterpret_cast<const std::byte*>(copy.registers.data());
         write(copy.form, copy.form.element, pointer_to(copy.target), source,
               static_cast<std::uint32_t>(copy.size));
-        owner.shared.mark_written(start, copy.size);
+        Shadows(owner, pointer_to(copy.target), copy.size)
+            .store(Shadows(owner, source, copy.size).load(reader));
       };
     }
     pending.bytes = layout_->bytes();
@@ -267,9 +275,8 @@ class Issue {
     BlockRun& owner = check_shared(pending.read, copy_.source, CopySite::reading);
     pending.move_bytes =
         [layout = layout_, form = form_, target = check_global(pending.write, CopySite::writing), &owner,
-         start = static_cast<std::uint32_t>(owner.shared.offset_of(pointer_to(copy_.source)))] {
-          store(*layout, form, owner, start, target);
-        };
+         start = static_cast<std::uint32_t>(owner.shared.offset_of(pointer_to(copy_.source))),
+         reader = reader()] { store(*layout, form, owner, start, target, reader); };
     if (moves_at_once()) std::exchange(pending.move_bytes, {})();
     own.copies.push_back(std::move(pending));
   }

@@ -23,8 +23,9 @@ struct LaneRun {
 
   [[nodiscard]] unsigned bytes() const { return count * size; }
   // `offset` is that of the run in the memory that `marks` is for.
-  [[nodiscard, gnu::always_inline]] bool is_initialized(const std::uint8_t* marks, std::size_t offset) const {
-    return check::all_initialized(address, count, size, marks, offset);
+  [[nodiscard, gnu::always_inline]] bool is_initialized(const std::uint8_t* marks, std::size_t offset,
+                                                        bool marks_decide) const {
+    return check::all_initialized(address, count, size, marks, offset, marks_decide);
   }
 };
 
@@ -40,7 +41,7 @@ struct InUncheckedMemory {
   static bool holds(const LaneRun& /*run*/, bool /*writes*/) { return true; }
   static bool is_watched() { return false; }
   static bool passes_race_check(const LaneRun& /*run*/, bool /*writes*/) { return true; }
-  static void mark_written(const LaneRun& /*run*/, const std::byte* /*data*/) {}
+  static void before_write(const LaneRun& /*run*/, const std::byte* /*data*/) {}
 };
 
 class InSharedMemory {
@@ -59,13 +60,17 @@ class InSharedMemory {
     written_ = known;
   }
 
-  [[nodiscard]] PlainRange range() const { return {begin_, size_, written_ < size_}; }
+  [[nodiscard]] PlainRange range() const {
+    if (warp_.block->shared_holds_undefined) return {begin_, written_, false};
+    return {begin_, size_, written_ < size_};
+  }
 
   // Bounds, and for a load that something has written the bytes.
   [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
     const std::uint64_t offset = run.address - begin_;
     if (offset >= size_ || offset + run.bytes() > size_) return false;
-    return writes || offset + run.bytes() <= written_ || run.is_initialized(marks_, run.address - window_);
+    return writes || offset + run.bytes() <= written_ ||
+           run.is_initialized(marks_, run.address - window_, warp_.block->shared_holds_undefined);
   }
 
   [[nodiscard]] bool is_watched() const { return (access_.flags & abi::access::cannot_race) == 0; }
@@ -84,7 +89,7 @@ class InSharedMemory {
     return true;
   }
 
-  [[gnu::always_inline]] void mark_written(const LaneRun& run, const std::byte* /*data*/) const {
+  [[gnu::always_inline]] void before_write(const LaneRun& run, const std::byte* /*data*/) const {
     set_unshared_bits(marks_, run.address - window_, run.bytes());
   }
 
@@ -104,13 +109,16 @@ class InGlobalMemory {
       : warp_(warp), access_(access), region_(region) {}
 
   [[nodiscard]] PlainRange range() const {
+    if (region_.holds_undefined) return {region_.begin, 0, false};
     return {region_.begin, region_.size, region_.may_be_uninitialized};
   }
 
   [[nodiscard, gnu::always_inline]] bool holds(const LaneRun& run, bool writes) const {
     const std::uint64_t offset = run.address - region_.begin;
     if (offset >= region_.size || offset + run.bytes() > region_.size) return false;
-    return writes ? !region_.read_only : !region_.may_be_uninitialized || run.is_initialized(marks(), offset);
+    return writes ? !region_.read_only
+                  : !region_.may_be_uninitialized ||
+                        run.is_initialized(marks(), offset, region_.holds_undefined);
   }
 
   [[nodiscard]] bool is_watched() const { return region_.cells != nullptr; }
@@ -153,12 +161,14 @@ class InGlobalMemory {
   }
 
   // Marks that no poison needs still spare later loads a look at every byte.
-  [[gnu::always_inline]] void mark_written(const LaneRun& run, const std::byte* data) const {
+  [[gnu::always_inline]] void before_write(const LaneRun& run, const std::byte* data) const {
     const std::uint64_t offset = run.address - region_.begin;
+    if (region_.needs_saving(run.address, run.bytes())) [[unlikely]]
+      BlockRun::of(exec::Block::of(*warp_.block)).save(region_, run.address, run.bytes());
     if (!region_.may_be_uninitialized) return;
     if ((offset | run.bytes()) % 8 == 0)
       set_unshared_bits(marks(), offset, run.bytes());
-    else if (run.count > 2 || check::holds_poison(data, run.bytes()))
+    else if (run.count > 2 || region_.holds_undefined || check::holds_poison(data, run.bytes()))
       set_bits(marks(), offset, run.bytes());
   }
 

@@ -8,6 +8,7 @@
 #include "check/values/uninitialized.h"
 #include "runtime/hooks/async.h"
 #include "runtime/hooks/failure.h"
+#include "runtime/hooks/values.h"
 #include "runtime/launch/child_launches.h"
 #include "runtime/launch/launch_state.h"
 #include "runtime/launch/pool_annotations.h"
@@ -120,10 +121,16 @@ void __warpsan_check_access(abi::Thread* thread, const abi::Region* region, void
   if (!check::is_valid_access(object, address_of(address), size, alignment, flags))
     __warpsan_bad_access(thread, address, size, alignment, reinterpret_cast<const void*>(object.begin),
                          object.size, site);
-  if (region == nullptr) return;
+  if (region == nullptr) {
+    if (!block.undefined_locals.empty()) __warpsan_met_poison(thread, address, size, site);
+    return;
+  }
 
-  if (region->may_be_uninitialized && check::meets_poison(flags, address, size, value))
-    __warpsan_met_poison(thread, region, address, size, site);
+  if ((flags & abi::access::writes) != 0 && region->saved_parts != nullptr)
+    block.save(*region, address_of(address), size);
+  if (region->may_be_uninitialized &&
+      (region->holds_undefined || check::meets_poison(flags, address, size, value)))
+    __warpsan_met_poison(thread, address, size, site);
   if (region->cells != nullptr) __warpsan_check_races(thread, region, address, size, value, site);
 }
 
@@ -156,33 +163,6 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
     return;
   launch_of(block).detector.check_global(
       {*thread, block.order, worker.histories, address_of(address), size, value, SiteId{site}}, *region);
-}
-
-void __warpsan_met_poison(abi::Thread* thread, const abi::Region* region, void* address, std::uint64_t size,
-                          std::uint32_t site) {
-  BlockRun& block = BlockRun::of(thread);
-  check::LaunchReport& report = launch_of(block).report;
-  const auto* allocation = region != nullptr ? static_cast<const Allocation*>(region->allocation) : nullptr;
-  SharedMemory& shared = allocation != nullptr ? block.shared : block.owner_of(address)->shared;
-  const std::size_t offset =
-      allocation != nullptr ? address_of(address) - region->begin : shared.offset_of(address);
-  const abi::Site& info = report.site(SiteId{site});
-
-  const std::optional<std::uint64_t> byte =
-      check::find_uninitialized(info, size, allocation == nullptr, [&](std::uint64_t at) {
-        return allocation != nullptr ? allocation->is_initialized(offset + at)
-                                     : shared.is_initialized(offset + at);
-      });
-  if (byte) {
-    check::report_uninitialized(report, block.actor(thread, site), address_of(address) + *byte,
-                                thread->block->shared);
-    check::draw_uninitialized(report, block.actor(thread, site), address, size, shared);
-  }
-  if ((info.flags & abi::access::writes) == 0) return;
-  if (allocation != nullptr)
-    allocation->mark_written(offset, size);
-  else
-    shared.mark_written(offset, size);
 }
 
 void __warpsan_start_copy(abi::Thread* thread, void* shared, const void* global, std::uint32_t size,
@@ -218,7 +198,9 @@ void __warpsan_await_copies(abi::Thread* thread, std::uint32_t keep, std::uint32
       std::memcpy(bytes.data(), copy.source, copy.source_size);
       find_shared_races(thread, copy.target, copy.size, address_of(bytes.data()),
                         copy.site + CopySite::completed, true);
-      block.shared.mark_written(block.shared.offset_of(copy.target), copy.size);
+      Shadows(block, copy.target, copy.size)
+          .store(Shadows(block, copy.source, copy.source_size)
+                     .load(block.actor(thread, copy.site + CopySite::source)));
     }
     std::memset(copy.target, 0, copy.size);
     std::memcpy(copy.target, copy.source, copy.source_size);

@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "abi/hooks.h"
-#include "check/describe/memory_report.h"
 #include "exec/async/tensor_copy.h"
 #include "runtime/hooks/async.h"
+#include "runtime/hooks/product_values.h"
 
 namespace warpsan {
 namespace {
@@ -23,19 +23,10 @@ Warpgroup& warpgroup_of(abi::Thread* thread) {
   return BlockRun::of(thread).async_state().warpgroups[thread->linear / abi::warpgroup_size];
 }
 
-// Rows that nothing wrote are often computed and thrown away, so only an operand that is unwritten as a whole
-// is a finding.
-void check_operand(abi::Thread* thread, const SharedOperand& operand, std::uint32_t site) {
-  BlockRun& block = BlockRun::of(thread);
-  const std::byte* window = thread->block->shared;
+void check_bounds(abi::Thread* thread, const SharedOperand& operand, std::uint32_t site) {
   const auto [first, last] = std::ranges::minmax(operand.pieces);
-  if (&require_shared(thread, window + first, last - first + exec::piece_bytes, exec::piece_bytes, site) !=
-      &block)
-    return;
-  if (std::ranges::none_of(operand.pieces,
-                           [&](std::uint32_t piece) { return block.shared.is_initialized(piece); }))
-    check::report_uninitialized(block.launch.load()->report, block.actor(thread, site),
-                                reinterpret_cast<std::uintptr_t>(window + first), window);
+  require_shared(thread, thread->block->shared + first, last - first + exec::piece_bytes, exec::piece_bytes,
+                 site);
 }
 
 // Each warp reads its own 16 rows of A, and all of B.
@@ -63,8 +54,9 @@ void issue(abi::Thread* thread, ProductForm form, std::uint64_t a_descriptor, st
   std::optional<SharedOperand> a;
   if ((form.flags & ProductForm::has_a_in_registers) == 0)
     a.emplace(a_descriptor, form.rows, (form.flags & ProductForm::transposes_a) != 0);
-  if (a) check_operand(thread, *a, site);
-  check_operand(thread, b, site);
+  if (a) check_bounds(thread, *a, site);
+  check_bounds(thread, b, site);
+  follow_product(thread, form, group.registers, a ? &*a : nullptr, b, accumulates, site);
 
   if (group.key == 0) group.key = block.launch.load()->new_key();
   auto access = std::make_shared<AsyncAccess>(
@@ -109,6 +101,8 @@ std::uint32_t __warpsan_start_product(abi::Thread* thread, std::uint32_t* regist
   state.is_in_warpgroup_meeting = true;
   if (exec::ThreadEngine::of(*thread).meet_warpgroup())
     issue(thread, std::bit_cast<ProductForm>(form), a, b, accumulates != 0, state.products.issued, site);
+  if (BlockRun::of(thread).launch.load()->starts_over)
+    BlockRun::of(thread).engine->fail_thread(id_of(*thread));
   state.is_in_warpgroup_meeting = false;
   return state.products.issued;
 }

@@ -197,7 +197,7 @@ class Transfer {
       return false;
     auto* place = reinterpret_cast<std::byte*>(run.address);
     const ProgramsOwnAccess unseen;
-    if (writes) memory.mark_written(run, data_of(run.lane));
+    if (writes) memory.before_write(run, data_of(run.lane));
     std::memcpy(writes ? place : data_of(run.lane), writes ? data_of(run.lane) : place, run.bytes());
     return true;
   }

@@ -1,56 +1,78 @@
 #include "runtime/launch/checkpoint.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <thread>
+#include <utility>
 
-#include "exec/grid/parallel_grid.h"
+#include "memory/pages.h"
+#include "model/sanitizers.h"
 
 namespace warpsan {
+namespace {
 
-bool KernelHistory::is_worth_saving(std::size_t bytes, const LaunchConfig& launch) const {
-  // A byte is copied in a fraction of a nanosecond. A first launch is taken to be a long one.
-  constexpr double assumed_nanoseconds_per_thread = 1024;
-  constexpr double least_assumed_nanoseconds = 64 << 20;
-  const auto threads = static_cast<double>(launch.grid.volume() * launch.block.volume());
-  const double nanoseconds = nanoseconds_per_thread > 0 ? threads * nanoseconds_per_thread
-                                                        : std::max(threads * assumed_nanoseconds_per_thread,
-                                                                   least_assumed_nanoseconds);
-  return static_cast<double>(std::max(bytes, saved_bytes)) <= 4 * nanoseconds;
+constexpr std::uint8_t unsaved = 0;
+constexpr std::uint8_t being_saved = 1;
+
+}  // namespace
+
+void Checkpoint::start(std::uint64_t launch, unsigned workers) {
+  clear();
+  launch_ = launch;
+  if (logs_.size() < workers) logs_.resize(workers);
 }
 
-void Checkpoint::save(Allocation& allocation, unsigned jobs) {
-  add(allocation.data, allocation.size, jobs);
-  if (!allocation.wholly_written) add(allocation.written_bits, round_up(allocation.size, 8) / 8, jobs);
+std::uint8_t* Checkpoint::parts_of(Allocation& allocation) {
+  allocation.saved_parts.resize(
+      std::max(allocation.saved_parts.size(), allocation.size / abi::saved_part_size + 1));
+  return allocation.saved_parts.data();
 }
 
-void Checkpoint::add(void* original, std::size_t size, unsigned jobs) {
-  constexpr std::size_t smallest_share = std::size_t{256} << 10;
-  if (buffers_.empty() || used_ + size > buffers_.back().size()) {
-    buffers_.emplace_back(2 * (size + (buffers_.empty() ? smallest_share : buffers_.back().size())));
-    used_ = 0;
+void Checkpoint::save(Allocation& allocation, std::size_t offset, std::size_t bytes, unsigned worker) {
+  const std::size_t end = std::min(offset + bytes, allocation.size);
+  for (offset -= offset % abi::saved_part_size; offset < end; offset += abi::saved_part_size) {
+    const std::atomic_ref<std::uint8_t> state(allocation.saved_parts[offset / abi::saved_part_size]);
+    if (std::uint8_t expected = unsaved; !state.compare_exchange_strong(expected, being_saved)) {
+      while (state.load(std::memory_order_acquire) != abi::Region::saved) std::this_thread::yield();
+      continue;
+    }
+    Log& log = logs_[worker];
+    if (log.used == log.parts.size()) log.parts.emplace_back();
+    Part& part = log.parts[log.used++];
+    part.allocation = &allocation;
+    part.offset = offset;
+    part.size = std::min(abi::saved_part_size, allocation.size - offset);
+    part.has_marks = !allocation.wholly_written;
+    const ProgramsOwnAccess unseen;
+    std::memcpy(part.bytes.data(), allocation.data + offset, part.size);
+    if (part.has_marks)
+      std::memcpy(part.marks.data(), allocation.written_bits + offset / 8, round_up(part.size, 8) / 8);
+    state.store(abi::Region::saved, std::memory_order_release);
   }
-  std::byte* saved = buffers_.back().data() + used_;
-  used_ += size;
-  copies_.push_back({original, size, saved});
-  const auto shares = static_cast<unsigned>(std::clamp<std::size_t>(size / smallest_share, 1, jobs));
-  exec::in_parallel(jobs, shares, [&](unsigned share) {
-    const std::size_t first = size * share / shares;
-    std::memcpy(saved + first, static_cast<std::byte*>(original) + first,
-                size * (share + 1) / shares - first);
-  });
 }
 
 void Checkpoint::restore() const {
-  for (const Copy& copy : copies_) std::memcpy(copy.original, copy.saved, copy.size);
+  for (const Log& log : logs_)
+    for (std::size_t n = 0; n < log.used; ++n) {
+      const Part& part = log.parts[n];
+      Allocation& allocation = *part.allocation;
+      std::memcpy(allocation.data + part.offset, part.bytes.data(), part.size);
+      if (!part.has_marks) {
+        if (!allocation.wholly_written) allocation.mark_written(part.offset, part.size);
+        continue;
+      }
+      std::memcpy(allocation.written_bits + part.offset / 8, part.marks.data(), round_up(part.size, 8) / 8);
+    }
 }
 
-std::size_t Checkpoint::clear() {
-  std::size_t bytes = 0;
-  for (const Copy& copy : copies_) bytes += copy.size;
-  copies_.clear();
-  if (buffers_.size() > 1) buffers_.erase(buffers_.begin(), buffers_.end() - 1);
-  used_ = 0;
-  return bytes;
+void Checkpoint::clear() {
+  launch_ = 0;
+  for (Log& log : logs_)
+    for (; log.used > 0; --log.used) {
+      const Part& part = log.parts[log.used - 1];
+      part.allocation->saved_parts[part.offset / abi::saved_part_size] = unsaved;
+    }
 }
 
 }  // namespace warpsan

@@ -1,54 +1,54 @@
-// Makes the findings of a racy launch the same at any --jobs.
+// Puts memory back as it was before a launch, so that the launch can run again.
 //
-// Blocks that race in global memory compute what the workers' timing gives them. So when workers meet such a
-// race, they stop, the memory is put back as it was, and one worker runs the launch again in the seed's
-// order.
+// There are two reasons to. Blocks that race in global memory compute what the workers' timing gives them, so
+// when workers meet such a race, one worker starts over in the seed's order. And a kernel that loads an
+// undefined value starts over in a version that follows it (abi/values.h).
 //
 // Only a launch that can read what it writes needs its memory saved. Any other writes the same bytes again.
+// Each part of an allocation is saved just before its first write, so a small launch on a large buffer pays
+// little.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "memory/allocation.h"
-#include "memory/pages.h"
-#include "model/launch_config.h"
 
 namespace warpsan {
 
-// What earlier launches of one kernel have shown.
-struct KernelHistory {
-  bool has_raced = false;
-  double nanoseconds_per_thread = 0;  // Of all workers together. 0 before its first launch.
-  std::size_t saved_bytes = 0;
-
-  // Whether several workers would gain more than saving so many bytes costs.
-  [[nodiscard]] bool is_worth_saving(std::size_t bytes, const LaunchConfig& launch) const;
-};
-
-// No locks: one launch uses it at a time, under its own.
+// It serves one launch at a time.
 class Checkpoint {
  public:
-  // Call before the launch writes there. Up to `jobs` threads copy.
-  void save(Allocation& allocation, unsigned jobs);
+  // Forgets what was saved.
+  void start(std::uint64_t launch, unsigned workers);
+  [[nodiscard]] bool serves(std::uint64_t launch) const { return launch == launch_; }
+  // Gives abi::Region::saved_parts.
+  static std::uint8_t* parts_of(Allocation& allocation);
+  // Call before writing these bytes. Workers may do so at the same time.
+  void save(Allocation& allocation, std::size_t offset, std::size_t bytes, unsigned worker);
   void restore() const;
-  // Forgets what was saved, and returns its size.
-  std::size_t clear();
+  void clear();
 
  private:
-  struct Copy {
-    void* original;
+  struct Part {
+    Allocation* allocation;
+    std::size_t offset;
     std::size_t size;
-    std::byte* saved;
+    bool has_marks;
+    std::array<std::byte, abi::saved_part_size> bytes;
+    std::array<std::uint8_t, abi::saved_part_size / 8> marks;
+  };
+  // Parts are kept for the next launch, since fresh pages cost more than the copy does.
+  struct alignas(abi::line_size) Log {
+    std::deque<Part> parts;
+    std::size_t used = 0;
   };
 
-  void add(void* original, std::size_t size, unsigned jobs);
-
-  std::vector<Copy> copies_;
-  // The last has room left. It is kept for the next launch, since fresh pages cost more than the copy does.
-  std::vector<Pages> buffers_;
-  std::size_t used_ = 0;
+  std::uint64_t launch_ = 0;
+  std::vector<Log> logs_;  // One for each worker.
 };
 
 }  // namespace warpsan

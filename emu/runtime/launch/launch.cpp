@@ -37,23 +37,20 @@ void strike_off(Launch::State* launch) {
 
 // If it is called off, the memory is put back. See checkpoint.h.
 exec::Grid::Outcome run_and_learn(Launch::State& launch) {
-  const auto start = std::chrono::steady_clock::now();
-  launch.is_running = true;
   const exec::Grid::Outcome outcome = launch.grid->run();
-  const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-
-  KernelHistory& history = launch_resources().histories[launch.config.kernel];
-  history.has_raced |= launch.race_report.depends_on_block_order();
-  history.nanoseconds_per_thread =
-      time.count() * launch.schedule.jobs /
-      static_cast<double>(launch.config.grid.volume() * launch.config.block.volume());
-  if (launch.is_called_off()) launch_resources().checkpoint.restore();
-  if (launch.schedule.jobs > 1) history.saved_bytes = launch_resources().checkpoint.clear();
+  launch.history.has_raced |= launch.race_report.depends_on_block_order();
+  launch.history.meets_undefined |= launch.meets_undefined;
+  Checkpoint& checkpoint = launch_resources().checkpoint;
+  if (launch.is_called_off() && checkpoint.serves(launch.id)) checkpoint.restore();
+  // Work that runs while this launch pauses may see what it has written.
+  if (launch.keep_footprint) launch.can_start_over = false;
+  if (launch.keep_footprint && checkpoint.serves(launch.id)) checkpoint.clear();
   return outcome;
 }
 
 void deliver(Launch::State& launch) {
   launch.print_output();
+  launch_resources().origins.excuse_racing_loads(launch.report);
   launch.report.flush(findings());
 }
 
@@ -68,6 +65,8 @@ Launch::~Launch() { strike_off(state_.get()); }
 
 Launch::Status Launch::resume() {
   State& launch = *state_;
+  if (launch.targets.may_be_read && !launch_resources().checkpoint.serves(launch.id))
+    launch.can_start_over = false;
   // Another launch may have had the regions since, and threads still point to them.
   for (Allocation* allocation : std::exchange(launch.touched, {})) {
     allocation->region_renewed_by = UINT64_MAX;
@@ -78,7 +77,9 @@ Launch::Status Launch::resume() {
   const Outcome outcome = run_and_learn(launch);
   if (launch.is_called_off()) {
     strike_off(&launch);
-    state_ = std::make_unique<State>(launch.config, launch.queued, launch.keep_footprint);
+    LaunchConfig config = launch.config;
+    config.kernel = launch.launched;
+    state_ = std::make_unique<State>(std::move(config), launch.queued, launch.keep_footprint);
     enlist(state_.get());
     return resume();
   }
@@ -110,10 +111,10 @@ std::vector<Touch> Launch::take_footprint() {
   std::vector<Touch> touches;
   for (check::Footprint* footprint : {&all, &early})
     for (const auto& [site, address, size] : footprint->take_runs())
-      touches.push_back(
-          {address, size,
-           state_->report.site(site).flags | fences | (footprint == &early ? before_dependency : 0),
-           state_->report.where(site)});
+      touches.push_back({address, size,
+                         (state_->report.site(site).flags & access_flags) | fences |
+                             (footprint == &early ? before_dependency : 0),
+                         state_->report.where(site)});
   std::ranges::sort(touches, {}, &Touch::address);
   return touches;
 }

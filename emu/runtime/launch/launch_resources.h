@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "check/describe/undefined_report.h"
 #include "check/shadow/epochs.h"
 #include "memory/arena.h"
 #include "runtime/launch/block_pools.h"
@@ -16,6 +17,13 @@
 #include "runtime/launch/launch_trace.h"
 
 namespace warpsan {
+
+// What earlier launches of one kernel have shown.
+struct KernelHistory {
+  bool has_raced = false;
+  bool meets_undefined = false;
+  std::optional<const abi::Kernel*> follower;  // Its version that follows loads, or null if it has none.
+};
 
 struct LaunchResources {
   explicit LaunchResources(Arena& arena) : epochs([&arena] { arena.clear_cells(); }) {}
@@ -34,6 +42,7 @@ struct LaunchResources {
   std::optional<unsigned> jobs;  // Counted at the first launch: MPI_Init may bind the process to fewer cores.
 
   InFlight in_flight;
+  check::Origins origins;
   BlockPools blocks;
   KernelFilter kernel_filter;
   TraceFile trace;

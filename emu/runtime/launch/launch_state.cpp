@@ -42,25 +42,27 @@ bool checks_races(const LaunchConfig& launch) {
 }
 
 // See checkpoint.h. Memory that the host may be using meanwhile could not be put back.
-bool can_repeat(const LaunchConfig& launch, const WriteTargets& targets, bool may_overlap) {
-  const KernelHistory& history = launch_resources().histories[launch.kernel];
-  if (history.has_raced) return false;
-  if (!targets.may_be_read) return true;
-  std::size_t bytes = 0;
-  for (const Allocation* target : targets.of_parameters) {
-    if (may_overlap && target->host_visible()) return false;
-    bytes += target->size;
-  }
-  return history.is_worth_saving(bytes, launch);
+bool can_be_undone(const LaunchConfig& launch, const WriteTargets& targets, bool may_overlap) {
+  return !has(launch, abi::trait::uses_heap | abi::trait::launches) &&
+         !(targets.may_be_read && may_overlap &&
+           std::ranges::any_of(targets.of_parameters, &Allocation::host_visible));
 }
 
-exec::Schedule schedule_for(const LaunchConfig& launch, const WriteTargets& targets, bool may_overlap) {
+LaunchConfig with_best_version(LaunchConfig launch, KernelHistory& history) {
+  if (!history.meets_undefined || has(launch, abi::trait::follows_loads)) return launch;
+  if (!history.follower) history.follower = modules().lower_to_follow_loads(*launch.kernel);
+  if (*history.follower != nullptr) launch.kernel = *history.follower;
+  return launch;
+}
+
+exec::Schedule schedule_for(const LaunchConfig& launch, const KernelHistory& history,
+                            const WriteTargets& targets, bool may_overlap) {
   const Options& chosen = options();
   const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
   if (has(launch, abi::trait::communicates) || uses_clusters(launch) || launch.grid.volume() == 1 ||
-      debugger::attached() || modules().is_unloading() ||
-      (schedule.jobs > 1 && checks_races(launch) && !can_repeat(launch, targets, may_overlap)))
+      debugger::attached() || modules().is_unloading() || history.has_raced || history.meets_undefined ||
+      (launch.kernel->module->checked != 0 && !can_be_undone(launch, targets, may_overlap)))
     schedule.jobs = 1;
   if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
     schedule.seed = 0;
@@ -102,6 +104,18 @@ const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& 
   const void* pointer = nullptr;
   std::memcpy(&pointer, launch.parameters.data() + parameter.offset, sizeof pointer);
   return pointer;
+}
+
+// If this is wrong, the load that shows it is reported, since the launch cannot start over.
+bool may_meet_undefined(const LaunchConfig& launch, const SharedLayout& shared) {
+  using namespace abi::trait;
+  return shared.size > 0 || has(launch, reads_anywhere | deep_stack | unset_locals) ||
+         std::ranges::any_of(launch.kernel->pointers, [&](const abi::PointerParameter& parameter) {
+           if ((parameter.uses & abi::access::reads) == 0) return false;
+           Allocation* source =
+               arena().origin_of(reinterpret_cast<std::uintptr_t>(pointer_at(launch, parameter)));
+           return source == nullptr || (!source->freed && source->find_initialized_start() < source->size);
+         });
 }
 
 }  // namespace
@@ -168,6 +182,11 @@ check::Footprint& BlockRun::footprint_of(ThreadId thread) const {
   return is_early ? *worker->early_footprint : *worker->footprint;
 }
 
+void BlockRun::save(const abi::Region& region, std::uintptr_t address, std::size_t size) const {
+  launch_resources().checkpoint.save(*static_cast<Allocation*>(region.allocation), address - region.begin,
+                                     size, worker->number);
+}
+
 void BlockRun::fail(const abi::Thread* thread, Fault fault) {
   launch.load()->note_fault(position, fault);
   debugger::thread_fails(*thread);
@@ -175,7 +194,9 @@ void BlockRun::fail(const abi::Thread* thread, Fault fault) {
 }
 
 Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footprint)
-    : config(std::move(launch)),
+    : launched(launch.kernel),
+      history(launch_resources().histories[launched]),
+      config(with_best_version(std::move(launch), history)),
       queued(queued),
       id(++launch_resources().last_id),
       keep_footprint(keep_footprint),
@@ -183,16 +204,24 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
       has_async_checks(has(config, abi::trait::clusters | abi::trait::asynchronous)),
       clusters(config),
       targets(config),
-      schedule(schedule_for(config, targets, keep_footprint)),
+      schedule(schedule_for(config, history, targets, keep_footprint)),
       shared_layout(layout_for(config)),
       epochs(launch_resources().epochs.reserve(config.grid.volume(), ticks_advance(config))),
       report(config, site_table(), arena(), shared_layout),
       detector(site_table(), orderings_of(config), epochs, schedule.jobs > 1, race_report, clusters),
       lines(*config.kernel, epochs),
+      follows_values(launch_resources().kernel_filter.is_chosen_for_checks(*config.kernel) &&
+                     options().enabled(Kind::uninitialized_read) && config.kernel->module->checked != 0),
       workers(schedule.jobs),
       grid(exec::Grid::create(config, schedule, *this)) {
   launch_resources().blocks.reserve(schedule.jobs);
-  launch_resources().kernel_filter.is_chosen_for_checks(*config.kernel);
+  can_start_over = can_be_undone(config, targets, keep_footprint) && !history.meets_undefined;
+  if (targets.may_be_read) {
+    can_start_over =
+        can_start_over && ((schedule.jobs > 1 && checks_races(config)) ||
+                           (follows_values && !follows_loads() && may_meet_undefined(config, shared_layout)));
+    if (can_start_over) launch_resources().checkpoint.start(id, schedule.jobs);
+  }
   debugger::watch(report);
   if (options().draws()) report.journal = std::make_unique<check::Journal>();
   if (options().profile) profile = std::make_unique<check::LaunchProfile>();
@@ -209,8 +238,15 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
 
 Launch::State::~State() {
   grid.reset();
+  if (launch_resources().checkpoint.serves(id)) launch_resources().checkpoint.clear();
   launch_resources().epochs.release(epochs);
   if (grid_workspace != nullptr) arena().release(*grid_workspace, config.site);
+}
+
+bool Launch::State::ask_to_follow_loads() {
+  meets_undefined = true;
+  if (can_start_over) starts_over = true;
+  return can_start_over;
 }
 
 exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uint64_t position,
@@ -234,6 +270,7 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   run.engine->start(config, block, schedule.seed, preemption);
   abi::Block& state = run.engine->state();
   state.parameter_regions = parameter_regions.data();
+  state.undefined_locals = 0;
   open_shared_memory(run);
   run.order.start(block, state, run.engine->threads());
   detector.prepare(state, block);
@@ -259,6 +296,7 @@ void Launch::State::end_block(unsigned worker, exec::Block& block) {
   if (run.counter != nullptr) profile->absorb(std::exchange(run.counter, nullptr)->profile);
   run.order.finish();
   run.shared_histories.clear();
+  run.undefined_locals.clear();
   run.copies.clear();
   run.async.reset();
   run.cluster.reset();
@@ -284,14 +322,9 @@ void Launch::State::renew(Allocation& allocation) {
   if (!allocation.freed) allocation.prepare_to_read();
   const bool is_written = targets.include(allocation);
   const bool may_race = is_written && checks_races(config);
-  if (may_race && schedule.jobs > 1 && targets.may_be_read && !allocation.freed &&
-      std::ranges::count(saved, &allocation) == 0) {
-    saved.push_back(&allocation);
-    // A worker copies alone, since the others may be waiting for this lock.
-    launch_resources().checkpoint.save(allocation, is_running ? 1 : schedule.jobs);
-  }
+  const bool is_saved = is_written && launch_resources().checkpoint.serves(id);
   const bool needs_cells = keep_footprint || may_race;
-  const bool only_read = !needs_cells && !allocation.freed;
+  const bool only_read = !needs_cells && !is_written && !allocation.freed;
   const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;
   allocation.region = {.begin = allocation.address(),
                        .size = allocation.freed ? 0 : allocation.size,
@@ -303,7 +336,9 @@ void Launch::State::renew(Allocation& allocation) {
                        .may_race = may_race,
                        .has_quick_checks = !keep_footprint && !has(config, abi::trait::asynchronous),
                        .lines = uses_warp_engine ? allocation.lines : nullptr,
-                       .plain_bytes = plain_bytes};
+                       .plain_bytes = plain_bytes,
+                       .holds_undefined = allocation.holds_undefined,
+                       .saved_parts = is_saved ? Checkpoint::parts_of(allocation) : nullptr};
   touched.push_back(&allocation);
   allocation.region_renewed_by.store(id, std::memory_order_release);
 }

@@ -47,6 +47,8 @@ enum class Fault : std::uint16_t {
   launch_failure = 719
 };
 
+struct KernelHistory;
+
 struct LaunchWorker {
   unsigned number = 0;
   check::HistoryPool histories;
@@ -103,6 +105,8 @@ struct BlockRun final : BlockObserver {
   BlockRun* owner_of(const void* address);
   // Where the thread's accesses to global memory are noted.
   [[nodiscard]] check::Footprint& footprint_of(ThreadId thread) const;
+  // Call before a write that abi::Region::needs_saving.
+  void save(const abi::Region& region, std::uintptr_t address, std::size_t size) const;
   // Ends the running thread, and with it the launch.
   [[noreturn]] void fail(const abi::Thread* thread, Fault fault);
 
@@ -111,6 +115,7 @@ struct BlockRun final : BlockObserver {
   std::uint64_t position = 0;  // In the order in which the blocks started.
   check::HappensBefore order;
   SharedMemory shared;
+  UndefinedBytes undefined_locals;  // By address.
   check::HistoryPool shared_histories;
   std::map<ThreadId, AsyncCopies> copies;
   std::unique_ptr<AsyncState> async;    // Made when it is first needed.
@@ -147,12 +152,17 @@ struct Launch::State final : exec::BlockSource {
   void finish_cluster(std::span<exec::Block* const> blocks) override;
   void open_shared_memory(BlockRun& run);
   [[nodiscard]] bool is_called_off() const override {
-    return schedule.jobs > 1 && race_report.depends_on_block_order();
+    return (schedule.jobs > 1 && race_report.depends_on_block_order()) || starts_over;
   }
+  // Whether undefined values can be followed through global memory and loads as the launch runs now.
+  [[nodiscard]] bool follows_loads() const {
+    return (config.kernel->traits & abi::trait::follows_loads) != 0 && schedule.jobs == 1;
+  }
+  // Asks that they be. Returns whether the launch is called off for that.
+  bool ask_to_follow_loads();
 
   // An allocation has one abi::Region, which says how the running launch is to check it. `renew` fills that
-  // in
-  // when the launch first comes to it.
+  // in when the launch first comes to it.
   const abi::Region& region_of(Allocation& allocation) {
     if (allocation.region_renewed_by.load(std::memory_order_acquire) != id) renew(allocation);
     return allocation.region;
@@ -165,6 +175,8 @@ struct Launch::State final : exec::BlockSource {
   // For a Completion.
   std::uint64_t new_key() { return ++last_key; }
 
+  const abi::Kernel* const launched;  // `config` may name another version of it.
+  KernelHistory& history;
   const LaunchConfig config;
   QueuedLaunch& queued;
   const std::uint64_t id;     // Unlike the serial, it differs between launches of one graph.
@@ -184,6 +196,11 @@ struct Launch::State final : exec::BlockSource {
   const check::Lines lines;
   std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
 
+  const bool follows_values;  // The check for uninitialized-read is on.
+  bool can_start_over = false;
+  std::atomic<bool> meets_undefined = false;
+  std::atomic<bool> starts_over = false;
+
   std::vector<const abi::Region*> parameter_regions;
   Allocation* grid_workspace = nullptr;  // For grid.sync() in a cooperative launch.
   std::vector<std::unique_ptr<LaunchWorker>> workers;
@@ -193,9 +210,7 @@ struct Launch::State final : exec::BlockSource {
   std::atomic<std::uint64_t> last_key = 0;
 
   std::mutex mutex;
-  std::vector<Allocation*> touched;  // Those whose region is valid for this launch.
-  std::vector<Allocation*> saved;    // In the Checkpoint.
-  bool is_running = false;
+  std::vector<Allocation*> touched;                      // Those whose region is valid for this launch.
   std::optional<std::pair<std::uint64_t, Fault>> fault;  // That of the block which started first.
 
   std::unique_ptr<exec::Grid> grid;

@@ -8,18 +8,19 @@
 #include <stdexcept>
 
 #include "runtime/modules/own_command.h"
-#include "runtime/session/session.h"
 
 namespace warpsan {
 namespace {
 
-const abi::LoweredKernel& compile_and_open(const abi::DeferredCode& code, const abi::DeferredKernel& kernel) {
+const abi::LoweredKernel& compile_and_open(const abi::DeferredCode& code, const abi::DeferredKernel& kernel,
+                                           bool follows_loads) {
   // One object may be linked twice, or loaded again. The loader gives a new copy only for another file.
   static auto* const copies = new std::map<std::string, unsigned>;
-  const unsigned copy = (*copies)[fmt::format("{} {}", code.digest, kernel.key)]++;
+  const unsigned copy = (*copies)[fmt::format("{} {} {}", code.digest, kernel.key, follows_loads)]++;
 
   Words words{"lower-kernel", fmt::format("{}-{}", code.digest, copy), kernel.key, runtime_library()};
   words.insert(words.end(), code.flags.begin(), code.flags.end());
+  if (follows_loads) words.emplace_back("--follow-loads");
   std::string library = run_own_command(words, {code.bitcode.first, code.bitcode.count});
   if (!library.ends_with('\n')) throw std::runtime_error("the compiler failed");
   library.pop_back();
@@ -31,23 +32,17 @@ const abi::LoweredKernel& compile_and_open(const abi::DeferredCode& code, const 
 
 }  // namespace
 
-const abi::LoweredKernel& lower(const abi::DeferredCode& code, const abi::DeferredKernel& kernel) {
-  try {
-    const abi::LoweredKernel& lowered = compile_and_open(code, kernel);
-    for (const abi::Import& import : lowered.imports) {
-      const auto* found =
-          std::ranges::find(code.exports, std::string_view(import.symbol), &abi::Export::symbol);
-      if (found == code.exports.end())
-        throw std::runtime_error(fmt::format("its file has no variable `{}`", import.symbol));
-      *import.address = *found->address;
-    }
-    return lowered;
-  } catch (const std::runtime_error& error) {
-    refuse_to_run(fmt::format(
-        "cannot compile the kernel `{}` for its first launch: {}\n"
-        "warpsan: a program that is built with WARPSAN_LOWERING=compile needs no compiler when it runs",
-        kernel.symbol, error.what()));
+const abi::LoweredKernel& lower(const abi::DeferredCode& code, const abi::DeferredKernel& kernel,
+                                bool follows_loads) {
+  const abi::LoweredKernel& lowered = compile_and_open(code, kernel, follows_loads);
+  for (const abi::Import& import : lowered.imports) {
+    const auto* found =
+        std::ranges::find(code.exports, std::string_view(import.symbol), &abi::Export::symbol);
+    if (found == code.exports.end())
+      throw std::runtime_error(fmt::format("its file has no variable `{}`", import.symbol));
+    *import.address = *found->address;
   }
+  return lowered;
 }
 
 }  // namespace warpsan

@@ -6,8 +6,9 @@
 
 namespace warpsan {
 
-// Each call gives a new copy, which uses the variables of `code` and stays for ever. Ends the process if that
-// fails. One call at a time.
-const abi::LoweredKernel& lower(const abi::DeferredCode& code, const abi::DeferredKernel& kernel);
+// Each call gives a new copy, which uses the variables of `code` and stays for ever. `follows_loads` asks for
+// that trait. Throws std::runtime_error. One call at a time.
+const abi::LoweredKernel& lower(const abi::DeferredCode& code, const abi::DeferredKernel& kernel,
+                                bool follows_loads);
 
 }  // namespace warpsan

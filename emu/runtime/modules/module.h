@@ -45,7 +45,9 @@ class Module {
 
   // Its kernels that wait for their first launch, if any, and the modules that have been made of them.
   const abi::DeferredCode* deferred = nullptr;
-  std::vector<std::pair<const void*, Module*>> lowered;  // With the kernel's host address.
+  // With the kernel's host address, which is null for a version that follows loads.
+  std::vector<std::pair<const void*, Module*>> lowered;
+  Module* file = this;  // The one that it was made of.
 
  private:
   const char* copy_of(const char* text);

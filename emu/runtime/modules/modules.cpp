@@ -7,6 +7,7 @@
 #include <cstring>
 #include <mutex>
 #include <span>
+#include <stdexcept>
 #include <utility>
 
 #include "memory/pages.h"
@@ -126,16 +127,51 @@ const abi::Kernel* Modules::lower_kernel(const void* host_address) {
   if (const abi::Kernel* kernel = look_up(kernels_, host_address)) return kernel;
   const auto [file, kernel] = deferred_.at(host_address);
   lock.unlock();
-  const abi::LoweredKernel& lowered = lower(*file->deferred, *kernel);
-  lock.lock();
+  try {
+    const abi::LoweredKernel& lowered = lower(*file->deferred, *kernel, false);
+    lock.lock();
+    return kernels_[host_address] = add_lowered(*file, lowered, host_address);
+  } catch (const std::runtime_error& error) {
+    refuse_to_run(fmt::format(
+        "cannot compile the kernel `{}` for its first launch: {}\n"
+        "warpsan: a program that is built with WARPSAN_LOWERING=compile needs no compiler when it runs",
+        kernel->symbol, error.what()));
+  }
+}
 
-  // It goes when its file does, and has that file's variables, which are loaded already.
-  Module& module = add_module(*lowered.module, file->library());
-  lowered.module->variables = file->tables()->variables;
+const abi::Kernel* Modules::lower_to_follow_loads(const abi::Kernel& kernel) {
+  const std::scoped_lock one_at_a_time(lowering_mutex_);
+  std::unique_lock lock(mutex_);
+  Module& file = *module_of(*kernel.module).file;
+  lock.unlock();
+  if (file.deferred == nullptr || is_unloading()) return nullptr;
+  for (const abi::Table<const abi::DeferredKernel>& list :
+       {file.deferred->kernels, file.deferred->lowered_kernels}) {
+    const auto* found =
+        std::ranges::find(list, std::string_view(kernel.symbol), &abi::DeferredKernel::symbol);
+    if (found == list.end()) continue;
+    try {
+      const abi::LoweredKernel& lowered = lower(*file.deferred, *found, true);
+      lock.lock();
+      return add_lowered(file, lowered, nullptr);
+    } catch (const std::runtime_error& error) {
+      note(fmt::format("`{}` could not be compiled again to follow its undefined values: {}", kernel.name,
+                       error.what()));
+    }
+  }
+  return nullptr;
+}
+
+// It goes when its file does, and has that file's variables, which are loaded already.
+const abi::Kernel* Modules::add_lowered(Module& file, const abi::LoweredKernel& lowered,
+                                        const void* host_address) {
+  Module& module = add_module(*lowered.module, file.library());
+  module.file = &file;
+  lowered.module->variables = file.tables()->variables;
   load(module, *lowered.module);
   add_site_notes(module.sites().first, module.lasting(lowered.notes));
-  file->lowered.emplace_back(host_address, &module);
-  return kernels_[host_address] = module.kernels().first;
+  file.lowered.emplace_back(host_address, &module);
+  return module.kernels().first;
 }
 
 Allocation* Modules::find_symbol(const void* host_variable) const {
@@ -256,7 +292,7 @@ void Modules::index_code(Module& module) {
   }
   for (const auto& [address, traits] : module.tables()->functions) functions_.emplace(address, traits);
   for (const auto& [host_address, lowered] : module.lowered)
-    kernels_.emplace(host_address, lowered->kernels().first);
+    if (host_address != nullptr) kernels_.emplace(host_address, lowered->kernels().first);
   if (module.deferred == nullptr) return;
   for (const abi::DeferredKernel& kernel : module.deferred->kernels)
     if (kernel.host_address != nullptr) deferred_.try_emplace(kernel.host_address, &module, &kernel);

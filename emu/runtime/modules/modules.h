@@ -46,6 +46,8 @@ class Modules {
   [[nodiscard]] const Module* find(const abi::Module& tables);
   // Lowers it first, if that was left for now.
   [[nodiscard]] const abi::Kernel* find_kernel(const void* function);
+  // Its version with abi::trait::follows_loads.
+  [[nodiscard]] const abi::Kernel* lower_to_follow_loads(const abi::Kernel& kernel);
   [[nodiscard]] Allocation* find_symbol(const void* host_variable) const;
   // Those of the shared library that holds this address.
   [[nodiscard]] std::vector<const Module*> in_library(const void* address) const;
@@ -80,6 +82,7 @@ class Modules {
   Module& module_of(const abi::Module& tables);
   Module& add_module(const abi::Module& tables, Library library);
   void load(Module& module, abi::Module& tables);
+  const abi::Kernel* add_lowered(Module& file, const abi::LoweredKernel& lowered, const void* host_address);
   void remove(Module& module);
   void add(Module& owner, abi::Variable& variable);
   void add(Module& owner, abi::SharedVariable& variable);

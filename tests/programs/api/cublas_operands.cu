@@ -1,6 +1,6 @@
 // A routine adds to memory that nothing wrote, and another reads past the end of its matrix.
-// expect: uninitialized-read out-of-bounds
-// flags: -lcublas
+// expect: uninitialized-load out-of-bounds
+// flags: -lcublas --checks uninitialized-load,no-uninitialized-read
 // says: in cublasSgemv, A spans
 // seeds: 1
 #include <cublas_v2.h>

@@ -1,6 +1,7 @@
 // A scan in CUB 1 fetches the sums of other tiles before it knows whether they are written. The user's
 // operator, in the same kernel, counts its calls in a word that nothing has set to zero.
-// expect: uninitialized-read
+// expect: uninitialized-load
+// flags: --checks uninitialized-load,no-uninitialized-read
 // env: WARPSAN_CCCL=system
 #include <cub/device/device_scan.cuh>
 

@@ -1,6 +1,7 @@
 // CUB's reduction loads structs word by word, with padding that nothing wrote. The user's operator, in the
 // same kernel, reads an int of which only one byte was set.
-// expect: uninitialized-read
+// expect: uninitialized-load
+// flags: --checks uninitialized-load,no-uninitialized-read
 #include <cub/device/device_reduce.cuh>
 
 #include "../expect.h"

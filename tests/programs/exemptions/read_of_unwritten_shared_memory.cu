@@ -1,6 +1,7 @@
 // CUB's exchange reads all of its storage, though only the first half was filled. The user's array is filled in
 // the same way, and reading all of that is a mistake.
-// expect: uninitialized-read
+// expect: uninitialized-load
+// flags: --checks uninitialized-load,no-uninitialized-read
 #include <cub/block/block_exchange.cuh>
 
 #include "../expect.h"

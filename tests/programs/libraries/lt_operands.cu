@@ -1,6 +1,6 @@
 // cuBLASLt gets a destroyed layout, a bias that nothing wrote, and an aux without room for its stride.
-// expect: api-error uninitialized-read out-of-bounds
-// flags: -lcublasLt
+// expect: api-error uninitialized-load out-of-bounds
+// flags: -lcublasLt --checks uninitialized-load,no-uninitialized-read
 // seeds: 1
 #include <cublasLt.h>
 

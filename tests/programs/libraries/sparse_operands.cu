@@ -1,8 +1,8 @@
 // A product adds to a vector that nothing wrote, and then meets a column index that counts from one. Elements of x
 // that no entry needs may stay unwritten.
-// expect: uninitialized-read out-of-bounds
+// expect: uninitialized-load out-of-bounds
 // says: in cusparseSpMV, A has the column index 3 at position 1, but its columns are 0 to 2
-// flags: -lcusparse
+// flags: -lcusparse --checks uninitialized-load,no-uninitialized-read
 // seeds: 1
 #include <cusparse.h>
 

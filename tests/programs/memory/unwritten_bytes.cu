@@ -1,5 +1,6 @@
 // Unwritten bytes stay so through a copy, in one member of a struct, in part of a word, and in managed memory.
-// expect: uninitialized-read
+// expect: uninitialized-load
+// flags: --checks uninitialized-load
 // says: byte 6 of the 8-byte device allocation
 // says: byte 8 of the 16-byte device allocation
 // says: of the 64-byte managed allocation

@@ -1,7 +1,7 @@
 // With per-thread default streams, stream 0 no longer waits for other blocking streams.
 // expect: stream-race
 // flags: --default-stream per-thread
-// says: a per-thread default stream
+// says: per-thread default stream 1
 // seeds: 1
 #include "../api/check.h"
 

@@ -52,7 +52,8 @@ TEST_CASE("host flags keep their meaning and lose their tuning") {
   CHECK(build.openmp);
   CHECK(build.host_optimization == 3);
   CHECK(build.source_flags == Words{"-fwrapv"});
-  CHECK(build.host_flags == Words{"-Wall", "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-march=native"});
+  CHECK(build.host_flags ==
+        Words{"-Wall", "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-missing-braces", "-march=native"});
   CHECK(build.link_flags == Words{"-Wl,-rpath,x"});
   CHECK(read("-forward-unknown-to-host-compiler -fopenmp").openmp);
 }

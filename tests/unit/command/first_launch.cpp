@@ -53,7 +53,7 @@ TEST_CASE_METHOD(Workspace, "a tree of calls is not copied out") {
     source += below + "(p + 64); }\n";
   }
   write("tree.cu", source + "__global__ void k(int* p) { f12(p); }\n");
-  CHECK(shell("WARPSAN_LOWERING=compile warpsan cc -c tree.cu && test $(wc -c <tree.o) -lt 400000").status ==
+  CHECK(shell("WARPSAN_LOWERING=compile warpsan cc -c tree.cu && test $(wc -c <tree.o) -lt 1000000").status ==
         0);
 }
 

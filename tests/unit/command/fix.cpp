@@ -50,7 +50,7 @@ TEST_CASE_METHOD(Workspace, "fix prints the cheapest edits that remove the findi
     return added(reply);
   };
   CHECK(patch_for(in_a_branch) == Words{"__syncwarp();"});
-  CHECK(patch_for(unrolled).size() == 2);
+  CHECK(patch_for(unrolled).size() == 3);
   CHECK(patch_for(program(R"(  if (blockIdx.x == 0) {
     data = 1;
     atomicExch(&flag, 1);

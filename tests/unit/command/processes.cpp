@@ -134,7 +134,7 @@ TEST_CASE_METHOD(Workspace, "a racy program gives the same result and findings a
   }
 }
 
-TEST_CASE_METHOD(Workspace, "--coverage counts the lines of host code") {
+TEST_CASE_METHOD(Workspace, "a build with --coverage counts the lines of host code") {
   write("count.cu",
         "__global__ void k() {}\nint main() {\n  for (int i = 0; i < 3; ++i)\n    k<<<1, 1>>>();\n}\n");
   const Reply reply = shell(

@@ -97,8 +97,8 @@ class Steps : Workspace {
 
   std::set<std::string> findings(std::string_view options, int seed, const std::set<Lines>& racing) const {
     CAPTURE(options);
-    const Reply reply =
-        shell(fmt::format("WARPSAN_OPTIONS='--json found.json --seed {} {}' ./steps", seed, options));
+    const Reply reply = shell(
+        fmt::format("WARPSAN_OPTIONS='--ungrouped --json found.json --seed {} {}' ./steps", seed, options));
     const Report found = report();
     REQUIRE(reply.status == found.exit_status(0));
     REQUIRE(found.entries().empty() == racing.empty());

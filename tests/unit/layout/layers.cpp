@@ -113,6 +113,7 @@ const Rules layers{
     {"compiler/frontend",
      {"abi", "ptx", "<llvm>", "compiler", "compiler/ir", "compiler/debug", "compiler/frontend/ptx"}},
     {"compiler/instrument", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/analysis"}},
+    {"compiler/instrument/values", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/analysis"}},
     {"compiler/host", {"abi", "<llvm>", "compiler", "compiler/ir"}},
     {"compiler/codegen", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/frontend", "compiler/host"}},
     {"compiler/codegen/threads", {"abi", "<llvm>", "compiler", "compiler/ir"}},

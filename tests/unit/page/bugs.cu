@@ -91,7 +91,7 @@ __global__ void unwritten(int* out) {
   __shared__ int sums[16];
   if (threadIdx.x < 10) sums[threadIdx.x] = 1;
   __syncthreads();
-  if (threadIdx.x == 0) *out = sums[10];
+  if (threadIdx.x == 0 && sums[10] != 0) *out = 1;
 }
 
 __global__ void overrun(int* data, long index) { data[index] = 1; }

@@ -42,6 +42,11 @@ class ThreadCode {
       return load_constant(operation_->getType(),
                            load_constant(builder_.getPtrTy(), thread_, offsetof(abi::Thread, block)),
                            *field->offset);
+    if (const auto counter = match<op::BlockCounter>(operation_))
+      return builder_.CreateLoad(
+          operation_->getType(),
+          builder_.CreatePtrAdd(load_constant(builder_.getPtrTy(), thread_, offsetof(abi::Thread, block)),
+                                counter->offset.value));
     if (const auto atomic = match<op::CheckedAtomic>(operation_)) return lower(*atomic);
     if (const auto check = match<op::Check>(operation_)) {
       check_access(check->access, check->value, [&] { return check->value; });
