@@ -31,11 +31,13 @@ enum class CellState : std::uint8_t {
   block_atomics,
   grid_reads,
   grid_atomics,
+  summary,  // Of many accesses. See abi/screening.h.
   // In the following states, an old epoch does not mean that all that the cell remembers is old.
   pair = 8,  // Any two accesses.
   listed,    // The second cell points to a History.
   split,     // The second cell points to ByteCells.
-  locked     // A worker is changing it.
+  locked,    // A worker is changing it.
+  in_flight  // In a screened launch, the target of a cp.async.
 };
 
 // The cells of a word that has been accessed in parts: a first and a second for each byte.

@@ -59,6 +59,7 @@ void __warpsan_pass_fence(abi::Thread* thread, Order order, Scope scope, std::ui
 
 // Scheduling
 // Precedes a strong access whose place in the schedule matters.
+void __warpsan_arrived_at_grid(abi::Thread* thread, std::uint64_t round);
 void __warpsan_take_turn(abi::Thread* thread, const void* address, std::uint32_t site);
 void __warpsan_changed_memory(abi::Thread* thread);
 void __warpsan_pass_loop(abi::Thread* thread, abi::LoopWatch* watch, std::uint64_t state, std::uint32_t site);

@@ -147,6 +147,10 @@ inline constexpr std::uint64_t asynchronous = 1U << 21;       // Has bulk copies
 inline constexpr std::uint64_t starts_dependents = 1U << 22;  // Has griddepcontrol.launch_dependents.
 inline constexpr std::uint64_t follows_loads = 1U << 23;      // See abi/values.h.
 inline constexpr std::uint64_t unset_locals = 1U << 24;       // May read a local variable before it is set.
+inline constexpr std::uint64_t tentative_warps = 1U << 25;    // Its code for warps may have to give up.
+inline constexpr std::uint64_t irregular = 1U << 26;          // It gains much by being screened.
+// Has accesses that must meet even an ordered write before them, beyond those that PointerParameter tells of.
+inline constexpr std::uint64_t needs_old_writes = 1U << 27;
 }  // namespace trait
 
 struct Parameter {
@@ -157,7 +161,7 @@ struct Parameter {
 // A pointer among a kernel's parameters. Its allocation is looked up once for each launch.
 struct PointerParameter {
   std::uint64_t offset;
-  std::uint64_t uses;  // access::reads and access::writes, if the kernel may do that through it.
+  std::uint64_t uses;  // access::reads, writes and non_coherent, if the kernel may do that through it.
 };
 
 struct Thread;

@@ -144,6 +144,10 @@ __attribute__((device)) void __warpsan_fence(warpsan::Order order, warpsan::Scop
 __attribute__((device)) unsigned __warpsan_barrier(unsigned number, unsigned threads, unsigned predicate,
                                                    warpsan::BarrierOp op, warpsan::Alignment alignment);
 
+// One thread of each block calls this in grid.sync(), just after its arrival is counted. It makes the checks
+// cheaper, and orders nothing that the barrier's own atomics do not.
+__attribute__((device)) void __warpsan_grid_arrival(unsigned long long round);
+
 // The maskless operations before sm_70 pass `__warpsan_active_mask()` as their mask.
 __attribute__((device)) unsigned long long __warpsan_warp(unsigned mask, unsigned long long value, unsigned b,
                                                           unsigned c, warpsan::WarpOp op);

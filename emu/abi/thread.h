@@ -80,8 +80,11 @@ struct Block {
   std::uint32_t launch_epochs;
   std::uint64_t expanded_line;
   bool global_atomics_are_quick;
-  bool concurrent;  // Other workers run this launch too.
-  bool has_peers;   // In a cluster.
+  bool concurrent;              // Other workers run this launch too.
+  bool has_peers;               // In a cluster.
+  bool screens;                 // See abi/screening.h.
+  bool shares_memory;           // With other workers or the host, so atomics must be the processor's own.
+  std::uint32_t turns_to_skip;  // So many atomics may go ahead without asking the schedule.
 
   // See abi/values.h.
   bool shared_holds_undefined;

@@ -14,7 +14,8 @@ namespace warpsan::abi {
 
 inline constexpr unsigned most_address_terms = 3;
 inline constexpr unsigned widest_warp_access = 32;
-inline constexpr unsigned most_warp_sites = 1022;
+inline constexpr unsigned most_passes = 4096;
+inline constexpr unsigned most_warp_sites = 1018;
 
 // The warp that is running. The warps of a block take turns with one of these, so its arrays hold their
 // contents only from just before a hook until just after it.
@@ -69,6 +70,14 @@ struct WarpAccess {
 // A term above this could wrap round within a run of lanes.
 inline constexpr std::uint32_t largest_stepping_term = UINT32_MAX - warp_size * widest_warp_access;
 
+// What the lanes that are not at a warp operation do.
+enum class Others : std::uint32_t {
+  exit,    // They have returned, or will before they meet anyone.
+  wait,    // They go to a barrier.
+  unknown  // They may come to another warp operation. If one is needed here, the launch starts over on
+           // threads.
+};
+
 // Code for one lane after another. `frame` starts with a bit for each turn that is still to come.
 using LaneLoop = void (*)(Warp* warp, void* frame);
 
@@ -93,10 +102,14 @@ void __warpsan_warp_take_turns(abi::Warp* warp, std::uint32_t lanes, abi::LaneLo
 // The other lanes have returned. `votes` are the lanes whose predicate holds.
 std::uint32_t __warpsan_warp_wait(abi::Warp* warp, std::uint32_t lanes, std::uint32_t votes, BarrierOp op,
                                   Alignment alignment, std::uint32_t site);
-// The other lanes have returned, or will before they meet anyone. If `others_wait`, they go to a barrier
-// instead.
 void __warpsan_warp_meet(abi::Warp* warp, std::uint32_t lanes, WarpOp op, std::uint32_t site,
-                         std::uint32_t others_wait);
+                         abi::Others others);
+// Returns the lanes that are here.
+std::uint32_t __warpsan_warp_converge(abi::Warp* warp, std::uint32_t lanes);
+// Ends a pass of a loop that may be waiting. Some lanes are `repeating` their last pass, and some are `late`:
+// they have made more than abi::most_passes.
+void __warpsan_warp_pass_loop(abi::Warp* warp, std::uint32_t lanes, std::uint32_t repeating,
+                              std::uint32_t late, std::uint32_t site);
 void __warpsan_warp_note_return(abi::Warp* warp, std::uint32_t lanes, std::uint32_t site);
 }
 }  // namespace warpsan

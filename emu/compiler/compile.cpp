@@ -17,12 +17,15 @@ void generate_code(Module& device, DeviceCode& code, const Settings& settings) {
   for (CompiledKernel& each : code.kernels) {
     Function& kernel = *each.kernel.function;
     each.for_warps = compile_for_warps(kernel, each.traits, code.sites);
+    if (each.for_warps.is_tentative) each.traits |= abi::trait::tentative_warps;
     if (each.for_warps.entry == nullptr && settings.explains_engines)
       errs() << "warpsan: " << name_of_kernel(each.kernel.symbol) << " runs thread by thread, because "
              << each.for_warps.obstacle << '\n';
     // With code for warps, that for threads seldom runs, so it should be quick to compile rather than to run.
     compile_for_thread(kernel, kernel.getArg(0), code.sites,
-                       each.for_warps.entry != nullptr ? InlineChecks::never : InlineChecks::where_marked);
+                       each.for_warps.entry != nullptr && !each.for_warps.is_tentative
+                           ? InlineChecks::never
+                           : InlineChecks::where_marked);
   }
   for (Function* function : code.other_functions) compile_for_thread(*function, nullptr, code.sites);
   link_library(device, settings.bitcode_folder + "/hooks.bc");

@@ -23,6 +23,7 @@ void Block::start(const LaunchConfig& launch, BlockId id, std::uint64_t seed, Pr
   random_ = Random(mix(seed) + launch.serial, number(id));
   failed_ = false;
   clock_ = 0;
+  state().turns_to_skip = 0;
 
   frame_bytes_ = launch.kernel->local_bytes + spill_bytes;
   stack_bytes_ = 2 * frame_bytes_;

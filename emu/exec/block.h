@@ -80,6 +80,10 @@ class Block : private abi::Block {
   // For sync/. A thread is live until it returns. One that fails stays live, so that no barrier lets the
   // others past the work that it did not do.
   [[nodiscard]] const BlockMask& live() const { return live_; }
+  // The lanes that the block has in this warp.
+  [[nodiscard]] LaneMask whole_warp(unsigned warp) const {
+    return ~LaneMask{0} >> (warp + 1 < warp_count_ ? 0 : warp_count_ * abi::warp_size - thread_count_);
+  }
   [[nodiscard]] unsigned live_warps() const { return live_warps_; }
   // Every warp, in the order in which the seed lets them run.
   [[nodiscard]] std::span<const std::uint8_t> warp_order() const { return {warp_order_.data(), warp_count_}; }
@@ -97,10 +101,6 @@ class Block : private abi::Block {
   virtual void drop_failed_thread(ThreadId thread) = 0;
   [[nodiscard]] virtual const Fiber& current_fiber() const = 0;
 
-  // The lanes that the block has in this warp.
-  [[nodiscard]] LaneMask whole_warp(unsigned warp) const {
-    return ~LaneMask{0} >> (warp + 1 < warp_count_ ? 0 : warp_count_ * abi::warp_size - thread_count_);
-  }
   // The other lanes of this warp, which was live, have returned.
   void keep_live(unsigned warp, LaneMask lanes) {
     live_[warp] = lanes;

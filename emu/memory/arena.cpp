@@ -132,6 +132,7 @@ struct Arena::State {
   std::uint64_t next_serial = 0;
   std::size_t used = 0;
   bool poisoning = true;
+  std::atomic<bool> has_host_visible = false;
 
   bool add_slots(unsigned slot_shift) {
     const bool small = slot_shift < zone_shift;
@@ -179,6 +180,7 @@ struct Arena::State {
     allocation.region_renewed_by = 0;
     allocation.initialized_start = 0;
     allocation.has_contents = allocation.wholly_written = !poisoning || kind == MemoryKind::registered;
+    if (allocation.host_visible()) has_host_visible = true;
     allocation.serial = ++next_serial;
     live.emplace(allocation.serial, &allocation);
   }
@@ -441,6 +443,8 @@ std::size_t Arena::free_bytes() const {
   const std::shared_lock lock(state_->mutex);
   return state_->capacity - state_->used;
 }
+
+bool Arena::has_host_visible() const { return state_->has_host_visible; }
 
 void Arena::stop_poisoning() {
   const std::scoped_lock lock(state_->mutex);

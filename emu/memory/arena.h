@@ -63,6 +63,8 @@ class Arena {
 
   // For programs with unchecked device code, which writes without preparing: all memory counts as written.
   void stop_poisoning();
+  // Whether the program has ever had memory that both the host and kernels can address.
+  [[nodiscard]] bool has_host_visible() const;
 
   // Zeroes the race cells of every allocation.
   void clear_cells();

@@ -95,6 +95,8 @@ class BlockObserver {
   virtual void on_warp_barrier(unsigned warp, LaneMask lanes) = 0;
   // Before sm_70: these lanes execute their next instruction together.
   virtual void on_lockstep(unsigned warp, LaneMask lanes) = 0;
+  // The engine cannot go on with this launch, which must start over on the thread engine.
+  virtual void on_giving_up() {}
   virtual void on_misuse(const Misuse& misuse) = 0;
 };
 

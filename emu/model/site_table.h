@@ -14,9 +14,12 @@ namespace warpsan {
 
 class SiteTable {
  public:
+  // For the accesses behind a summary, whose own sites are not known.
+  static constexpr SiteId some_read{1}, some_write{2};
+
   SiteTable() {
     sites_.reserve(abi::max_sites);
-    sites_.push_back(&nowhere);
+    sites_.assign({&nowhere, &any_read, &any_write});
   }
 
   // Returns the number of the first, or nothing if a cell could not name them all.
@@ -31,6 +34,8 @@ class SiteTable {
 
  private:
   static constexpr abi::Site nowhere{};
+  static constexpr abi::Site any_read{{}, nullptr, nullptr, nullptr, abi::access::reads, 0, 0, 0};
+  static constexpr abi::Site any_write{{}, nullptr, nullptr, nullptr, abi::access::writes, 0, 0, 0};
   std::vector<const abi::Site*> sites_;
 };
 

@@ -23,44 +23,50 @@ struct StreamEpoch {
   bool operator==(const StreamEpoch&) const = default;
 };
 
+// It lists only the timelines that it knows of, so that one of thousands of streams has a short clock.
 class StreamClock {
  public:
   std::uint64_t operator[](std::size_t timeline) const {
-    return timeline < ticks_.size() ? ticks_[timeline] : 0;
+    const auto found = std::ranges::lower_bound(epochs_, timeline, {}, &StreamEpoch::timeline);
+    return found != epochs_.end() && found->timeline == timeline ? found->tick : 0;
   }
+  // In the order of their timelines.
+  [[nodiscard]] const std::vector<StreamEpoch>& epochs() const { return epochs_; }
 
   [[nodiscard]] bool covers(StreamEpoch epoch) const { return (*this)[epoch.timeline] >= epoch.tick; }
 
   [[nodiscard]] bool covers(const StreamClock& other) const {
-    for (std::size_t t = 0; t < other.ticks_.size(); ++t) {
-      if ((*this)[t] < other.ticks_[t]) return false;
-    }
-    return true;
+    return std::ranges::all_of(other.epochs_, [&](StreamEpoch epoch) { return covers(epoch); });
   }
 
   void join(StreamEpoch epoch) {
-    if (ticks_.size() <= epoch.timeline) ticks_.resize(epoch.timeline + 1);
-    ticks_[epoch.timeline] = std::max(ticks_[epoch.timeline], epoch.tick);
+    const auto found = std::ranges::lower_bound(epochs_, epoch.timeline, {}, &StreamEpoch::timeline);
+    if (found != epochs_.end() && found->timeline == epoch.timeline)
+      found->tick = std::max(found->tick, epoch.tick);
+    else
+      epochs_.insert(found, epoch);
   }
 
   void join(const StreamClock& other) {
-    for (std::size_t t = other.ticks_.size(); t-- > 0;) join({t, other.ticks_[t]});
+    for (const StreamEpoch epoch : other.epochs_) join(epoch);
   }
 
   // All of this but `epoch` and what follows it on its timeline.
   [[nodiscard]] StreamClock before(StreamEpoch epoch) const {
     StreamClock rest = *this;
-    if (covers(epoch)) rest.ticks_[epoch.timeline] = epoch.tick - 1;
+    for (StreamEpoch& each : rest.epochs_)
+      if (each.timeline == epoch.timeline) each.tick = std::min(each.tick, epoch.tick - 1);
     return rest;
   }
 
   // Keeps only what `other` covers too.
   void meet(const StreamClock& other) {
-    for (std::size_t t = 0; t < ticks_.size(); ++t) ticks_[t] = std::min(ticks_[t], other[t]);
+    for (StreamEpoch& each : epochs_) each.tick = std::min(each.tick, other[each.timeline]);
+    std::erase_if(epochs_, [](StreamEpoch each) { return each.tick == 0; });
   }
 
  private:
-  std::vector<std::uint64_t> ticks_;
+  std::vector<StreamEpoch> epochs_;
 };
 
 // A stream, as a report names it.

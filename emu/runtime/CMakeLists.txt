@@ -18,3 +18,6 @@ endforeach()
 if(NOT WARPSAN_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(warpsan_runtime PRIVATE LINKER:-z,defs)
 endif()
+
+# Functions that take wide vectors are always inlined, so it does not matter how those would be passed.
+set_source_files_properties(hooks/warp_memory.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)

@@ -16,6 +16,7 @@ using namespace std::chrono_literals;
 
 // A GPU queues about a thousand launches, so one that lies half of this far back has finished there too.
 constexpr std::size_t longest_backlog = 16384;
+constexpr std::size_t most_candidates = 32;
 // How long the host must leave work alone before the background thread runs it.
 constexpr auto patience = 50ms;
 constexpr auto patience_with_host_functions = 10ms;
@@ -97,6 +98,8 @@ void Scheduler::submit(Work work, Position& position) {
                                         .epoch = epoch,
                                         .launch_serial = serial,
                                         .early = std::move(early)});
+  busy_.insert(epoch.timeline);
+  unfinished_instants_ += is_instant;
   position.clock.join(epoch);
   issued_.join(epoch);
   advance_host();
@@ -112,8 +115,8 @@ std::size_t Scheduler::timeline_for(const Position& position) {
     return t != host_timeline && position.clock[t] == issued_[t];
   };
   if (can_extend(position.timeline)) return position.timeline;
-  for (std::size_t t = 0; t < timelines_.size(); ++t) {
-    if (can_extend(t)) return t;
+  for (const StreamEpoch known : position.clock.epochs()) {
+    if (can_extend(known.timeline)) return known.timeline;
   }
   timelines_.emplace_back();
   return timelines_.size() - 1;
@@ -244,8 +247,14 @@ Scheduler::Operation* Scheduler::choose(const StreamClock* target, HostFunctions
 
   Operation* chosen = nullptr;
   std::uint64_t equals = 0;
-  for (auto& timeline : timelines_) {
-    Operation* head = ready_head(timeline);
+  // Among very many streams, a random seed chooses from a few neighbours.
+  const bool samples =
+      busy_.size() > most_candidates && choices_.seed != 0 && choices_.seed != reverse_order_seed;
+  auto next = samples ? busy_.lower_bound(choices_.random.below(timelines_.size())) : busy_.begin();
+  for (std::size_t n = 0; n < busy_.size() && !(samples && equals == most_candidates && rank(*chosen) == 0);
+       ++n) {
+    if (next == busy_.end()) next = busy_.begin();
+    Operation* head = ready_head(timelines_[*next++]);
     if (!head || std::ranges::find(yielded, head->epoch) != yielded.end()) continue;
     if (is_host_function(head->work) && host_functions == HostFunctions::leave) continue;
     if (!chosen || rank(*head) < rank(*chosen)) {
@@ -320,11 +329,14 @@ void Scheduler::retire(Operation& operation) {
   --unfinished_;
   unfinished_that_may_wait_ -= operation.work.may_wait;
   unfinished_host_functions_ -= is_host_function(operation.work);
-  timelines_[operation.epoch.timeline].pop_front();
+  unfinished_instants_ -= operation.work.urgency == Urgency::instant;
+  std::deque<Operation>& timeline = timelines_[operation.epoch.timeline];
+  if (timeline.size() == 1) busy_.erase(operation.epoch.timeline);
+  timeline.pop_front();
 }
 
 void Scheduler::run_instant_work() {
-  for (bool ran = true; std::exchange(ran, false);) {
+  for (bool ran = true; std::exchange(ran, false) && unfinished_instants_ > 0;) {
     for (auto& timeline : timelines_) {
       if (timeline.empty() || timeline.front().work.urgency != Urgency::instant || !ready_head(timeline))
         continue;
@@ -335,11 +347,11 @@ void Scheduler::run_instant_work() {
 }
 
 bool Scheduler::may_overlap(const Operation& operation) const {
-  const auto holds_unordered_work = [&](const std::deque<Operation>& timeline) {
-    return !timeline.empty() && &timeline.front() != &operation &&
-           !timeline.front().surely_after().covers(operation.epoch);
+  const auto holds_unordered_work = [&](std::size_t timeline) {
+    const Operation& head = timelines_[timeline].front();
+    return &head != &operation && !head.surely_after().covers(operation.epoch);
   };
-  return !promised_.covers(operation.epoch) || std::ranges::any_of(timelines_, holds_unordered_work) ||
+  return !promised_.covers(operation.epoch) || std::ranges::any_of(busy_, holds_unordered_work) ||
          observer_->remembers(operation.surely_after(), 0, UINTPTR_MAX);
 }
 
@@ -377,9 +389,7 @@ void Scheduler::acquire(const StreamClock& clock) {
   if (!observer_) return;
   waits_of_threads_.note_wait(clock);
   StreamClock settled = host_;
-  for (const auto& timeline : timelines_) {
-    if (!timeline.empty()) settled.meet(timeline.front().surely_after());
-  }
+  for (const std::size_t timeline : busy_) settled.meet(timelines_[timeline].front().surely_after());
   observer_->settled(settled);
 }
 

@@ -36,6 +36,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -155,6 +156,7 @@ class Scheduler {
   std::uint64_t next_turn_ = 0;
 
   std::deque<std::deque<Operation>> timelines_;  // The unfinished operations. The host's stays empty.
+  std::set<std::size_t> busy_;                   // The timelines that have any.
   StreamClock issued_;
   StreamClock in_streams_;
   StreamClock finished_;
@@ -173,6 +175,7 @@ class Scheduler {
   std::size_t unfinished_ = 0;
   std::size_t unfinished_that_may_wait_ = 0;
   std::size_t unfinished_host_functions_ = 0;
+  std::size_t unfinished_instants_ = 0;
   unsigned waiting_threads_ = 0;
   int sticky_error_ = 0;
   bool unseen_waits_ = false;

@@ -5,6 +5,7 @@
 
 #include "report/text.h"
 #include "runtime/context/context.h"
+#include "runtime/launch/launch.h"
 #include "runtime/session/session.h"
 #include "testing/warpsan/trial.h"
 
@@ -45,6 +46,7 @@ void __warpsan_begin_trial(std::uint64_t seed) {
   reach_edge();
   // Launches count from 0 again, so that a seed is the same schedule whichever tests ran before.
   outer_choices().push_back(scheduler.exchange_choices(Scheduler::Choices(seed)));
+  forget_kernel_histories();
   hold_findings(seed);
 }
 

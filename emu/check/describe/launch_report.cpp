@@ -46,7 +46,8 @@ std::string LaunchReport::context_of(BlockId block) const {
 Finding& LaunchReport::start_entry(Kind kind, const Actor& actor, SiteId other) {
   Finding finding{
       .kind = kind, .kernel = launch_.kernel->name, .count = 0, .context = context_of(actor.block)};
-  return entries_.emplace_back(Entry{std::move(finding), actor.site, other, actor.block}).finding;
+  return entries_.emplace_back(Entry{std::move(finding), actor.site, other, actor.block, entries_.size()})
+      .finding;
 }
 
 bool LaunchReport::has(Kind kind, SiteId a, SiteId b) {
@@ -78,7 +79,7 @@ bool LaunchReport::follows_from(const Entry& entry, const Entry& cause) const {
   // One missing fence makes a write race with the next holder's read and with its write.
   const bool same_remedy = same_line(entry.other, cause.other) && entry.finding.fix.starts_with("put") &&
                            entry.finding.fix == cause.finding.fix;
-  if (kind == cause.finding.kind) return (same_lines || same_remedy) && &cause < &entry;
+  if (kind == cause.finding.kind) return (same_lines || same_remedy) && cause.number < entry.number;
   if (kind == Kind::same_value_race) return same_lines && cause.finding.kind == Kind::data_race;
   // The read ran before the write that it races with.
   return (kind == Kind::uninitialized_read || kind == Kind::uninitialized_load) &&
@@ -92,6 +93,7 @@ bool LaunchReport::is_folded(const Entry& entry) const {
 void LaunchReport::flush(FindingSink& sink) {
   const std::scoped_lock lock(mutex_);
   std::vector<Finding> fresh;
+  for (Entry& entry : entries_) entry.finding.count += std::atomic_ref(entry.more_hits).exchange(0);
   for (Entry& entry : entries_) {
     const auto cause = std::ranges::find_if(entries_, [&](const Entry& other) {
       if (!follows_from(entry, other)) return false;

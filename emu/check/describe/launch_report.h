@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -52,8 +53,16 @@ class LaunchReport {
     const auto [entry, is_new] = counts_.try_emplace(cause_of(kind, actor.site, other), entries_.size());
     if (is_new) describe(start_entry(kind, actor, other));
     ++entries_[entry->second].finding.count;
+    recent = {id, kind, actor.site, other, &entries_[entry->second].more_hits};
     if (is_new && on_first_hit && !is_folded(entries_.back()))
       on_first_hit(entries_.back().finding, actor, earlier);
+  }
+  // Counts a hit without a lock, if it has the cause of this worker's last one.
+  bool count_again(Kind kind, SiteId site, SiteId other) {
+    if (recent.report != id || recent.kind != kind || recent.site != site || recent.other != other)
+      return false;
+    std::atomic_ref(*recent.hits).fetch_add(1, std::memory_order_relaxed);
+    return true;
   }
   // Gives the picture that `draw` makes to the findings of these sites that describe this block and lack one.
   template <class Draw>
@@ -106,7 +115,18 @@ class LaunchReport {
     SiteId site;
     SiteId other;
     BlockId block;
+    std::size_t number;
+    std::uint64_t more_hits = 0;
   };
+  struct Recent {
+    std::uint64_t report;
+    Kind kind;
+    SiteId site;
+    SiteId other;
+    std::uint64_t* hits;
+  };
+
+  [[gnu::tls_model("initial-exec")]] static inline thread_local Recent recent;
 
   static Cause cause_of(Kind kind, SiteId a, SiteId b) { return {kind, std::min(a, b), std::max(a, b)}; }
   Finding& start_entry(Kind kind, const Actor& actor, SiteId other);
@@ -123,7 +143,7 @@ class LaunchReport {
   const SharedLayout& shared_;
   std::mutex mutex_;
   std::map<Cause, std::size_t> counts_;
-  std::vector<Entry> entries_;
+  std::deque<Entry> entries_;
 };
 
 // "read", "volatile write", "atomicAdd"

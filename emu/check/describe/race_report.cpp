@@ -281,10 +281,12 @@ bool is_deliberate(const abi::Site& site) {
 }  // namespace
 
 void RaceReport::on_race(const Race& race) {
+  if (screens_) return on_doubt();
   if (race.earlier.block != race.later.block && race.kind != Kind::same_value_race)
     depends_on_block_order_ = true;
   if (is_exempt_compaction(report_, race)) return;
   if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
+  if (report_.count_again(race.kind, race.later.site, race.earlier.site)) return;
   const EarlierAccess earlier{
       {race.earlier.block, race.earlier.thread, race.earlier.site}, race.earlier.tick, race.address};
   report_.add(

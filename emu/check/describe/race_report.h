@@ -10,9 +10,12 @@ namespace warpsan::check {
 
 class RaceReport final : public RaceSink {
  public:
-  explicit RaceReport(LaunchReport& report) : report_(report) {}
+  // If the launch is screened, each race is only a doubt.
+  RaceReport(LaunchReport& report, bool screens) : report_(report), screens_(screens) {}
 
   void on_race(const Race& race) override;
+  void on_doubt() override { has_doubt_ = true; }
+  [[nodiscard]] bool has_doubt() const { return has_doubt_.load(std::memory_order_relaxed); }
   [[nodiscard]] bool has_data_race(SiteId a, SiteId b) override { return report_.has(Kind::data_race, a, b); }
 
   // Whether the order of blocks has decided a value. That also counts races that are not reported.
@@ -22,6 +25,8 @@ class RaceReport final : public RaceSink {
 
  private:
   LaunchReport& report_;
+  bool screens_;
+  std::atomic<bool> has_doubt_ = false;
   std::atomic<bool> depends_on_block_order_ = false;
 };
 

@@ -22,8 +22,23 @@ bool covers(Cell a, Cell b) { return first_of(a) <= first_of(b) && last_of(b) <=
 
 const abi::Site& Lines::site_of(Cell line) const { return module_.sites.first[sites_[access_of(line)]]; }
 
+// For an `old` line of reads.
+Cell Lines::summarise(const abi::Block& block, Cell old, Cell mine) const {
+  const bool is_of_one_block = access_of(old) != grid_reads;
+  if (is_of_one_block && abi::is_settled_epoch(block, abi::epoch_of(old)) && covers(mine, old)) return mine;
+  const abi::Site& later = site_of(mine);
+  if ((later.flags & abi::access::writes) != 0 || first_of(old) > last_of(mine) + 1 ||
+      first_of(mine) > last_of(old) + 1)
+    return 0;
+  const bool stays_in_block = is_of_one_block && abi::epoch_of(old) == abi::epoch_of(mine);
+  return make(stays_in_block ? abi::epoch_of(old) : epochs_.first, 0,
+              stays_in_block ? block_reads : grid_reads, std::min(first_of(old), first_of(mine)),
+              std::max(last_of(old), last_of(mine)));
+}
+
 Cell Lines::combine(const abi::Block& block, Cell old, Cell mine) const {
-  if (access_of(old) >= abi::most_warp_sites) return 0;
+  if (access_of(old) >= abi::most_warp_sites)
+    return access_of(old) <= grid_reads ? summarise(block, old, mine) : 0;
   // The same instruction goes on where it stopped, as when a warp is checked in several runs of lanes.
   if ((old & ~range_bits) == (mine & ~range_bits) && first_of(old) <= last_of(mine) + 1 &&
       first_of(mine) <= last_of(old) + 1)
@@ -45,12 +60,27 @@ Cell Lines::combine(const abi::Block& block, Cell old, Cell mine) const {
                               [&] { return own || abi::is_settled_epoch(block, abi::epoch_of(old)); }});
   // The access that stays must have all the bytes of the one that goes.
   if (update == Update::keep && covers(old, mine)) return old;
-  return update == Update::replace && covers(mine, old) ? mine : 0;
+  if (update == Update::replace && covers(mine, old)) return mine;
+  return screens_ && !was_write ? summarise(block, old, mine) : 0;
+}
+
+// `words` are the cells of the line's words.
+void Lines::expand_summary(Cell line, Cell* words) const {
+  using namespace abi::summary;
+  const std::uint32_t special = access_of(line);
+  const bool has_reads = special <= grid_reads;
+  const Cell cell = abi::make_cell(abi::epoch_of(line), 0, 0, abi::CellState::summary) |
+                    (special == block_reads ? many_lanes : many_warps) |
+                    (has_reads ? 0 : of_atomics(special == abi::atomic_line::wide ? 8 : 4));
+  for (unsigned word = 0; word < abi::line_size / 4; ++word)
+    if (has_reads ? first_of(line) / 4 <= word && word <= last_of(line) / 4
+                  : (line & abi::atomic_line::word_bit(word)) != 0)
+      words[word] = cell;
 }
 
 void Lines::expand(const abi::Region& region, std::uintptr_t start, HistoryPool& pool) const {
   const std::atomic_ref<Cell> slot(abi::line_at(region, start));
-  const Cell locked = make(epochs_.first, 0, abi::most_warp_sites + 1, 0, 0);
+  const Cell locked = make(epochs_.first, 0, is_locked, 0, 0);
   Cell line = slot.load(std::memory_order_acquire);
   while (line != expanded() &&
          (line == locked || !slot.compare_exchange_weak(line, locked, std::memory_order_acquire))) {
@@ -59,7 +89,9 @@ void Lines::expand(const abi::Region& region, std::uintptr_t start, HistoryPool&
   }
   if (line == expanded()) return;
 
-  if (epochs_.contains(abi::epoch_of(line))) {
+  if (epochs_.contains(abi::epoch_of(line)) && access_of(line) >= abi::most_warp_sites) {
+    expand_summary(line, region.cells + static_cast<std::ptrdiff_t>(start / 4 - region.begin / 4));
+  } else if (epochs_.contains(abi::epoch_of(line))) {
     const abi::Site& site = site_of(line);
     const auto number = static_cast<std::uint32_t>(module_.site_base + sites_[access_of(line)]);
     const auto cell_of = [&](unsigned byte) -> Cell {
@@ -73,6 +105,13 @@ void Lines::expand(const abi::Region& region, std::uintptr_t start, HistoryPool&
       const std::size_t word = (start + byte) / 4 - region.begin / 4;
       if (site.size >= 4) {
         region.cells[word] = cell_of(byte);
+        continue;
+      }
+      if (screens_ && abi::can_be_summarised(site.flags, site.size, false)) {
+        region.cells[word] = 0;
+        for (unsigned n = 0; n < 4; ++n)
+          if (cell_of(byte + n) != 0)
+            region.cells[word] = abi::screen_bytes(region.cells[word], cell_of(byte + n), n, n + 1);
         continue;
       }
       abi::ByteCells& bytes = pool.take_byte_cells();

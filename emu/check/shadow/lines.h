@@ -7,6 +7,9 @@
 // It says that bytes `first` to `last` were accessed by consecutive threads, counted from the one that would
 // have had byte 0. `access` is an index in Kernel::warp_sites.
 //
+// In a screened launch (abi/screening.h), a line may instead say that the bytes were read by several threads,
+// or which words were updated by atomics.
+//
 // When an access comes that one line cannot hold together with the earlier one, the line is *expanded*: its
 // contents move to the cells of its words, which are used for the rest of the launch.
 //
@@ -24,14 +27,17 @@ namespace warpsan::check {
 
 class Lines {
  public:
-  Lines(const abi::Kernel& kernel, EpochRange epochs)
-      : module_(*kernel.module), sites_(kernel.warp_sites.first), epochs_(epochs) {}
+  Lines(const abi::Kernel& kernel, EpochRange epochs, bool screens)
+      : module_(*kernel.module), sites_(kernel.warp_sites.first), epochs_(epochs), screens_(screens) {}
+
+  // As RaceDetector::start_epochs.
+  void start_epochs(EpochRange epochs) { epochs_ = epochs; }
 
   static constexpr abi::Cell make(std::uint32_t epoch, std::uint32_t thread, std::uint32_t access,
                                   unsigned first, unsigned last) {
     return abi::make_cell(epoch, thread % abi::max_block_threads, 0, {}) | access << 12 | first << 6 | last;
   }
-  [[nodiscard]] abi::Cell expanded() const { return make(epochs_.first, 0, abi::most_warp_sites, 0, 0); }
+  [[nodiscard]] abi::Cell expanded() const { return make(epochs_.first, 0, is_expanded, 0, 0); }
 
   // Returns false if the access must be checked word by word.
   bool record(const abi::Block& block, abi::Cell& line, abi::Cell mine) const {
@@ -54,6 +60,16 @@ class Lines {
   }
 
  private:
+  // In place of an access, beside those of abi::atomic_line.
+  enum Special : std::uint16_t {
+    block_reads = abi::most_warp_sites,
+    grid_reads,
+    is_expanded = 1022,
+    is_locked
+  };
+
+  [[nodiscard]] abi::Cell summarise(const abi::Block& block, abi::Cell old, abi::Cell mine) const;
+  void expand_summary(abi::Cell line, abi::Cell* words) const;
   [[nodiscard]] const abi::Site& site_of(abi::Cell line) const;
   // One cell that stands for both, or 0.
   [[nodiscard]] abi::Cell combine(const abi::Block& block, abi::Cell old, abi::Cell mine) const;
@@ -62,6 +78,7 @@ class Lines {
   const abi::Module& module_;
   const std::uint64_t* sites_;
   EpochRange epochs_;
+  bool screens_;
 };
 
 }  // namespace warpsan::check

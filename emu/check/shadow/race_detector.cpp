@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <thread>
+#include <utility>
 
 #include "check/shadow/shared_runs.h"
 #include "model/random.h"
@@ -71,6 +72,7 @@ class RaceDetector::Update {
   // `first` and `second` are the cells of the word at `word`, of which bytes [from, to) are accessed.
   void apply_to_word(Cell& first, Cell& second, std::uintptr_t word, unsigned from, unsigned to) {
     const bool whole = to - from == 4;
+    if (abi::is_summary(first) || abi::state_of(first) == CellState::in_flight) spell_out(first, second);
     if (abi::state_of(first) != CellState::split) {
       if (whole) return apply(first, second, word, 4);
       split(first, second, word);
@@ -94,6 +96,49 @@ class RaceDetector::Update {
   }
 
  private:
+  // Only a summary of bytes tells enough to go on with.
+  void spell_out(Cell& first, Cell& second) {
+    const Cell summary = std::exchange(first, 0);
+    if (shared_ && abi::is_expired_in_shared(*access_.thread.block, summary)) return;
+    if (!abi::is_summary_of_bytes(summary)) return detector_.sink_.on_doubt();
+    abi::ByteCells& bytes = access_.pool.take_byte_cells();
+    for (unsigned byte = 0; byte < 4; ++byte) {
+      const unsigned held = abi::summary::of_byte(summary, byte);
+      const bool written = (held & abi::summary::byte_written) != 0;
+      bytes.first[byte] = held == 0
+                              ? 0
+                              : abi::make_cell(abi::epoch_of(summary),
+                                               (abi::thread_of(summary) + held % 4) % abi::max_block_threads,
+                                               number(written ? SiteTable::some_write : SiteTable::some_read),
+                                               written ? CellState::write : CellState::read);
+    }
+    first = indirect_cell(CellState::split);
+    second = reinterpret_cast<Cell>(&bytes);
+  }
+
+  // A word on which many threads race with plain accesses of one kind: two of them are remembered already,
+  // and stand for this one too.
+  bool races_like_others(Cell first, Cell second, std::uintptr_t address, unsigned size) const {
+    if (abi::state_of(first) != CellState::pair ||
+        (record_.flags & (abi::access::strong | abi::access::is_async | abi::access::writes)) !=
+            abi::access::writes)
+      return false;
+    const std::array earlier{record_in(first), record_in(second)};
+    const auto races = [&](const Record& each) {
+      return each.same_class(record_) && !order_.precedes(each, record_.thread);
+    };
+    const bool stand_for_it =
+        stand_for_grid(earlier[0], earlier[1], {}) ||
+        (order_.in_current_interval(earlier[0]) && order_.in_current_interval(earlier[1]) &&
+         stand_for_block(earlier[0], earlier[1], {}));
+    if (!stand_for_it || !races(earlier[0]) || !races(earlier[1])) return false;
+    for (const Record& each : earlier)
+      detector_.sink_.on_race(
+          {stores_same_value(each, address, size) ? Kind::same_value_race : Kind::data_race, each, record_,
+           address, size, order_});
+    return true;
+  }
+
   void split(Cell& first, Cell& second, std::uintptr_t word) {
     abi::ByteCells& bytes = access_.pool.take_byte_cells();
     const CellState state = abi::state_of(first);
@@ -155,7 +200,9 @@ class RaceDetector::Update {
 
   // The general case, for a word or one byte: find the races, then add the access.
   void apply(Cell& first, Cell& second, std::uintptr_t address, unsigned size) {
-    if (needs_no_history(first, address) || follows_plain_accesses(first, second, address)) return;
+    if (needs_no_history(first, address) || races_like_others(first, second, address, size) ||
+        follows_plain_accesses(first, second, address))
+      return;
     History& history = load(first, second, address);
     find_unseen_write(history, address, size);
     if (shared_) history.forget_settled(order_);
@@ -401,8 +448,16 @@ class RaceDetector::Update {
 };
 
 RaceDetector::RaceDetector(const SiteTable& sites, std::uint64_t traits, EpochRange epochs, bool concurrent,
-                           RaceSink& sink, Clusters clusters)
-    : sites_(sites), epochs_(epochs), concurrent_(concurrent), sink_(sink), clusters_(clusters) {
+                           RaceSink& sink, Clusters clusters, bool screens)
+    : sites_(sites),
+      epochs_(epochs),
+      concurrent_(concurrent),
+      screens_(screens),
+      sink_(sink),
+      clusters_(clusters) {
+  // A __syncwarp() whose mask is a variable may be of a whole warp.
+  if (screens && (traits & abi::trait::syncs_threads) != 0) traits |= abi::trait::syncs_warps;
+  if (screens) traits &= abi::trait::syncs_warps | abi::trait::block_scopes;
   const auto has = [&](std::uint64_t trait) { return (traits & trait) != 0; };
   shared_orderings_ = global_orderings_ = {.warps = has(abi::trait::syncs_warps),
                                            .threads = has(abi::trait::syncs_threads),
@@ -420,6 +475,7 @@ void RaceDetector::prepare(abi::Block& block, BlockId id) const {
   block.launch_epochs = epochs_.count;
   block.global_atomics_are_quick = !global_orderings_.observation;
   block.concurrent = concurrent_;
+  block.screens = screens_;
   block.has_peers = clusters_.size() > 1;
   block.two_reads_suffice = !shared_orderings_.warps && !shared_orderings_.threads;
   block.two_atomics_suffice = !shared_orderings_.observation;
@@ -428,11 +484,34 @@ void RaceDetector::prepare(abi::Block& block, BlockId id) const {
   block.ticks_order_warps = block.two_lanes_suffice && shared_orderings_.warps;
 }
 
+// The target of a cp.async is in flight until the copy ends, whatever barriers pass.
+bool RaceDetector::screen(const Access& access, std::uint32_t flags) {
+  const abi::Block& block = *access.thread.block;
+  const std::uint64_t offset = access.address - reinterpret_cast<std::uintptr_t>(block.shared);
+  if ((flags & abi::access::is_async) == 0 && !access.ends_async_copy)
+    return abi::screen_shared(access.thread, offset, access.size, flags, number(access.site));
+
+  const std::span cells(block.shared_cells + offset / 4, access.size / 4);
+  const Cell write = abi::make_cell(block.tick + access.thread.ticks_ahead, access.thread.linear,
+                                    number(access.site), CellState::write);
+  const Cell in_flight = abi::make_cell(0, access.thread.linear, 0, CellState::in_flight);
+  const auto is_free = [&](Cell cell) {
+    return access.ends_async_copy
+               ? cell == in_flight
+               : abi::screen_shared_words<std::int64_t>(block, static_cast<std::int64_t>(cell),
+                                                        static_cast<std::int64_t>(write), true, 0) != 0;
+  };
+  if (!std::ranges::all_of(cells, is_free)) return false;
+  std::ranges::fill(cells, access.ends_async_copy ? write : in_flight);
+  return true;
+}
+
 void RaceDetector::check_shared(const Access& access) const {
   const abi::Block& block = *access.thread.block;
   const auto window = reinterpret_cast<std::uintptr_t>(block.shared);
   const std::uint32_t flags = sites_[access.site].flags;
   const bool writes = (flags & abi::access::writes) != 0;
+  if (screens_ && screen(access, flags)) return;
   // Try the cells of single bytes first. A write of a whole word skips that, so that it can undo the split.
   if ((flags & (abi::access::strong | abi::access::is_async | abi::access::restricted_in_call)) == 0 &&
       !access.ends_async_copy && (!writes || access.size < 4) &&
@@ -443,6 +522,9 @@ void RaceDetector::check_shared(const Access& access) const {
 }
 
 void RaceDetector::check_global(const Access& access, const abi::Region& region) const {
+  if (screens_ && abi::screen_global(access.thread, region, access.address, access.size,
+                                     sites_[access.site].flags, number(access.site)))
+    return;
   check(access, {region.cells, region.second_cells, region.begin / 4, false});
 }
 

@@ -17,6 +17,7 @@
 //   other if their sizes and scopes agree, but do with plain ones. So they are remembered like any access.
 // - A word that is accessed in parts is *split*, and gets a cell for each byte.
 // - The commonest cases never get here: compiled code applies abi/cell_update.h to the cell itself.
+// - Most launches are first *screened* (abi/screening.h), and checked exactly only if that leaves a doubt.
 //
 // An example, in a block whose tick starts at 1:
 //
@@ -37,7 +38,7 @@
 #include <vector>
 
 #include "abi/cell.h"
-#include "abi/quick_checks.h"
+#include "abi/screening.h"
 #include "check/order/happens_before.h"
 #include "check/shadow/epochs.h"
 #include "check/shadow/history.h"
@@ -60,6 +61,8 @@ class RaceSink {
   virtual ~RaceSink() = default;
   // Called from any worker, once for each word or byte on which the two accesses race.
   virtual void on_race(const Race& race) = 0;
+  // In a screened launch, an access has met a summary that it may race with.
+  virtual void on_doubt() = 0;
   [[nodiscard]] virtual bool has_data_race(SiteId a, SiteId b) = 0;
 };
 
@@ -99,7 +102,10 @@ class RaceDetector {
  public:
   // `concurrent` says that several workers run the launch.
   RaceDetector(const SiteTable& sites, std::uint64_t traits, EpochRange epochs, bool concurrent,
-               RaceSink& sink, Clusters clusters = {});
+               RaceSink& sink, Clusters clusters = {}, bool screens = false);
+
+  // All that has been accessed so far can race with nothing any more. Running blocks must be prepared again.
+  void start_epochs(EpochRange epochs) { epochs_ = epochs; }
 
   // Tells the quick checks of a new block what they may assume.
   void prepare(abi::Block& block, BlockId id) const;
@@ -125,6 +131,7 @@ class RaceDetector {
   };
   class Update;
 
+  static bool screen(const Access& access, std::uint32_t flags);
   void check(const Access& access, Shadow shadow) const;
   [[nodiscard]] Record record_of(BlockId block, std::uint32_t tick, ThreadId thread, SiteId id) const;
   void visit_cells(abi::Cell first, abi::Cell second, std::uintptr_t address, const Visit& visit) const;
@@ -134,6 +141,7 @@ class RaceDetector {
   Orderings shared_orderings_;
   Orderings global_orderings_;
   bool concurrent_;
+  bool screens_;
   RaceSink& sink_;
   Clusters clusters_;
 };

@@ -3,10 +3,12 @@
 // Invariant: they treat each word or byte exactly as abi::check_shared_cells does.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
-#include "abi/quick_checks.h"
+#include "abi/screening.h"
 
 namespace warpsan::check {
 
@@ -88,6 +90,38 @@ namespace warpsan::check {
   for (; done < words; ++done)
     if (!abi::check_shared_word(first[done / words_each], word + done, access, site)) return false;
   return true;
+}
+
+// The same in a screened launch, where all lanes of a warp have one tick.
+[[gnu::always_inline]] inline bool screen_shared_run(const abi::Thread* first, unsigned count,
+                                                     std::uint64_t word, unsigned words_each, bool writes,
+                                                     std::uint32_t site) {
+  using Cells = std::int64_t __attribute__((vector_size(64)));
+  constexpr unsigned width = sizeof(Cells) / sizeof(abi::Cell);
+  constexpr auto thread_step = std::int64_t{1} << abi::cell_thread_shift;
+  const abi::Block& block = *first->block;
+  abi::Cell* const cells = block.shared_cells + word;
+  const unsigned words = count * words_each;
+  if (words < width || !std::has_single_bit(words_each)) return false;
+  const auto own =
+      static_cast<std::int64_t>(abi::make_cell(block.tick + first->ticks_ahead, first->linear, site,
+                                               writes ? abi::CellState::write : abi::CellState::read));
+  Cells failed{};
+  // The last step may go over some words again, which changes nothing.
+  for (unsigned next = 0; next < words; next += width) {
+    const unsigned start = std::min(next, words - width);
+    Cells cell;
+    std::memcpy(&cell, cells + start, sizeof cell);
+    const Cells mine =
+        own + ((Cells{0, 1, 2, 3, 4, 5, 6, 7} + start) >> std::countr_zero(words_each)) * thread_step;
+    const Cells updated = abi::screen_shared_words(block, cell, mine, writes, 0);
+    failed |= updated == 0;
+    cell = updated == 0 ? cell : updated;
+    std::memcpy(cells + start, &cell, sizeof cell);
+  }
+  std::int64_t any = 0;
+  for (unsigned n = 0; n < width; ++n) any |= failed[n];
+  return any == 0;
 }
 
 }  // namespace warpsan::check

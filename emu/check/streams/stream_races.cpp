@@ -15,6 +15,7 @@ namespace access = abi::access;
 constexpr std::size_t repeats_to_try = 16;
 
 constexpr std::size_t unfenced_flags_kept = 16;
+constexpr std::size_t most_without_index = 64;
 
 bool has(const Touch& touch, std::uint32_t flags) { return (touch.flags & flags) != 0; }
 
@@ -129,7 +130,10 @@ void StreamRaceChecker::add_handover(Handover handover) {
 void StreamRaceChecker::settled(const StreamClock& clock) {
   const StreamClock known = completed_by(clock);
   for (auto& timeline : timelines_) {
-    while (!timeline.empty() && known.covers(timeline.front().epoch)) timeline.pop_front();
+    while (!timeline.empty() && known.covers(timeline.front().epoch)) {
+      timeline.pop_front();
+      --remembered_;
+    }
   }
   std::erase_if(handovers_, [&](const Handover& handover) { return clock.covers(handover.clock); });
 }
@@ -167,15 +171,23 @@ StreamClock StreamRaceChecker::completed_by(StreamClock clock, std::optional<Str
 template <class Visit>
 void StreamRaceChecker::for_each_overlap_outside(const StreamClock& clock, const Footprint& footprint,
                                                  Visit visit) const {
-  for (const auto& timeline : timelines_) {
-    for (const Footprint& other : std::views::reverse(timeline)) {
-      if (clock.covers(other.epoch)) break;
-      if (other.end <= footprint.touches.front().address || footprint.end <= other.touches.front().address)
-        continue;
-      for_each_overlap(footprint.touches, other.touches,
-                       [&](const Touch& ours, const Touch& theirs) { visit(other, ours, theirs); });
-    }
+  const auto compare = [&](const Footprint& other) {
+    if (other.end <= footprint.touches.front().address || footprint.end <= other.touches.front().address)
+      return;
+    for_each_overlap(footprint.touches, other.touches,
+                     [&](const Touch& ours, const Touch& theirs) { visit(other, ours, theirs); });
+  };
+  if (index_) {
+    for (const StreamEpoch epoch : index_->near(footprint.touches, clock))
+      for (const Footprint& other : std::views::reverse(
+               std::ranges::equal_range(timelines_[epoch.timeline], epoch.tick, {},
+                                        [](const Footprint& each) { return each.epoch.tick; })))
+        compare(other);
+    return;
   }
+  for (const auto& timeline : timelines_)
+    for (auto other = timeline.rbegin(); other != timeline.rend() && !clock.covers(other->epoch); ++other)
+      compare(*other);
 }
 
 // A strong read of what the other side wrote strongly orders the reader after the writer, as far as that is
@@ -300,8 +312,19 @@ void StreamRaceChecker::remember(Footprint footprint) {
   const auto repeated = std::find_if(recent, timeline.end(), [&](const Footprint& older) {
     return std::ranges::equal(older.touches, footprint.touches, is_same);
   });
-  if (repeated != timeline.end()) timeline.erase(repeated);
+  if (repeated != timeline.end())
+    timeline.erase(repeated);
+  else
+    ++remembered_;
   timeline.push_back(std::move(footprint));
+
+  // The index keeps what has been forgotten, until that is most of it.
+  if (remembered_ <= most_without_index || (index_ && index_->size() > 32 * remembered_)) index_.reset();
+  if (index_) return index_->add(timeline.back().epoch, timeline.back().touches);
+  if (remembered_ <= most_without_index) return;
+  index_.emplace();
+  for (const auto& each : timelines_)
+    for (const Footprint& older : each) index_->add(older.epoch, older.touches);
 }
 
 }  // namespace warpsan

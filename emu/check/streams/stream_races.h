@@ -24,6 +24,7 @@
 #include <map>
 #include <optional>
 #include "check/describe/stream_report.h"
+#include "check/streams/footprint_index.h"
 #include "memory/arena.h"
 #include "model/finding.h"
 #include "model/stream_order.h"
@@ -106,8 +107,10 @@ class StreamRaceChecker final : public StreamObserver {
   const Arena& arena_;
   FindingSink& sink_;
   std::vector<std::deque<Footprint>> timelines_;  // Each in the order of its ticks.
-  std::deque<SeenFlag> unfenced_flags_;           // The latest few, newest first.
-  std::vector<Handover> handovers_;               // Oldest first.
+  std::size_t remembered_ = 0;
+  std::optional<FootprintIndex> index_;  // Only while many are remembered.
+  std::deque<SeenFlag> unfenced_flags_;  // The latest few, newest first.
+  std::vector<Handover> handovers_;      // Oldest first.
   std::set<std::pair<const abi::SourceLocation*, const abi::SourceLocation*>> reported_;
 };
 

@@ -47,7 +47,7 @@ bool Divergence::starts_to_vary(const Instruction& instruction) const {
     return among_ != Among::row || (*index->axis != op::Axis::y && *index->axis != op::Axis::z);
   if (isa<PHINode>(instruction) && is_join(instruction.getParent())) return true;
   if (is<op::Barrier>(&instruction)) return false;
-  if (is<op::BlockCounter>(&instruction)) return among_ == Among::block;
+  if (is<op::BlockCounter, op::Converge, op::WarpPass>(&instruction)) return among_ == Among::block;
   if (is<op::Lane>(&instruction)) return true;
 
   // A warp loads from one address at one time. Two warps of a racy program may find different values.
@@ -189,7 +189,8 @@ void Divergence::note_apart(const BasicBlock* block, const BasicBlock* origin, c
     if (all_of(others, test(&Nesting::is_bound_for_barrier)))
       beside_barriers_.insert(&each);
     else
-      apart_at_meeting = true;
+      apart_meetings_.insert(&each);
+    apart_at_meeting = !apart_meetings_.empty();
   }
 }
 

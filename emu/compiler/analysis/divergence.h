@@ -2,6 +2,7 @@
 // where they have to meet. The kernel must be in loop-closed form.
 #pragma once
 
+#include "abi/warp.h"
 #include "compiler/analysis/nesting.h"
 #include "compiler/ir/operations.h"
 
@@ -23,9 +24,11 @@ class Divergence {
   // Whether the value is the lane's number plus a multiple of 32 that does not vary.
   [[nodiscard]] bool counts_lanes(const Value* value, int depth = 0) const;
 
-  // Whether the lanes that are not at this warp operation are on their way to a barrier. If not, they return.
-  [[nodiscard]] bool leaves_others_waiting(const Value* meeting) const {
-    return beside_barriers_.contains(meeting);
+  // What the lanes that are not at this warp operation do.
+  [[nodiscard]] abi::Others others_at(const Value* meeting) const {
+    if (apart_meetings_.contains(meeting)) return abi::Others::unknown;
+    if (!beside_barriers_.contains(meeting)) return abi::Others::exit;
+    return may_return_before_barrier ? abi::Others::unknown : abi::Others::wait;
   }
   // Whether no thread can be needed at a meeting while it is on its way to another of the same kind.
   [[nodiscard]] bool meets_together() const {
@@ -53,6 +56,7 @@ class Divergence {
   DenseSet<const Value*> varying_;
   DenseSet<const BasicBlock*> joins_;
   DenseSet<const Value*> beside_barriers_;
+  DenseSet<const Value*> apart_meetings_;
 };
 
 }  // namespace warpsan::compiler

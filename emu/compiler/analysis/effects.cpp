@@ -95,6 +95,31 @@ Effects::Effects(Function& function, bool is_kernel, const Settings& settings, S
     if (instruction->hasMetadata(op::continues_access)) each.flags &= ~access::takes_turns;
   find_acquire_patterns();
   find_restricted_accesses();
+  find_costly_accesses();
+}
+
+// These traits choose between ways to check a launch that give the same findings.
+void Effects::find_costly_accesses() {
+  DenseMap<std::uint64_t, unsigned> reads;  // Through each parameter.
+  for (const auto& [instruction, each] : accesses) {
+    if (each.origins.is_private()) continue;
+    if ((each.flags & access::strong) != 0 ||
+        constant_of(memory_of_access(*instruction).size).value_or(1) % 4 != 0)
+      traits.add(trait::irregular);
+    const bool needs_old_writes =
+        (each.flags & (access::non_coherent | access::restricted_in_kernel | access::restricted_in_call)) !=
+        0;
+    const Origin* origin = each.origins.only();
+    if (origin == nullptr || origin->kind != Origin::Kind::parameter) {
+      if (needs_old_writes && each.origins.may_be_global()) traits.add(trait::needs_old_writes);
+      continue;
+    }
+    std::uint32_t& uses = parameter_uses[origin->parameter_offset];
+    if (needs_old_writes) uses |= access::non_coherent;
+    if ((each.flags & access::reads) != 0 && ++reads[origin->parameter_offset] > 1 &&
+        (uses & access::writes) != 0)
+      traits.add(trait::irregular);
+  }
 }
 
 void Effects::add_access(CallInst& instruction, Value* address, std::uint32_t flags) {

@@ -48,6 +48,7 @@ class Effects {
   void order_atomics();
   void find_acquire_patterns();
   void find_restricted_accesses();
+  void find_costly_accesses();
 };
 
 }  // namespace warpsan::compiler

@@ -77,6 +77,7 @@ struct HostAccess {
   Value* size;
   std::uint32_t flags;
   bool is_outlined = false;
+  Value* may_be_watched = nullptr;  // Where that has been found out before its loop.
 };
 
 // A buffer that the C library touches for its caller. Its size is argument 2.
@@ -172,7 +173,47 @@ void choose_outlined(MutableArrayRef<HostAccess> of_function) {
     each.is_outlined = loops.getLoopFor(each.instruction->getParent()) == nullptr;
 }
 
+// Most loops run over memory that no kernel can address. One test of the array before the loop shows that.
+void test_before_loops(MutableArrayRef<HostAccess> of_function) {
+  if (of_function.empty()) return;
+  const LoopInfo loops{DominatorTree(*of_function.front().instruction->getFunction())};
+  // A call could register memory, or give it to MPI.
+  DenseSet<const Loop*> with_calls;
+  for (const CallBase* call : instructions_of<CallBase>(*of_function.front().instruction->getFunction()))
+    for (const Loop* loop = loops.getLoopFor(call->getParent());
+         loop != nullptr && !isa<IntrinsicInst>(call) && call->mayWriteToMemory();
+         loop = loop->getParentLoop())
+      with_calls.insert(loop);
+  DenseMap<std::pair<const Loop*, const Value*>, Value*> tests;
+  for (HostAccess& each : of_function) {
+    SmallVector<const Value*> arrays;
+    getUnderlyingObjects(each.address, arrays, nullptr, 0);
+    if (arrays.size() != 1 || (each.flags & access::strong) != 0 || isa<Constant>(arrays.front())) continue;
+    const Loop* outermost = nullptr;
+    for (const Loop* loop = loops.getLoopFor(each.instruction->getParent());
+         loop != nullptr && !with_calls.contains(loop) && loop->isLoopInvariant(arrays.front());
+         loop = loop->getParentLoop())
+      if (loop->getLoopPredecessor() != nullptr &&
+          isa<BranchInst>(loop->getLoopPredecessor()->getTerminator()))
+        outermost = loop;
+    if (outermost == nullptr) continue;
+    Value*& test = tests[{outermost, arrays.front()}];
+    IRBuilder<> builder(outermost->getLoopPredecessor()->getTerminator());
+    if (test == nullptr) test = may_lead_to_watched(builder, const_cast<Value*>(arrays.front()));
+    each.may_be_watched = test;
+  }
+}
+
 void check(const HostAccess& each, Constant* location) {
+  if (each.may_be_watched != nullptr) {
+    IRBuilder<> builder(
+        SplitBlockAndInsertIfThen(each.may_be_watched, each.instruction, false,
+                                  MDBuilder(each.instruction->getContext()).createUnlikelyBranchWeights()));
+    const std::array<Value*, 4> arguments{each.address, builder.CreateZExt(each.size, builder.getInt64Ty()),
+                                          builder.getInt32(each.flags), location};
+    return check_if_watched(*builder.GetInsertPoint(), arguments);
+  }
+
   IRBuilder<> builder(each.instruction);
   const std::array<Value*, 4> arguments{each.address, builder.CreateZExt(each.size, builder.getInt64Ty()),
                                         builder.getInt32(each.flags), location};
@@ -257,6 +298,7 @@ void check_host_accesses(Module& module, SourceMap& sources) {
     const std::size_t earlier = accesses.size();
     for (Instruction& instruction : instructions(function)) add_accesses(instruction, mpi_buffers, accesses);
     choose_outlined(MutableArrayRef(accesses).drop_front(earlier));
+    test_before_loops(MutableArrayRef(accesses).drop_front(earlier));
     if (has_threads) note_synchronisation(function);
     announce_shifted_pointers(function);
     announce_frees(function, [&](const Instruction& each) { return location_of(each, sources, constants); });

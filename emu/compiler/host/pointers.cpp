@@ -26,15 +26,34 @@ bool may_go_backwards(const GetElementPtrInst& step) {
 
 }  // namespace
 
-Value* is_watched(IRBuilderBase& builder, Value* address, unsigned range) {
+namespace {
+
+// Its start for `index` 0, and its size for 1.
+Value* load_range(IRBuilderBase& builder, unsigned range, unsigned index) {
   Type* word = builder.getInt64Ty();
   Value* ranges = builder.GetInsertBlock()->getModule()->getOrInsertGlobal(
       "__warpsan_watched", ArrayType::get(word, sizeof __warpsan_watched / 8));
-  const auto field = [&](unsigned index) {
-    return builder.CreateLoad(word, builder.CreateConstGEP1_32(word, ranges, 2 * range + index));
-  };
-  Value* offset = builder.CreateSub(builder.CreatePtrToInt(address, word), field(0));
-  return builder.CreateICmpULT(offset, field(1));
+  return builder.CreateLoad(word, builder.CreateConstGEP1_32(word, ranges, 2 * range + index));
+}
+
+}  // namespace
+
+Value* is_watched(IRBuilderBase& builder, Value* address, unsigned range) {
+  Value* offset =
+      builder.CreateSub(builder.CreatePtrToInt(address, builder.getInt64Ty()), load_range(builder, range, 0));
+  return builder.CreateICmpULT(offset, load_range(builder, range, 1));
+}
+
+// Any array may reach into the host's own watched memory, and one with indices from 1 may start before the
+// arena.
+Value* may_lead_to_watched(IRBuilderBase& builder, Value* array) {
+  constexpr std::uint64_t reach = std::uint64_t{1} << 36;
+  Value* offset = builder.CreateSub(builder.CreatePtrToInt(builder.CreateFreeze(array), builder.getInt64Ty()),
+                                    load_range(builder, 0, 0));
+  return builder.CreateOr(
+      builder.CreateICmpULT(builder.CreateAdd(offset, builder.getInt64(reach)),
+                            builder.CreateAdd(load_range(builder, 0, 1), builder.getInt64(2 * reach))),
+      builder.CreateIsNotNull(load_range(builder, 1, 1)));
 }
 
 void announce_shifted_pointers(Function& function) {

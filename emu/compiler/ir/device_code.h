@@ -25,7 +25,8 @@ struct WarpCode {
   std::uint64_t stack_bytes = 0;
   bool needs_whole_rows = false;
   std::vector<std::uint64_t> sites{};
-  std::string obstacle{};  // Why there is no entry.
+  bool is_tentative = false;  // See abi::trait::tentative_warps.
+  std::string obstacle{};     // Why there is no entry.
 };
 
 struct CompiledKernel {

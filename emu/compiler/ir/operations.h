@@ -96,6 +96,12 @@ struct WarpOperation {
   static constexpr Rules rules{.name = "__warpsan_warp", .result = ir_type_of<std::uint64_t>};
 };
 
+struct GridArrival {
+  Value* round;
+  static constexpr Rules rules{.name = "__warpsan_grid_arrival",
+                               .hook = WARPSAN_HOOK(__warpsan_arrived_at_grid)};
+};
+
 // Becomes a Converge.
 struct ActiveMask {
   static constexpr Rules rules{.name = "__warpsan_active_mask", .result = ir_type_of<std::uint32_t>};
@@ -526,7 +532,7 @@ struct UseUndefined {
 struct TakeTurn {
   Value* address;
   static constexpr Rules rules{.name = "warpsan.take_turn",
-                               .hook = WARPSAN_HOOK(__warpsan_take_turn),
+                               .hook = WARPSAN_HOOK(__warpsan_inline_take_turn),
                                .site = SiteGoes::to_hook,
                                .waits = abi::Wait::turn};
 };
@@ -555,16 +561,14 @@ struct Converge {
                                .result = ir_type_of<std::uint32_t>,
                                .hook = WARPSAN_HOOK(__warpsan_converge),
                                .site = SiteGoes::to_thread,
-                               .waits = abi::Wait::convergence,
-                               .needs_threads = "it uses __activemask(), or relies on lockstep"};
+                               .waits = abi::Wait::convergence};
 };
 
 struct NoteWrite {
   Value* old;
   Value* value;
   static constexpr Rules rules{.name = "warpsan.note_write",
-                               .hook = WARPSAN_HOOK(__warpsan_inline_note_write),
-                               .needs_threads = "it may spin"};
+                               .hook = WARPSAN_HOOK(__warpsan_inline_note_write)};
 };
 
 struct PassLoop {
@@ -573,15 +577,13 @@ struct PassLoop {
   static constexpr Rules rules{.name = "warpsan.pass_loop",
                                .hook = WARPSAN_HOOK(__warpsan_pass_loop),
                                .site = SiteGoes::to_hook,
-                               .waits = abi::Wait::loop,
-                               .needs_threads = "it may spin"};
+                               .waits = abi::Wait::loop};
 };
 
 struct LeaveLoop {
   Value* watch;
   static constexpr Rules rules{.name = "warpsan.leave_loop",
-                               .hook = WARPSAN_HOOK(__warpsan_inline_leave_loop),
-                               .needs_threads = "it may spin"};
+                               .hook = WARPSAN_HOOK(__warpsan_inline_leave_loop)};
 };
 
 // ---- From instrument/: the stack, and calls that were not inlined.
@@ -710,6 +712,13 @@ struct Lane {
   static constexpr Rules rules{.name = "warpsan.lane", .result = ir_type_of<std::uint32_t>, .is_pure = true};
 };
 
+// A PassLoop, once each lane has compared its state. See __warpsan_warp_pass_loop.
+struct WarpPass {
+  Value* repeats;
+  Value* is_late;
+  static constexpr Rules rules{.name = "warpsan.warp_pass"};
+};
+
 // A Check together with its load or store, which a warp does for all lanes at once. The bytes come in pieces,
 // such as the four floats of a float4: a load returns them as a struct, and a store has them as further
 // operands.
@@ -724,16 +733,16 @@ template <class... Ops>
 struct List {};
 
 using All =
-    List<Marker, Unset, NonCoherent, Atomic, Fence, Barrier, WarpOperation, ActiveMask, ReadSpecial, SpaceOf,
-         AsyncCopy, AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap, Unsupported, Misaligned,
-         BadWidth, Unchecked, Mbarrier, ClusterBarrier, MapToBlock, ProxyFence, BulkLoad, BulkStore,
-         OrderBulkCopies, WarpgroupProduct, OrderProducts, UseAccumulator, GiveFragments, TakeFragment,
-         ControlDependency, FailAssertion, FailHostAssertion, Printf, Malloc, Free, ThreadIndex, BlockField,
-         Check, CheckedAtomic, FindRegion, BadAccess, BlockCounter, LoadShadow, FindOrigin, StoreShadow,
-         CopyShadow, UseUndefined, TakeTurn, Meeting, CheckTaint, Converge, NoteWrite, PassLoop, LeaveLoop,
-         CheckStack, OverflowStack, CheckCallee, EnterCall, LeaveCall, BeginCounting, NoteOperand,
+    List<Marker, Unset, NonCoherent, Atomic, Fence, Barrier, WarpOperation, GridArrival, ActiveMask,
+         ReadSpecial, SpaceOf, AsyncCopy, AsyncCommit, AsyncWait, CallRuntime, Sleep, Return, Exit, Trap,
+         Unsupported, Misaligned, BadWidth, Unchecked, Mbarrier, ClusterBarrier, MapToBlock, ProxyFence,
+         BulkLoad, BulkStore, OrderBulkCopies, WarpgroupProduct, OrderProducts, UseAccumulator, GiveFragments,
+         TakeFragment, ControlDependency, FailAssertion, FailHostAssertion, Printf, Malloc, Free, ThreadIndex,
+         BlockField, Check, CheckedAtomic, FindRegion, BadAccess, BlockCounter, LoadShadow, FindOrigin,
+         StoreShadow, CopyShadow, UseUndefined, TakeTurn, Meeting, CheckTaint, Converge, NoteWrite, PassLoop,
+         LeaveLoop, CheckStack, OverflowStack, CheckCallee, EnterCall, LeaveCall, BeginCounting, NoteOperand,
          GatherLanes, CountAccess, CountBranch, DebugEnter, DebugLeave, DebugWait, DebugResume, DebugAccess,
-         Lane, FusedAccess>;
+         Lane, WarpPass, FusedAccess>;
 
 // Where lanes wait for one another.
 inline bool is_meeting(const Value* value) { return is<Barrier, Meeting>(value); }

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "abi/poison.h"
-#include "abi/quick_checks.h"
+#include "abi/screening.h"
 #include "compiler/library/atomic_arithmetic.h"
 
 namespace warpsan {
@@ -67,20 +67,23 @@ template <class Word>
 template <class Word>
 [[gnu::always_inline]] inline std::uint64_t update(Thread* thread, void* address, std::uint64_t operand,
                                                    std::uint64_t compare, AtomicOp op, AtomicType type,
-                                                   bool contended) {
+                                                   bool may_be_global) {
   auto* word = static_cast<Word*>(address);
-  if (!contended) {
+  const auto result_from = [&](Word old) __attribute__((always_inline)) {
+    return static_cast<Word>(may_be_global && op == AtomicOp::add && type == AtomicType::f32
+                                 ? add_float(thread, address, old, operand)
+                                 : apply_atomic(old, operand, compare, op, type));
+  };
+  if (!may_be_global || !thread->block->shares_memory) {
     const Word old = *word;
-    if (op != AtomicOp::load) *word = static_cast<Word>(apply_atomic(old, operand, compare, op, type));
+    if (op != AtomicOp::load) *word = result_from(old);
     return old;
   }
   if (op == AtomicOp::add && type <= AtomicType::s64)
     return __atomic_fetch_add(word, static_cast<Word>(operand), __ATOMIC_ACQ_REL);
   Word old = __atomic_load_n(word, __ATOMIC_ACQUIRE);
   for (;;) {
-    const auto next = static_cast<Word>(op == AtomicOp::add && type == AtomicType::f32
-                                            ? add_float(thread, address, old, operand)
-                                            : apply_atomic(old, operand, compare, op, type));
+    const Word next = result_from(old);
     if (next == old ||
         __atomic_compare_exchange_n(word, &old, next, true, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
       return old;
@@ -103,7 +106,12 @@ void __warpsan_inline_shared(Thread* thread, void* address, std::uint64_t size, 
   if (alignment >= 4) __builtin_assume((static_cast<std::byte*>(address) - thread->block->shared) % 4 == 0);
   if (meets_poison(address, size, value, flags) || thread->block->shared_holds_undefined) [[unlikely]]
     __warpsan_met_poison(thread, address, size, site);
-  if (!abi::check_shared(*thread, address, size, flags, site)) [[unlikely]]
+  const bool screens =
+      (flags & (abi::access::is_atomic | abi::access::cannot_race)) == abi::access::is_atomic &&
+      thread->block->screens;
+  if (screens ? !abi::screen_shared(*thread, static_cast<std::byte*>(address) - thread->block->shared, size,
+                                    flags, site)
+              : !abi::check_shared(*thread, address, size, flags, site)) [[unlikely]]
     __warpsan_check_shared_races(thread, address, size, value, site);
 }
 
@@ -123,29 +131,37 @@ void __warpsan_inline_region(Thread* thread, const Region* region, void* address
     __warpsan_met_poison(thread, address, size, site);
   if (region->cells == nullptr) return;
   if (alignment >= 4) __builtin_assume(reinterpret_cast<std::uintptr_t>(address) % 4 == 0);
-  if (!region->has_quick_checks || !abi::check_global(*thread, *region, address, size, flags, site))
-      [[unlikely]]
+  const bool screens = (flags & abi::access::is_atomic) != 0 && thread->block->screens;
+  if (!region->has_quick_checks ||
+      !(screens ? abi::screen_global_atomic(*thread, *region, reinterpret_cast<std::uintptr_t>(address), size,
+                                            flags, site)
+                : abi::check_global(*thread, *region, address, size, flags, site))) [[unlikely]]
     __warpsan_check_races(thread, region, address, size, value, site);
 }
 
 std::uint64_t __warpsan_inline_atomic(Thread* thread, void* address, std::uint64_t operand,
                                       std::uint64_t compare, AtomicOp op, AtomicType type,
-                                      std::uint32_t contended) {
+                                      std::uint32_t may_be_global) {
   switch (size_of(type)) {
     case 1:
-      return update<std::uint8_t>(thread, address, operand, compare, op, type, contended != 0);
+      return update<std::uint8_t>(thread, address, operand, compare, op, type, may_be_global != 0);
     case 2:
-      return update<std::uint16_t>(thread, address, operand, compare, op, type, contended != 0);
+      return update<std::uint16_t>(thread, address, operand, compare, op, type, may_be_global != 0);
     case 4:
-      return update<std::uint32_t>(thread, address, operand, compare, op, type, contended != 0);
+      return update<std::uint32_t>(thread, address, operand, compare, op, type, may_be_global != 0);
     default:
-      return update<std::uint64_t>(thread, address, operand, compare, op, type, contended != 0);
+      return update<std::uint64_t>(thread, address, operand, compare, op, type, may_be_global != 0);
   }
 }
 
 std::uint64_t __warpsan_inline_apply(std::uint64_t old, std::uint64_t operand, std::uint64_t compare,
                                      AtomicOp op, AtomicType type) {
   return apply_atomic(old, operand, compare, op, type) & ~std::uint64_t{0} >> (64 - 8 * size_of(type));
+}
+
+void __warpsan_inline_take_turn(Thread* thread, const void* address, std::uint32_t site) {
+  if (thread->block->turns_to_skip == 0) return __warpsan_take_turn(thread, address, site);
+  --thread->block->turns_to_skip;
 }
 
 void __warpsan_inline_note_write(Thread* thread, std::uint64_t old, std::uint64_t value) {

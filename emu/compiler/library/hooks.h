@@ -21,16 +21,17 @@ void __warpsan_inline_region(abi::Thread* thread, const abi::Region* region, voi
                              std::uint64_t size, std::uint64_t alignment, std::uint64_t value,
                              std::uint32_t flags, std::uint32_t site);
 
-// Returns the old value. Only global memory is `contended` by other workers and by the host.
+// Returns the old value. Other workers and the host can reach only global memory.
 std::uint64_t __warpsan_inline_atomic(abi::Thread* thread, void* address, std::uint64_t operand,
                                       std::uint64_t compare, AtomicOp op, AtomicType type,
-                                      std::uint32_t contended);
+                                      std::uint32_t may_be_global);
 // The value that the atomic leaves.
 std::uint64_t __warpsan_inline_apply(std::uint64_t old, std::uint64_t operand, std::uint64_t compare,
                                      AtomicOp op, AtomicType type);
 // Tells the engine of a strong write that changes memory, for which another thread may be waiting.
 void __warpsan_inline_note_write(abi::Thread* thread, std::uint64_t old, std::uint64_t value);
 
+void __warpsan_inline_take_turn(abi::Thread* thread, const void* address, std::uint32_t site);
 void __warpsan_inline_use(abi::Thread* thread, std::uint32_t taint, std::uint32_t site);
 void __warpsan_inline_leave_loop(abi::Thread* thread, const abi::LoopWatch* watch);
 

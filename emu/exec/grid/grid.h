@@ -54,6 +54,8 @@ class Grid {
   // Called by a running block before an atomic or volatile access whose place in the schedule matters.
   virtual void take_turn(unsigned worker, Block& block) = 0;
 
+  // Whether its blocks have long polled without changing memory.
+  [[nodiscard]] virtual bool stands_still() const { return false; }
   // Where the threads of a stalled or deadlocked launch wait.
   [[nodiscard]] virtual Standstill standstill() const = 0;
   // Where the launch stood still until its blocks were started in index order, if that happened.

@@ -13,6 +13,9 @@ constexpr unsigned sweeps_per_turn = 64;
 // Loops that count their attempts never prove that they wait. After this many sweeps they are taken to.
 constexpr unsigned sweeps_that_suggest_waiting = 8;
 constexpr std::size_t starts_between_polls = 8;
+// A launch with so many atomics has had its chances to interleave. From then on, few of them offer a turn.
+constexpr std::uint64_t offers_at_every_atomic = 1 << 16;
+constexpr std::uint32_t atomics_between_later_offers = 61;
 
 bool can_outgrow_gpu(const LaunchConfig& launch) {
   return (launch.kernel->traits & abi::trait::spins) != 0 && launch.grid.volume() > launch.resident_blocks;
@@ -73,6 +76,7 @@ Grid::Outcome InterleavedGrid::run() {
   sweeps_this_turn_ = 0;
   changed_this_turn_ = false;
   for (;;) {
+    if (source_.is_called_off()) return Outcome::failed;
     if (started_ >= next_poll_ && !poll_waiting_blocks()) return Outcome::failed;
     while (active_.size() < policy_.width && start_next_block()) {
     }
@@ -91,6 +95,15 @@ Grid::Outcome InterleavedGrid::run() {
       return *outcome;
     }
   }
+}
+
+void InterleavedGrid::take_turn(unsigned /*worker*/, Block& block) {
+  if (++offers_ > offers_at_every_atomic) block.state().turns_to_skip = atomics_between_later_offers;
+  block.offer_turn();
+}
+
+bool InterleavedGrid::stands_still() const {
+  return sweeps_without_change_ > 4 * sweeps_that_suggest_waiting;
 }
 
 bool InterleavedGrid::start_next_block() {

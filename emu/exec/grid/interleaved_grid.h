@@ -32,7 +32,8 @@ class InterleavedGrid final : public Grid {
   ~InterleavedGrid() override;
 
   Outcome run() override;
-  void take_turn(unsigned /*worker*/, Block& block) override { block.offer_turn(); }
+  void take_turn(unsigned worker, Block& block) override;
+  [[nodiscard]] bool stands_still() const override;
   [[nodiscard]] Standstill standstill() const override;
   [[nodiscard]] std::optional<Standstill> needed_index_order() const override { return before_index_order_; }
 
@@ -70,6 +71,7 @@ class InterleavedGrid final : public Grid {
   BlockOrder order_;
   Policy policy_;
   Random random_;
+  std::uint64_t offers_ = 0;  // Of a turn, so far.
 
   std::uint64_t started_ = 0;
   std::vector<Cluster*> active_;

@@ -100,7 +100,7 @@ void ParallelGrid::work(unsigned worker) {
 void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position) {
   Block& block = source_.start_block(worker, id, position, {});
   Block::Outcome outcome = block.run();
-  while (outcome == Block::Outcome::polling) outcome = block.run();
+  while (outcome == Block::Outcome::polling && !source_.is_called_off()) outcome = block.run();
   if (outcome == Block::Outcome::failed) failed_ = true;
   if (outcome == Block::Outcome::stalled) {
     const std::scoped_lock lock(standstill_mutex_);
@@ -110,8 +110,9 @@ void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position
   source_.end_block(worker, block);
 }
 
-void ParallelGrid::take_turn(unsigned worker, Block& /*block*/) {
+void ParallelGrid::take_turn(unsigned worker, Block& block) {
   Worker& self = workers_[worker];
+  block.state().turns_to_skip = UINT32_MAX;
   if (self.has_turn) return;
   for (const Worker& other : workers_)
     while (other.position < self.position) std::this_thread::yield();

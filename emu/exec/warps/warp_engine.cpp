@@ -8,6 +8,14 @@
 #include "exec/warps/warp_vectors.h"
 
 namespace warpsan::exec {
+namespace {
+
+// Passes of loops that may be waiting, after which the warp and then the whole block give up their turn.
+constexpr unsigned passes_per_warp_turn = 64;
+constexpr unsigned passes_per_block_turn = 32 * passes_per_warp_turn;
+constexpr unsigned cost_of_repeating = 8;
+
+}  // namespace
 
 void WarpEngine::fit_to_threads() {
   fibers_.resize(warp_count_);
@@ -31,6 +39,9 @@ void WarpEngine::prepare() {
 }
 
 Block::Outcome WarpEngine::run() {
+  activity_at_resume_ = ++activity_;
+  changed_memory_ = false;
+  if (interruption_ != Outcome::preempted) passes_ = 0;
   worker_.adopt_caller();
   interruption_ = Outcome::finished;
   worker_.switch_to(next_fiber());
@@ -73,6 +84,7 @@ WarpEngine::Warp& WarpEngine::enter_next_warp() {
 
 void WarpEngine::retire_current() {
   current_warp().fiber = nullptr;
+  ++activity_;
   keep_live(warp_of(current_), current_warp().failed);
   barriers_.note_return(warp_of(current_));
 }
@@ -95,7 +107,12 @@ Fiber& WarpEngine::next_fiber() {
 }
 
 void WarpEngine::preempt_block() {
-  interruption_ = Outcome::preempted;
+  ++activity_;
+  yield_block(Outcome::preempted);
+}
+
+void WarpEngine::yield_block(Outcome outcome) {
+  interruption_ = outcome;
   ready_.push_front(current_);
   current_warp().fiber->switch_to(worker_);
 }
@@ -105,12 +122,43 @@ void WarpEngine::preempt_fiber() {
   park();
 }
 
+void WarpEngine::give_up() {
+  observer().on_giving_up();
+  failed_ = true;
+  leave_failed_warp();
+}
+
+LaneMask WarpEngine::converge(LaneMask lanes) {
+  lanes &= running_warp_.alive;
+  if (lanes != 0 && launch_->kernel->module->arch < 70) observer().on_lockstep(warp_of(current_), lanes);
+  return lanes;
+}
+
+void WarpEngine::pass_loop(LaneMask lanes, LaneMask repeating, LaneMask late, std::uint32_t site) {
+  if (failed_) leave_failed_warp();
+  const bool repeats = (lanes & ~repeating) == 0;
+  if ((lanes & late) != 0 && (repeats || lanes != live()[warp_of(current_)])) give_up();
+  if (!repeats) ++activity_;
+  if (std::exchange(idle_since_, activity_) != activity_) idle_passes_ = 0;
+  passes_ += repeats ? cost_of_repeating : 1;
+  if (!repeats && passes_ % passes_per_warp_turn != 0 && passes_ < passes_per_block_turn) return;
+
+  current_warp().site = site;
+  current_warp().activity = Activity::spinning;
+  if (repeats && ++idle_passes_ > 2 * (ready_.size() + 1))
+    yield_block(Outcome::stalled);
+  else if (passes_ >= passes_per_block_turn)
+    yield_block(Outcome::polling);
+  preempt_fiber();
+}
+
 std::uint32_t WarpEngine::wait_at_barrier(LaneMask lanes, LaneMask votes, BarrierOp op, Alignment alignment,
                                           std::uint32_t site) {
   const unsigned warp_number = warp_of(current_);
   Warp& warp = current_warp();
   if ((lanes &= running_warp_.alive) == 0) leave_failed_warp();
   keep_live(warp_number, lanes | warp.failed);
+  ++activity_;
   warp.activity = Activity::at_barrier;
   warp.site = site;
   if (!postponed_.empty()) report_postponed();
@@ -141,6 +189,7 @@ struct WarpEngine::Calls {
   void clear_taint(unsigned lane) const { engine.running_warp_.taint[lane] = 0; }
 
   void report(Misuse::Kind kind, unsigned lane, unsigned other) const {
+    if (others == abi::Others::unknown) engine.give_up();
     const unsigned warp = warp_of(engine.current_);
     const MaskMisuse found{kind,
                            thread_at(warp, lane),
@@ -164,13 +213,18 @@ struct WarpEngine::Calls {
   std::uint32_t site;
   LaneMask present;
   LaneMask live;
+  abi::Others others;
 };
 
-void WarpEngine::meet(LaneMask lanes, WarpOp op, std::uint32_t site, bool others_wait) {
+void WarpEngine::meet(LaneMask lanes, WarpOp op, std::uint32_t site, abi::Others others) {
   if (current_warp().failed != 0) leave_failed_warp();
   current_warp().site = site;
-  const Calls calls{*this, op, site, lanes, others_wait ? running_warp_.alive : lanes};
-  if (calls.live != lanes || !all_in_every_mask(running_warp_, lanes)) return meet_in_groups(calls);
+  const Calls calls{*this, op, site, lanes, others != abi::Others::exit ? running_warp_.alive : lanes,
+                    others};
+  LaneMask named = 0;
+  if (calls.live != lanes) for_each_lane(lanes, [&](unsigned lane) { named |= running_warp_.members[lane]; });
+  if ((named & calls.live & ~lanes) != 0 || !all_in_every_mask(running_warp_, lanes))
+    return meet_in_groups(calls);
   complete_group(calls, std::countr_zero(lanes), {.present = lanes, .absent = 0});
 }
 

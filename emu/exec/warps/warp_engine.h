@@ -5,9 +5,13 @@
 //   out[t] = s[63 - t];  warp 0 loads and ends; then warp 1
 //
 // It needs a kernel with a `warp_entry` (see compiler/codegen/warps), in which all lanes of a warp reach the
-// same barriers and warp operations in the same order, and no loop waits for another thread. So a shuffle
-// never waits, and the only barrier is that of the whole block. What has no vector form, such as printf or an
-// access that fails its quick check, runs for one lane after another: see `take_turns`.
+// same barriers in the same order. A shuffle never waits, and the only barrier is that of the whole block.
+// What has no vector form, such as printf or an access that fails its quick check, runs for one lane after
+// another: see `take_turns`.
+//
+// A warp that spins gives the others a turn. But its own lanes cannot wait for one another, as they do for a
+// lock. Where they seem to, or a shuffle needs a lane that is elsewhere, the engine *gives up*, and the
+// launch starts over on the thread engine. A kernel in which that can happen has abi::trait::tentative_warps.
 //
 // Invariant: a warp with a live lane is running, in the ready queue, at the barrier, or has failed.
 #pragma once
@@ -36,7 +40,9 @@ class WarpEngine final : public Block {
   // What the running warp can ask for. See abi/warp.h.
   std::uint32_t wait_at_barrier(LaneMask lanes, LaneMask votes, BarrierOp op, Alignment alignment,
                                 std::uint32_t site);
-  void meet(LaneMask lanes, WarpOp op, std::uint32_t site, bool others_wait);
+  void meet(LaneMask lanes, WarpOp op, std::uint32_t site, abi::Others others);
+  LaneMask converge(LaneMask lanes);
+  void pass_loop(LaneMask lanes, LaneMask repeating, LaneMask late, std::uint32_t site);
   void take_turns(LaneMask lanes, abi::LaneLoop loop, void* frame);
 
  private:
@@ -76,6 +82,8 @@ class WarpEngine final : public Block {
   Fiber& next_fiber();
   void park();
   [[noreturn]] void leave_failed_warp();
+  [[noreturn]] void give_up();
+  void yield_block(Outcome outcome);
   void meet_in_groups(Calls calls);
   void report_now(const MaskMisuse& misuse);
   void report_postponed();
@@ -87,6 +95,9 @@ class WarpEngine final : public Block {
   const MaskMisuse* being_reported_ = nullptr;  // Meanwhile `status` shows its warp as it was then.
   std::vector<std::uint32_t> indices_;          // See abi::Warp.
   abi::Warp running_warp_{};
+  unsigned passes_ = 0;           // Of loops that may be waiting, in this turn.
+  unsigned idle_passes_ = 0;      // Those that have repeated since `activity_` was
+  std::uint32_t idle_since_ = 0;  // this.
   Barriers barriers_{*this};
 };
 

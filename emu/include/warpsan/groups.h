@@ -63,6 +63,12 @@ struct GridBarrier {
     }
     __barrier_sync(0);
   }
+
+  static WARPSAN_DEVICE void sync() {
+    const unsigned long long round = arrive();
+    if (rank_in_block() == 0) __warpsan_grid_arrival(round);
+    wait(round);
+  }
 };
 
 // The barrier of a tile of several warps, whose first warp gathers the others.
@@ -123,7 +129,7 @@ class thread_group {
 #if __CUDA_ARCH__ >= 900
     if (kind_ == Kind::cluster) __cluster_barrier_arrive(), __cluster_barrier_wait();
 #endif
-    if (kind_ == Kind::grid) details::GridBarrier::wait(details::GridBarrier::arrive());
+    if (kind_ == Kind::grid) details::GridBarrier::sync();
   }
 
   WARPSAN_DEVICE unsigned long long num_threads() const {
@@ -193,7 +199,7 @@ class grid_group : public thread_group {
   static WARPSAN_DEVICE bool is_valid() { return details::GridBarrier::of_launch() != nullptr; }
   static WARPSAN_DEVICE arrival_token barrier_arrive() { return details::GridBarrier::arrive(); }
   static WARPSAN_DEVICE void barrier_wait(arrival_token&& round) { details::GridBarrier::wait(round); }
-  static WARPSAN_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+  static WARPSAN_DEVICE void sync() { details::GridBarrier::sync(); }
 
   static WARPSAN_DEVICE unsigned long long block_rank() { return details::linear(blockIdx, gridDim); }
   static WARPSAN_DEVICE unsigned long long num_blocks() { return details::volume(gridDim); }

@@ -230,7 +230,7 @@ class Issue {
 
   // Seed 0 and half of the others move the bytes as late as they may.
   [[nodiscard]] bool moves_at_once() const {
-    return launch_.schedule.seed != 0 && mix(launch_.schedule.seed) % 2 == 0;
+    return launch_.plan.schedule.seed != 0 && mix(launch_.plan.schedule.seed) % 2 == 0;
   }
 
   void start_load(std::uintptr_t target, std::uintptr_t mbarrier) {

@@ -76,13 +76,24 @@ class InSharedMemory {
   [[nodiscard]] bool is_watched() const { return (access_.flags & abi::access::cannot_race) == 0; }
 
   [[nodiscard, gnu::always_inline]] bool passes_race_check(const LaneRun& run, bool writes) const {
-    if (!abi::has_quick_check(access_.flags)) return false;
     const abi::Thread* first = warp_.threads + run.lane;
     const std::uint64_t offset = run.address - window_;
     const std::uint32_t site = warp_.site_base + access_.site;
+    const bool has_words = (offset | run.size) % 4 == 0;
+    if (warp_.block->screens &&
+        (warp_.block->ticks_order_warps || !has_words || !abi::has_quick_check(access_.flags))) {
+      if (has_words && abi::can_be_summarised(access_.flags, run.size, true) &&
+          check::screen_shared_run(first, run.count, offset / 4, run.size / 4, writes, site))
+        return true;
+      for (unsigned n = 0; n < run.count; ++n)
+        if (!abi::screen_shared(first[n], offset + std::uint64_t{n} * run.size, run.size, access_.flags,
+                                site))
+          return false;
+      return true;
+    }
+    if (!abi::has_quick_check(access_.flags)) return false;
     const auto access = abi::NewAccess::plain(writes, access_.flags);
-    if ((offset | run.size) % 4 == 0)
-      return check::check_shared_run(first, run.count, offset / 4, run.size / 4, access, site);
+    if (has_words) return check::check_shared_run(first, run.count, offset / 4, run.size / 4, access, site);
     for (unsigned n = 0; n < run.count; ++n)
       if (!check::check_shared_bytes(first[n], offset + std::uint64_t{n} * run.size, run.size, access, site))
         return false;
@@ -148,14 +159,7 @@ class InGlobalMemory {
           check::Lines::make(block.epoch_base + tick, thread, access_.recorded_as, first, last);
       if (lines.record(block, abi::line_at(region_, start), mine)) continue;
       lines.expand(region_, start, 1, owner.worker->histories);
-      if (run.size < 4) return false;
-      const auto access = abi::NewAccess::plain(writes, access_.flags);
-      for (unsigned byte = first; byte < last; byte += 4)
-        if (!abi::check_global_word(block, region_.cells[(start + byte) / 4 - region_.begin / 4],
-                                    abi::make_cell(block.epoch_base + tick, thread + byte / run.size,
-                                                   warp_.site_base + access_.site, access.state),
-                                    access))
-          return false;
+      if (!passes_in_words(run, writes, start + first, start + last + 1)) return false;
     }
     return true;
   }
@@ -173,6 +177,26 @@ class InGlobalMemory {
   }
 
  private:
+  // For the bytes [address, end) of the run, whose line is expanded.
+  [[nodiscard, gnu::always_inline]] bool passes_in_words(const LaneRun& run, bool writes,
+                                                         std::uintptr_t address, std::uintptr_t end) const {
+    const abi::Block& block = *warp_.block;
+    const auto access = abi::NewAccess::plain(writes, access_.flags);
+    const std::uint32_t site = warp_.site_base + access_.site;
+    for (const unsigned step = std::min(run.size, 4U); address < end; address += step) {
+      const abi::Thread& thread = warp_.threads[run.lane + (address - run.address) / run.size];
+      if (step == 4 &&
+          abi::check_global_word(block, region_.cells[address / 4 - region_.begin / 4],
+                                 abi::make_cell(block.epoch_base + block.tick + thread.ticks_ahead,
+                                                thread.linear, site, access.state),
+                                 access))
+        continue;
+      if (!block.screens || !abi::screen_global(thread, region_, address, step, access_.flags, site))
+        return false;
+    }
+    return true;
+  }
+
   [[nodiscard]] std::uint8_t* marks() const {
     return static_cast<const Allocation*>(region_.allocation)->written_bits;
   }

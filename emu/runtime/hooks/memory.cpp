@@ -143,7 +143,7 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
                            std::uint64_t value, std::uint32_t site) {
   BlockRun& block = BlockRun::of(thread);
   if (region->allocation == nullptr) {
-    if (launch_of(block).has_async_checks ||
+    if (launch_of(block).has_async_checks || thread->block->screens ||
         !abi::check_shared(*thread, address, size, launch_of(block).report.site(SiteId{site}).flags, site))
       find_shared_races(thread, address, size, value, site, false);
     return;
@@ -155,11 +155,15 @@ void __warpsan_check_races(abi::Thread* thread, const abi::Region* region, void*
   if (Launch::State& launch = launch_of(block); launch.has_async_checks)
     launch.async_shadow.check(block.record(thread, site, launch.report.site(SiteId{site}).flags),
                               address_of(address), size, block.order, async_sink(block));
+  const std::uint32_t flags = launch_of(block).report.site(SiteId{site}).flags;
+  if (thread->block->screens && (flags & abi::access::is_atomic) != 0 &&
+      abi::screen_global_atomic(*thread, *region, address_of(address), size, flags, site))
+    return;
   // Compiled code has tried the quick check only where neither of these steps was needed.
   if (region->lines != nullptr)
     launch_of(block).lines.expand(*region, address_of(address), size, worker.histories);
-  if (abi::check_global(*thread, *region, address, size, launch_of(block).report.site(SiteId{site}).flags,
-                        site))
+  if (!(thread->block->screens && (flags & abi::access::is_atomic) != 0) &&
+      abi::check_global(*thread, *region, address, size, flags, site))
     return;
   launch_of(block).detector.check_global(
       {*thread, block.order, worker.histories, address_of(address), size, value, SiteId{site}}, *region);

@@ -54,7 +54,7 @@ void follow_product(abi::Thread* thread, abi::ProductForm form, std::span<std::u
                     const exec::SharedOperand* a, const exec::SharedOperand& b, bool accumulates,
                     std::uint32_t site) {
   BlockRun& block = BlockRun::of(thread);
-  if (!block.launch.load()->follows_values) return;
+  if (!block.launch.load()->plan.follows_values) return;
   const UndefinedRows rows =
       a != nullptr ? find_undefined_rows(thread, *a, site) : find_undefined_rows(block, threads);
   const UndefinedRows columns = find_undefined_rows(thread, b, site);

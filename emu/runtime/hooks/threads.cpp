@@ -1,5 +1,6 @@
 // The hooks that make a thread wait, take turns or end. See abi/hooks.h.
 #include <fmt/core.h>
+#include <utility>
 
 #include "abi/hooks.h"
 #include "check/describe/waiting_report.h"
@@ -35,8 +36,8 @@ void __warpsan_pass_fence(abi::Thread* thread, Order order, Scope scope, std::ui
   BlockRun& block = BlockRun::of(thread);
   if (block.recorder != nullptr) block.recorder->on_fence(id_of(*thread), order, SiteId{site});
   // Without a strong read to see it, a fence orders nothing.
-  if ((block.launch.load()->config.kernel->traits &
-       (abi::trait::observes_shared | abi::trait::observes_global)) != 0)
+  if (!thread->block->screens && (block.launch.load()->config.kernel->traits &
+                                  (abi::trait::observes_shared | abi::trait::observes_global)) != 0)
     block.order.on_fence(id_of(*thread), order, scope, SiteId{site});
   if (scope == Scope::system) std::atomic_thread_fence(std::memory_order_seq_cst);
 }
@@ -49,8 +50,20 @@ void __warpsan_take_turn(abi::Thread* thread, const void* address, std::uint32_t
     if (const Allocation* allocation = arena().find(reinterpret_cast<std::uintptr_t>(address)))
       allocations.insert(allocation->serial);
   }
+  Launch::State& launch = *block.launch.load();
+  // A trace must hear of each atomic, so the skipping is counted here.
+  if (tracing && block.traced_turns_to_skip > 0) return void(--block.traced_turns_to_skip);
   if (!block.shared.contains(address))
-    block.launch.load()->grid->take_turn(block.worker->number, *block.engine);
+    launch.grid->take_turn(block.worker->number, *block.engine);
+  else if ((launch.config.kernel->traits & (abi::trait::communicates | abi::trait::ordered_atomics)) == 0 &&
+           !launch.has_async_checks && launch.clusters.size() == 1)
+    thread->block->turns_to_skip = UINT32_MAX;
+  if (tracing) block.traced_turns_to_skip = std::exchange(thread->block->turns_to_skip, 0);
+}
+
+void __warpsan_arrived_at_grid(abi::Thread* thread, std::uint64_t round) {
+  BlockRun& block = BlockRun::of(thread);
+  block.launch.load()->note_grid_arrival(block, round);
 }
 
 void __warpsan_changed_memory(abi::Thread* thread) { exec::Block::of(*thread).note_change(); }

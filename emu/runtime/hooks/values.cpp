@@ -121,7 +121,7 @@ OriginId Shadows::origin_at(std::size_t index, const check::Actor& actor) const 
 
 std::vector<ByteShadow> Shadows::load(const check::Actor& actor) const {
   std::vector<ByteShadow> loaded;
-  if (!launch_of(block_).follows_values) return loaded;
+  if (!launch_of(block_).plan.follows_values) return loaded;
   OriginId of_fresh{};
   for (std::size_t n = next_undefined(); n < size_; n = next_undefined(n + 1)) {
     loaded.resize(size_);
@@ -188,7 +188,7 @@ void check_load(abi::Thread* thread, const Shadows& shadows, std::uint32_t site)
       check::report_load(launch.report, Kind::uninitialized_load, shadows.load_from(*fresh, actor));
 
   while (index < shadows.size() && is_padding(info, index)) index = shadows.next_undefined(index + 1);
-  if (!launch.follows_values || index == shadows.size() ||
+  if (!launch.plan.follows_values || index == shadows.size() ||
       (info.flags & (access::passes_values | access::widened)) != 0)
     return;
   if ((info.flags & access::uses_values) != 0)
@@ -210,7 +210,7 @@ void __warpsan_met_poison(abi::Thread* thread, void* address, std::uint64_t size
 
 std::uint64_t __warpsan_load_shadow(abi::Thread* thread, const void* address, std::uint64_t size) {
   BlockRun& block = BlockRun::of(thread);
-  if (!launch_of(block).follows_values) return 0;
+  if (!launch_of(block).plan.follows_values) return 0;
   const Shadows shadows(block, address, size);
   std::uint64_t bits = 0;
   for (std::size_t n = shadows.next_undefined(); n < shadows.size(); ++n)
@@ -223,14 +223,14 @@ std::uint32_t __warpsan_find_origin(abi::Thread* thread, const void* address, st
   BlockRun& block = BlockRun::of(thread);
   const Shadows shadows(block, address, size);
   const std::size_t first = shadows.next_undefined();
-  if (first == shadows.size() || !launch_of(block).follows_values) return 0;
+  if (first == shadows.size() || !launch_of(block).plan.follows_values) return 0;
   return static_cast<std::uint32_t>(shadows.origin_at(first, block.actor(thread, site)));
 }
 
 void __warpsan_store_shadow(abi::Thread* thread, const void* address, std::uint64_t size, const void* start,
                             std::uint64_t bits, std::uint32_t origin, std::uint32_t site) {
   BlockRun& block = BlockRun::of(thread);
-  if (bits == 0 || !launch_of(block).follows_values) return Shadows(block, address, size).define();
+  if (bits == 0 || !launch_of(block).plan.follows_values) return Shadows(block, address, size).define();
   const OriginId id = launch_resources().origins.named(launch_of(block).report, block.engine->id(), origin);
   store_shadows(thread, address, size, start, site, [&](std::size_t n) {
     return ByteShadow{.bits = static_cast<std::uint8_t>(bits >> n % 8 * 8), .origin = id};
@@ -242,7 +242,8 @@ void __warpsan_copy_shadow(abi::Thread* thread, const void* address, std::uint64
   BlockRun& block = BlockRun::of(thread);
   const Shadows from(block, source, size), to(block, address, size);
   // That may not return, so it comes before anything that has to be freed.
-  if (to.are_global() && launch_of(block).follows_values && !from.are_defined()) can_follow_loads(thread);
+  if (to.are_global() && launch_of(block).plan.follows_values && !from.are_defined())
+    can_follow_loads(thread);
   const std::vector<ByteShadow> loaded = from.load(block.actor(thread, site_of_source));
   store_shadows(thread, address, size, start, site,
                 [&](std::size_t n) { return n < loaded.size() ? loaded[n] : ByteShadow{}; });
@@ -250,7 +251,7 @@ void __warpsan_copy_shadow(abi::Thread* thread, const void* address, std::uint64
 
 void __warpsan_used_undefined(abi::Thread* thread, std::uint32_t origin, abi::Use use, std::uint32_t site) {
   BlockRun& block = BlockRun::of(thread);
-  if (!launch_of(block).follows_values) return;
+  if (!launch_of(block).plan.follows_values) return;
   check::Origins& origins = launch_resources().origins;
   check::LaunchReport& report = launch_of(block).report;
   origins.report_use(report, block.actor(thread, site), origins.named(report, block.engine->id(), origin),

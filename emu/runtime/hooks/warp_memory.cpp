@@ -128,7 +128,8 @@ class Transfer {
   [[gnu::always_inline]] LaneMask run_in(const Memory& memory) {
     if (memory.is_watched()) {
       if (!warp_.block->two_lanes_suffice) repeating_ = 0;
-      if (warp_.block->most_ticks_ahead != 0 && (stepping_ | repeating_) != 0 && !ticks_agree(warp_, lanes_))
+      if (warp_.block->most_ticks_ahead != 0 && !warp_.block->screens && (stepping_ | repeating_) != 0 &&
+          !ticks_agree(warp_, lanes_))
         stepping_ = repeating_ = 0;
     }
     if (stepping_ == all_lanes - 1) return move(memory, run_from(0, abi::warp_size)) ? 0 : all_lanes;

@@ -14,8 +14,17 @@ std::uint32_t __warpsan_warp_wait(abi::Warp* warp, std::uint32_t lanes, std::uin
 }
 
 void __warpsan_warp_meet(abi::Warp* warp, std::uint32_t lanes, WarpOp op, std::uint32_t site,
-                         std::uint32_t others_wait) {
-  exec::WarpEngine::of(*warp).meet(lanes, op, site, others_wait != 0);
+                         abi::Others others) {
+  exec::WarpEngine::of(*warp).meet(lanes, op, site, others);
+}
+
+std::uint32_t __warpsan_warp_converge(abi::Warp* warp, std::uint32_t lanes) {
+  return exec::WarpEngine::of(*warp).converge(lanes);
+}
+
+void __warpsan_warp_pass_loop(abi::Warp* warp, std::uint32_t lanes, std::uint32_t repeating,
+                              std::uint32_t late, std::uint32_t site) {
+  exec::WarpEngine::of(*warp).pass_loop(lanes, repeating, late, site);
 }
 
 void __warpsan_warp_note_return(abi::Warp* warp, std::uint32_t lanes, std::uint32_t site) {

@@ -26,6 +26,7 @@ void Checkpoint::start(std::uint64_t launch, unsigned workers) {
 std::uint8_t* Checkpoint::parts_of(Allocation& allocation) {
   allocation.saved_parts.resize(
       std::max(allocation.saved_parts.size(), allocation.size / abi::saved_part_size + 1));
+  if (!allocation.holds_undefined) all_defined_.push_back(&allocation);
   return allocation.saved_parts.data();
 }
 
@@ -53,6 +54,7 @@ void Checkpoint::save(Allocation& allocation, std::size_t offset, std::size_t by
 }
 
 void Checkpoint::restore() const {
+  for (Allocation* allocation : all_defined_) allocation->forget_undefined();
   for (const Log& log : logs_)
     for (std::size_t n = 0; n < log.used; ++n) {
       const Part& part = log.parts[n];
@@ -68,6 +70,7 @@ void Checkpoint::restore() const {
 
 void Checkpoint::clear() {
   launch_ = 0;
+  all_defined_.clear();
   for (Log& log : logs_)
     for (; log.used > 0; --log.used) {
       const Part& part = log.parts[log.used - 1];

@@ -1,8 +1,9 @@
 // Puts memory back as it was before a launch, so that the launch can run again.
 //
-// There are two reasons to. Blocks that race in global memory compute what the workers' timing gives them, so
-// when workers meet such a race, one worker starts over in the seed's order. And a kernel that loads an
-// undefined value starts over in a version that follows it (abi/values.h).
+// There are four reasons to. A screened launch has a doubt (abi/screening.h), or the warp engine gives up.
+// Blocks that race in global memory compute what the workers' timing gives them, so when workers meet such a
+// race, one worker starts over in the seed's order. And a kernel that loads an undefined value starts over in
+// a version that follows it (abi/values.h).
 //
 // Only a launch that can read what it writes needs its memory saved. Any other writes the same bytes again.
 // Each part of an allocation is saved just before its first write, so a small launch on a large buffer pays
@@ -26,7 +27,7 @@ class Checkpoint {
   void start(std::uint64_t launch, unsigned workers);
   [[nodiscard]] bool serves(std::uint64_t launch) const { return launch == launch_; }
   // Gives abi::Region::saved_parts.
-  static std::uint8_t* parts_of(Allocation& allocation);
+  std::uint8_t* parts_of(Allocation& allocation);
   // Call before writing these bytes. Workers may do so at the same time.
   void save(Allocation& allocation, std::size_t offset, std::size_t bytes, unsigned worker);
   void restore() const;
@@ -48,7 +49,8 @@ class Checkpoint {
   };
 
   std::uint64_t launch_ = 0;
-  std::vector<Log> logs_;  // One for each worker.
+  std::vector<Allocation*> all_defined_;  // Those that held no undefined values at first.
+  std::vector<Log> logs_;                 // One for each worker.
 };
 
 }  // namespace warpsan

@@ -37,11 +37,32 @@ void strike_off(Launch::State* launch) {
 
 // If it is called off, the memory is put back. See checkpoint.h.
 exec::Grid::Outcome run_and_learn(Launch::State& launch) {
-  const exec::Grid::Outcome outcome = launch.grid->run();
+  using Outcome = exec::Grid::Outcome;
+  Outcome outcome = launch.grid->run();
+  if (launch.plan.is_tentative) {
+    // Nothing else can run meanwhile. Whatever a finding has to say of waiting threads, the other engine
+    // knows.
+    while (outcome == Outcome::paused && !launch.grid->stands_still()) outcome = launch.grid->run();
+    const bool needed_order =
+        launch.grid->needed_index_order() && !has(launch.config, abi::trait::waits_in_library);
+    if ((outcome != Outcome::finished && outcome != Outcome::failed) || needed_order)
+      launch.gave_up = launch.starts_over = true;
+  }
+  launch.history.needs_threads |= launch.gave_up;
+  launch.history.needs_exact_check |= launch.race_report.has_doubt();
+  if (launch.race_report.has_doubt() && !launch.can_start_over)
+    launch.report.add(Kind::unsupported, {}, {}, [&](Finding& finding) {
+      finding.message = "this launch may have a race, but it could not be repeated to find out";
+      finding.why = "this is a fault of warpsan; --engine fibers avoids it";
+      finding.at(launch.report.where({}), "launch");
+    });
   launch.history.has_raced |= launch.race_report.depends_on_block_order();
   launch.history.meets_undefined |= launch.meets_undefined;
   Checkpoint& checkpoint = launch_resources().checkpoint;
-  if (launch.is_called_off() && checkpoint.serves(launch.id)) checkpoint.restore();
+  if (launch.is_called_off()) {
+    if (checkpoint.serves(launch.id)) checkpoint.restore();
+    return outcome;
+  }
   // Work that runs while this launch pauses may see what it has written.
   if (launch.keep_footprint) launch.can_start_over = false;
   if (launch.keep_footprint && checkpoint.serves(launch.id)) checkpoint.clear();
@@ -65,7 +86,7 @@ Launch::~Launch() { strike_off(state_.get()); }
 
 Launch::Status Launch::resume() {
   State& launch = *state_;
-  if (launch.targets.may_be_read && !launch_resources().checkpoint.serves(launch.id))
+  if (launch.plan.targets.may_be_read && !launch_resources().checkpoint.serves(launch.id))
     launch.can_start_over = false;
   // Another launch may have had the regions since, and threads still point to them.
   for (Allocation* allocation : std::exchange(launch.touched, {})) {
@@ -131,6 +152,10 @@ void Launch::abandon() {
 }
 
 int Launch::error() const { return state_->fault ? static_cast<int>(state_->fault->second) : 0; }
+
+void forget_kernel_histories() {
+  for (auto& [kernel, history] : launch_resources().histories) history = {};
+}
 
 std::string describe_running_launch(double seconds) {
   const std::scoped_lock lock(in_flight().mutex);

@@ -53,4 +53,7 @@ std::string describe_running_launch(double seconds);
 // far, and returns lines that say where its threads are.
 std::vector<std::string> interrupt_launches();
 
+// So that the next launches run as first ones do. None may be running.
+void forget_kernel_histories();
+
 }  // namespace warpsan

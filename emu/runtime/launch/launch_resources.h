@@ -18,11 +18,12 @@
 
 namespace warpsan {
 
-// What earlier launches of one kernel have shown.
+// What earlier launches of one kernel have shown. See plan.h.
 struct KernelHistory {
   bool has_raced = false;
   bool meets_undefined = false;
-  std::optional<const abi::Kernel*> follower;  // Its version that follows loads, or null if it has none.
+  bool needs_exact_check = false;
+  bool needs_threads = false;
 };
 
 struct LaunchResources {
@@ -39,6 +40,8 @@ struct LaunchResources {
   std::uint64_t last_id = 0;
   Checkpoint checkpoint;
   std::map<const abi::Kernel*, KernelHistory> histories;
+  std::map<const abi::Kernel*, const abi::Kernel*>
+      followers;                 // Versions that follow loads; null where there is none.
   std::optional<unsigned> jobs;  // Counted at the first launch: MPI_Init may bind the process to fewer cores.
 
   InFlight in_flight;

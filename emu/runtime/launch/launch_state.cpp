@@ -1,13 +1,10 @@
 #include "runtime/launch/launch_state.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <utility>
 
-#include <array>
 #include "check/describe/waiting_report.h"
 #include "runtime/debugger/debugger.h"
 #include "runtime/launch/child_launches.h"
@@ -23,68 +20,11 @@ constexpr std::size_t grid_workspace_bytes = 64;
 constexpr std::size_t most_traced_blocks = 65536;
 constexpr abi::Region no_region{};
 
-unsigned job_count() {
-  std::optional<unsigned>& jobs = launch_resources().jobs;
-  if (jobs) return *jobs;
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  return jobs.emplace(options().jobs != 0 ? options().jobs : static_cast<unsigned>(CPU_COUNT(&allowed)));
-}
-
-bool has(const LaunchConfig& launch, std::uint64_t traits) { return (launch.kernel->traits & traits) != 0; }
-
-bool checks_races(const LaunchConfig& launch) {
-  using enum Kind;
-  return std::ranges::any_of(
-             std::array{data_race, same_value_race, volatile_race, stale_read, restrict_violation},
-             [](Kind kind) { return options().enabled(kind); }) &&
-         launch_resources().kernel_filter.is_chosen_for_checks(*launch.kernel);
-}
-
-// See checkpoint.h. Memory that the host may be using meanwhile could not be put back.
-bool can_be_undone(const LaunchConfig& launch, const WriteTargets& targets, bool may_overlap) {
-  return !has(launch, abi::trait::uses_heap | abi::trait::launches) &&
-         !(targets.may_be_read && may_overlap &&
-           std::ranges::any_of(targets.of_parameters, &Allocation::host_visible));
-}
-
-LaunchConfig with_best_version(LaunchConfig launch, KernelHistory& history) {
-  if (!history.meets_undefined || has(launch, abi::trait::follows_loads)) return launch;
-  if (!history.follower) history.follower = modules().lower_to_follow_loads(*launch.kernel);
-  if (*history.follower != nullptr) launch.kernel = *history.follower;
-  return launch;
-}
-
-exec::Schedule schedule_for(const LaunchConfig& launch, const KernelHistory& history,
-                            const WriteTargets& targets, bool may_overlap) {
-  const Options& chosen = options();
-  const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
-  exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
-  if (has(launch, abi::trait::communicates) || uses_clusters(launch) || launch.grid.volume() == 1 ||
-      debugger::attached() || modules().is_unloading() || history.has_raced || history.meets_undefined ||
-      (launch.kernel->module->checked != 0 && !can_be_undone(launch, targets, may_overlap)))
-    schedule.jobs = 1;
-  if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
-    schedule.seed = 0;
-    schedule.first_blocks = chosen.order->first;
-  }
-  return schedule;
-}
-
 SharedLayout layout_for(const LaunchConfig& launch) {
   std::vector<const abi::SharedVariable*> common;
   if (has(launch, abi::trait::deep_stack | abi::trait::common_shared))
     common = modules().common_shared_variables();
   return {*launch.kernel, launch.dynamic_shared_bytes, common};
-}
-
-// The warp engine is chosen wherever the kernel has code for it, unless something needs single threads: the
-// debugger, pool annotations, or the search for races between a grid and its child launches.
-bool can_use_warp_engine(const LaunchConfig& launch, const QueuedLaunch& queued) {
-  return launch.kernel->warp_entry != nullptr && !options().fibers_only && !debugger::attached() &&
-         launch.pool_annotations == nullptr &&
-         (launch.kernel->needs_whole_rows == 0 || launch.block.x % abi::warp_size == 0) &&
-         queued.access_checker == nullptr;
 }
 
 // Whether a block's logical time can move at all. See abi::Block::tick.
@@ -100,50 +40,7 @@ std::uint64_t orderings_of(const LaunchConfig& launch) {
          (uses_clusters(launch) ? syncs_blocks : 0);
 }
 
-const void* pointer_at(const LaunchConfig& launch, const abi::PointerParameter& parameter) {
-  const void* pointer = nullptr;
-  std::memcpy(&pointer, launch.parameters.data() + parameter.offset, sizeof pointer);
-  return pointer;
-}
-
-// If this is wrong, the load that shows it is reported, since the launch cannot start over.
-bool may_meet_undefined(const LaunchConfig& launch, const SharedLayout& shared) {
-  using namespace abi::trait;
-  return shared.size > 0 || has(launch, reads_anywhere | deep_stack | unset_locals) ||
-         std::ranges::any_of(launch.kernel->pointers, [&](const abi::PointerParameter& parameter) {
-           if ((parameter.uses & abi::access::reads) == 0) return false;
-           Allocation* source =
-               arena().origin_of(reinterpret_cast<std::uintptr_t>(pointer_at(launch, parameter)));
-           return source == nullptr || (!source->freed && source->find_initialized_start() < source->size);
-         });
-}
-
 }  // namespace
-
-// A pointer outside its allocation, as for indices from 1, may be used anywhere. So may a null one.
-WriteTargets::WriteTargets(const LaunchConfig& launch) : anywhere(has(launch, abi::trait::writes_anywhere)) {
-  const auto target_of = [&](const abi::PointerParameter& parameter) {
-    return arena().origin_of(reinterpret_cast<std::uintptr_t>(pointer_at(launch, parameter)));
-  };
-  for (const abi::PointerParameter& parameter : launch.kernel->pointers) {
-    if ((parameter.uses & abi::access::writes) == 0) continue;
-    if (const Allocation* target = target_of(parameter))
-      of_parameters.push_back(target);
-    else
-      anywhere = true;
-  }
-  may_be_read =
-      has(launch, abi::trait::reads_anywhere) ||
-      std::ranges::any_of(launch.kernel->pointers, [&](const abi::PointerParameter& parameter) {
-        const Allocation* source = target_of(parameter);
-        return (parameter.uses & abi::access::reads) != 0 && (source == nullptr || include(*source));
-      });
-}
-
-bool WriteTargets::include(const Allocation& allocation) const {
-  return !allocation.read_only &&
-         (anywhere || allocation.variable != nullptr || std::ranges::count(of_parameters, &allocation) > 0);
-}
 
 void BlockRun::on_block_barrier(const BlockMask& live, SiteId site) {
   if (recorder != nullptr) recorder->draw_divergences();
@@ -153,17 +50,26 @@ void BlockRun::on_block_barrier(const BlockMask& live, SiteId site) {
 
 void BlockRun::on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) {
   if (recorder != nullptr) recorder->on_barrier_arrival(warp, lanes);
-  order.on_barrier_arrival(barrier, warp, lanes);
+  if (!engine->state().screens) order.on_barrier_arrival(barrier, warp, lanes);
 }
 
 void BlockRun::on_counted_barrier(unsigned barrier, const BlockMask& waiting) {
   if (recorder != nullptr) recorder->on_counted_barrier(waiting);
-  order.on_counted_barrier(barrier, waiting);
+  if (!engine->state().screens) order.on_counted_barrier(barrier, waiting);
 }
 
 void BlockRun::on_warp_barrier(unsigned warp, LaneMask lanes) {
   if (recorder != nullptr) recorder->on_warp_barrier(warp, lanes);
-  order.on_warp_barrier(warp, lanes);
+  if (!engine->state().screens || lanes == engine->whole_warp(warp)) order.on_warp_barrier(warp, lanes);
+}
+
+void BlockRun::on_lockstep(unsigned warp, LaneMask lanes) {
+  if (!engine->state().screens) order.on_lockstep(warp, lanes);
+}
+
+void BlockRun::on_giving_up() {
+  Launch::State& state = *launch.load();
+  state.gave_up = state.starts_over = true;
 }
 
 void BlockRun::on_misuse(const Misuse& misuse) {
@@ -200,28 +106,20 @@ Launch::State::State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footpr
       queued(queued),
       id(++launch_resources().last_id),
       keep_footprint(keep_footprint),
-      uses_warp_engine(can_use_warp_engine(config, queued)),
       has_async_checks(has(config, abi::trait::clusters | abi::trait::asynchronous)),
       clusters(config),
-      targets(config),
-      schedule(schedule_for(config, history, targets, keep_footprint)),
+      plan(config, queued, history, keep_footprint),
       shared_layout(layout_for(config)),
       epochs(launch_resources().epochs.reserve(config.grid.volume(), ticks_advance(config))),
       report(config, site_table(), arena(), shared_layout),
-      detector(site_table(), orderings_of(config), epochs, schedule.jobs > 1, race_report, clusters),
-      lines(*config.kernel, epochs),
-      follows_values(launch_resources().kernel_filter.is_chosen_for_checks(*config.kernel) &&
-                     options().enabled(Kind::uninitialized_read) && config.kernel->module->checked != 0),
-      workers(schedule.jobs),
-      grid(exec::Grid::create(config, schedule, *this)) {
-  launch_resources().blocks.reserve(schedule.jobs);
-  can_start_over = can_be_undone(config, targets, keep_footprint) && !history.meets_undefined;
-  if (targets.may_be_read) {
-    can_start_over =
-        can_start_over && ((schedule.jobs > 1 && checks_races(config)) ||
-                           (follows_values && !follows_loads() && may_meet_undefined(config, shared_layout)));
-    if (can_start_over) launch_resources().checkpoint.start(id, schedule.jobs);
-  }
+      detector(site_table(), orderings_of(config), epochs, plan.schedule.jobs > 1, race_report, clusters,
+               plan.screens),
+      lines(*config.kernel, epochs, plan.screens),
+      can_start_over(plan.can_start_over),
+      workers(plan.schedule.jobs),
+      grid(exec::Grid::create(config, plan.schedule, *this)) {
+  launch_resources().blocks.reserve(plan.schedule.jobs);
+  if (plan.saves_memory) launch_resources().checkpoint.start(id, plan.schedule.jobs);
   debugger::watch(report);
   if (options().draws()) report.journal = std::make_unique<check::Journal>();
   if (options().profile) profile = std::make_unique<check::LaunchProfile>();
@@ -245,8 +143,30 @@ Launch::State::~State() {
 
 bool Launch::State::ask_to_follow_loads() {
   meets_undefined = true;
-  if (can_start_over) starts_over = true;
-  return can_start_over;
+  const bool helps = can_start_over && !history.meets_undefined;
+  if (helps) starts_over = true;
+  return helps;
+}
+
+// Once all threads are at the barrier, no access so far can race with a later one. So the cells start afresh,
+// as for a new launch.
+void Launch::State::note_grid_arrival(BlockRun& block, std::uint64_t round) {
+  if (std::exchange(grid_round, round) != round) grid_arrivals = 0;
+  const exec::Block& engine = *block.engine;
+  const bool is_whole = std::ranges::all_of(
+      engine.warp_order(), [&](unsigned warp) { return engine.live()[warp] == engine.whole_warp(warp); });
+  if (!plan.forgets_at_grid_barrier || !is_whole || ++grid_arrivals < config.grid.volume()) return;
+
+  launch_resources().epochs.release(epochs);
+  epochs = launch_resources().epochs.reserve(config.grid.volume(), true);
+  detector.start_epochs(epochs);
+  lines.start_epochs(epochs);
+  block.worker->histories.clear();
+  for (BlockRun* each : launch_resources().blocks.all()) {
+    if (each->launch != this) continue;
+    detector.prepare(each->engine->state(), each->engine->id());
+    each->engine->state().expanded_line = lines.expanded();
+  }
 }
 
 exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uint64_t position,
@@ -266,11 +186,13 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   run.worker = workers[worker].get();
   run.position = position;
   if (report.journal != nullptr) run.recorder = std::make_unique<EventRecorder>(run, block, report);
-  run.engine = uses_warp_engine ? static_cast<exec::Block*>(&run.warp_engine) : &run.thread_engine;
-  run.engine->start(config, block, schedule.seed, preemption);
+  run.engine = plan.uses_warp_engine ? static_cast<exec::Block*>(&run.warp_engine) : &run.thread_engine;
+  run.engine->start(config, block, plan.schedule.seed, preemption);
   abi::Block& state = run.engine->state();
   state.parameter_regions = parameter_regions.data();
   state.undefined_locals = 0;
+  state.shares_memory = plan.schedule.jobs > 1 || arena().has_host_visible();
+  run.traced_turns_to_skip = 0;
   open_shared_memory(run);
   run.order.start(block, state, run.engine->threads());
   detector.prepare(state, block);
@@ -320,25 +242,26 @@ void Launch::State::renew(Allocation& allocation) {
   const std::scoped_lock lock(mutex);
   if (allocation.region_renewed_by == id) return;
   if (!allocation.freed) allocation.prepare_to_read();
-  const bool is_written = targets.include(allocation);
-  const bool may_race = is_written && checks_races(config);
+  const bool is_written = plan.targets.include(allocation);
+  const bool may_race = is_written && plan.checks_races;
   const bool is_saved = is_written && launch_resources().checkpoint.serves(id);
   const bool needs_cells = keep_footprint || may_race;
   const bool only_read = !needs_cells && !is_written && !allocation.freed;
   const std::size_t plain_bytes = only_read ? allocation.find_initialized_start() : 0;
-  allocation.region = {.begin = allocation.address(),
-                       .size = allocation.freed ? 0 : allocation.size,
-                       .cells = needs_cells ? allocation.cells : nullptr,
-                       .second_cells = allocation.second_cells,
-                       .allocation = &allocation,
-                       .may_be_uninitialized = !allocation.wholly_written,
-                       .read_only = !is_written,
-                       .may_race = may_race,
-                       .has_quick_checks = !keep_footprint && !has(config, abi::trait::asynchronous),
-                       .lines = uses_warp_engine ? allocation.lines : nullptr,
-                       .plain_bytes = plain_bytes,
-                       .holds_undefined = allocation.holds_undefined,
-                       .saved_parts = is_saved ? Checkpoint::parts_of(allocation) : nullptr};
+  allocation.region = {
+      .begin = allocation.address(),
+      .size = allocation.freed ? 0 : allocation.size,
+      .cells = needs_cells ? allocation.cells : nullptr,
+      .second_cells = allocation.second_cells,
+      .allocation = &allocation,
+      .may_be_uninitialized = !allocation.wholly_written,
+      .read_only = !is_written,
+      .may_race = may_race,
+      .has_quick_checks = !keep_footprint && !has(config, abi::trait::asynchronous),
+      .lines = plan.uses_warp_engine ? allocation.lines : nullptr,
+      .plain_bytes = plain_bytes,
+      .holds_undefined = allocation.holds_undefined,
+      .saved_parts = is_saved ? launch_resources().checkpoint.parts_of(allocation) : nullptr};
   touched.push_back(&allocation);
   allocation.region_renewed_by.store(id, std::memory_order_release);
 }

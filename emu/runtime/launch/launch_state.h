@@ -32,6 +32,7 @@
 #include "runtime/launch/block_counter.h"
 #include "runtime/launch/event_recorder.h"
 #include "runtime/launch/launch.h"
+#include "runtime/launch/plan.h"
 
 namespace warpsan {
 
@@ -46,8 +47,6 @@ enum class Fault : std::uint16_t {
   invalid_program_counter = 718,
   launch_failure = 719
 };
-
-struct KernelHistory;
 
 struct LaunchWorker {
   unsigned number = 0;
@@ -91,7 +90,8 @@ struct BlockRun final : BlockObserver {
   void on_barrier_arrival(unsigned barrier, unsigned warp, LaneMask lanes) override;
   void on_counted_barrier(unsigned barrier, const BlockMask& waiting) override;
   void on_warp_barrier(unsigned warp, LaneMask lanes) override;
-  void on_lockstep(unsigned warp, LaneMask lanes) override { order.on_lockstep(warp, lanes); }
+  void on_lockstep(unsigned warp, LaneMask lanes) override;
+  void on_giving_up() override;
   void on_misuse(const Misuse& misuse) override;
 
   [[nodiscard]] check::Actor actor(const abi::Thread* thread, std::uint32_t site) const {
@@ -113,6 +113,7 @@ struct BlockRun final : BlockObserver {
   std::atomic<Launch::State*> launch = nullptr;  // Null while this is not in use.
   LaunchWorker* worker = nullptr;
   std::uint64_t position = 0;  // In the order in which the blocks started.
+  std::uint32_t traced_turns_to_skip = 0;
   check::HappensBefore order;
   SharedMemory shared;
   UndefinedBytes undefined_locals;  // By address.
@@ -131,17 +132,6 @@ struct BlockRun final : BlockObserver {
   std::unique_ptr<BlockCounter> counter;    // Only once it has counted for a profile.
 };
 
-// The allocations that a launch may write.
-struct WriteTargets {
-  explicit WriteTargets(const LaunchConfig& launch);
-
-  [[nodiscard]] bool include(const Allocation& allocation) const;
-
-  std::vector<const Allocation*> of_parameters;
-  bool anywhere = false;
-  bool may_be_read = false;  // By the same launch.
-};
-
 struct Launch::State final : exec::BlockSource {
   State(LaunchConfig launch, QueuedLaunch& queued, bool keep_footprint);
   ~State() override;
@@ -152,11 +142,13 @@ struct Launch::State final : exec::BlockSource {
   void finish_cluster(std::span<exec::Block* const> blocks) override;
   void open_shared_memory(BlockRun& run);
   [[nodiscard]] bool is_called_off() const override {
-    return (schedule.jobs > 1 && race_report.depends_on_block_order()) || starts_over;
+    return starts_over ||
+           (can_start_over &&
+            (race_report.has_doubt() || (plan.schedule.jobs > 1 && race_report.depends_on_block_order())));
   }
   // Whether undefined values can be followed through global memory and loads as the launch runs now.
   [[nodiscard]] bool follows_loads() const {
-    return (config.kernel->traits & abi::trait::follows_loads) != 0 && schedule.jobs == 1;
+    return (config.kernel->traits & abi::trait::follows_loads) != 0 && plan.schedule.jobs == 1;
   }
   // Asks that they be. Returns whether the launch is called off for that.
   bool ask_to_follow_loads();
@@ -171,6 +163,8 @@ struct Launch::State final : exec::BlockSource {
   const abi::Region& region_at(const void* pointer);
   void renew(Allocation& allocation);
   void note_fault(std::uint64_t position, Fault fault);
+  // See __warpsan_grid_arrival.
+  void note_grid_arrival(BlockRun& block, std::uint64_t round);
   void print_output();
   // For a Completion.
   std::uint64_t new_key() { return ++last_key; }
@@ -181,29 +175,29 @@ struct Launch::State final : exec::BlockSource {
   QueuedLaunch& queued;
   const std::uint64_t id;     // Unlike the serial, it differs between launches of one graph.
   const bool keep_footprint;  // See Launch.
-  const bool uses_warp_engine;
   // The kernel has bulk copies or wgmma, or reaches into its cluster. Then accesses to shared memory are
   // remembered like those to global memory, since no barrier of one block makes them harmless.
   const bool has_async_checks;
   const Clusters clusters;
-  const WriteTargets targets;
-  const exec::Schedule schedule;
+  const Plan plan;
   const SharedLayout shared_layout;
-  const check::EpochRange epochs;
+  check::EpochRange epochs;
   check::LaunchReport report;
-  check::RaceReport race_report{report};
-  const check::RaceDetector detector;
-  const check::Lines lines;
+  check::RaceReport race_report{report, plan.screens};
+  check::RaceDetector detector;
+  check::Lines lines;
   std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
 
-  const bool follows_values;  // The check for uninitialized-read is on.
-  bool can_start_over = false;
+  bool can_start_over;
+  std::atomic<bool> gave_up = false;  // The warp engine.
   std::atomic<bool> meets_undefined = false;
   std::atomic<bool> starts_over = false;
 
   std::vector<const abi::Region*> parameter_regions;
   Allocation* grid_workspace = nullptr;  // For grid.sync() in a cooperative launch.
   std::vector<std::unique_ptr<LaunchWorker>> workers;
+  std::uint64_t grid_round = 0;
+  std::uint64_t grid_arrivals = 0;      // In that round, of blocks that have all their threads.
   std::vector<BlockId> started_blocks;  // For --trace.
   check::AsyncShadow async_shadow;      // Of global memory.
   std::shared_ptr<ClusterRun> forming_cluster;

@@ -69,7 +69,7 @@ void TraceFile::write_line(const std::string& line) {
 void trace_launch(const Launch::State& launch) {
   std::vector<Allocation*> written = launch.touched;
   std::erase_if(written, [&](const Allocation* allocation) {
-    return allocation->freed || !launch.targets.include(*allocation);
+    return allocation->freed || !launch.plan.targets.include(*allocation);
   });
   std::ranges::sort(written, {}, &Allocation::serial);
   json memory = json::array();

@@ -57,8 +57,9 @@ struct Memory {
 class Replay final : check::RaceSink {
  public:
   // With few `tick_bits`, later accesses have no epoch.
-  Replay(const Program& program, unsigned tick_bits)
-      : detector_(table_, traits_of(program), {5, block_count << tick_bits, tick_bits}, false, *this) {
+  Replay(const Program& program, unsigned tick_bits, bool screens = false)
+      : detector_(table_, traits_of(program), {5, block_count << tick_bits, tick_bits}, false, *this, {},
+                  screens) {
     // Cells that an earlier launch left behind.
     global_.cells.fill(abi::make_cell(4, 1, 1, abi::CellState::write));
     for (unsigned index = 0; index < block_count; ++index) start(blocks_[index], BlockId{index});
@@ -66,6 +67,7 @@ class Replay final : check::RaceSink {
   }
 
   Verdict verdict;
+  bool has_doubt = false;
 
  private:
   struct Block {
@@ -93,6 +95,12 @@ class Replay final : check::RaceSink {
     const ThreadId thread{static_cast<std::uint16_t>(step.thread)};
     const unsigned warp = warp_of(thread);
     if ((block.live[warp] & lane_bit(thread)) == 0) return;
+    // As the runtime does for a screened launch.
+    const bool is_of_whole_warp =
+        step.kind == Step::Kind::warp_barrier && (step.mask & acting(block, warp)) == all_actors(warp);
+    if (block.state.screens && !is_of_whole_warp && step.kind != Step::Kind::access &&
+        step.kind != Step::Kind::block_barrier && step.kind != Step::Kind::exit)
+      return;
     BlockMask waiting{};
     switch (step.kind) {
       case Step::Kind::access:
@@ -115,11 +123,12 @@ class Replay final : check::RaceSink {
     }
   }
 
-  static LaneMask acting(const Block& block, unsigned warp) {
+  static LaneMask all_actors(unsigned warp) {
     LaneMask lanes = 0;
     for (const unsigned thread : actors) lanes |= thread / 32 == warp ? 1U << thread % 32 : 0;
-    return lanes & block.live[warp];
+    return lanes;
   }
+  static LaneMask acting(const Block& block, unsigned warp) { return all_actors(warp) & block.live[warp]; }
 
   SiteId site_for(const Step& step) {
     // Two sites of each kind, since cells tell some sites apart.
@@ -146,6 +155,11 @@ class Replay final : check::RaceSink {
                              nullptr,
                              false,
                              false};
+    // Compiled code screens an atomic at once, and the warp engine may screen any access.
+    const bool is_screened =
+        block.state.screens && ((step.flags & abi::access::is_atomic) != 0 || step.thread % 2 == 0);
+    if (is_screened)
+      return step.shared ? detector_.check_shared(access) : detector_.check_global(access, region);
     if (step.shared && !abi::check_shared(thread, address, step.size, step.flags, number(access.site)))
       detector_.check_shared(access);
     if (!step.shared &&
@@ -162,6 +176,7 @@ class Replay final : check::RaceSink {
       if (race.kind == Kind::data_race) verdict.data_races.insert(byte);
     }
   }
+  void on_doubt() override { has_doubt = true; }
   bool has_data_race(SiteId /*a*/, SiteId /*b*/) override { return false; }
 
   SiteTable table_;
@@ -188,6 +203,7 @@ TEST_CASE("the detector and the oracle agree on whether each location races") {
   int racy = 0;
   int clean = 0;
   int open = 0;
+  int passed_by_screening = 0;
 
   const auto agree = [&] {
     const Program program = *programs();
@@ -201,6 +217,10 @@ TEST_CASE("the detector and the oracle agree on whether each location races") {
     RC_ASSERT(std::ranges::includes(most.any, found.any));
     RC_ASSERT(std::ranges::includes(most.data_races, found.data_races));
     RC_ASSERT(found.data_races.empty() == least.data_races.empty() || least.data_races != most.data_races);
+    const Replay screened(program, *rc::gen::element(1U, 12U), true);
+    const bool passes = !screened.has_doubt && screened.verdict.any.empty();
+    RC_ASSERT(!passes || most.any.empty());
+    passed_by_screening += passes ? 1 : 0;
     ++(found.any.empty() ? clean : racy);
     open += least.any != most.any ? 1 : 0;
   };
@@ -214,6 +234,7 @@ TEST_CASE("the detector and the oracle agree on whether each location races") {
   // The programs are worth the time only if both answers are common, and PTX decides nearly all.
   CHECK(racy > parameters.maxSuccess / 10);
   CHECK(clean > parameters.maxSuccess / 10);
+  CHECK(passed_by_screening > clean / 2);
   CHECK(open < parameters.maxSuccess / 100);
 }
 

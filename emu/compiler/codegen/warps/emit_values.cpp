@@ -94,6 +94,12 @@ void WarpEmitter::emit(Instruction& instruction) {
                    barrier->alignment.value, site_number(*barrier->instruction)});
   } else if (const auto end = match<op::Return>(&instruction)) {
     call(builder_, WARPSAN_HOOK(__warpsan_warp_note_return), {warp_, lanes_, site_number(*end->instruction)});
+  } else if (is<op::Converge>(&instruction)) {
+    result = call(builder_, WARPSAN_HOOK(__warpsan_warp_converge), {warp_, lanes_});
+  } else if (const auto pass = match<op::WarpPass>(&instruction)) {
+    call(builder_, WARPSAN_HOOK(__warpsan_warp_pass_loop),
+         {warp_, lanes_, to_bits(vector_of(pass->repeats)), to_bits(vector_of(pass->is_late)),
+          site_number(*pass->instruction)});
   } else if (is<op::Lane>(&instruction)) {
     result = lane_numbers();
   } else if (const auto index = match<op::ThreadIndex>(&instruction)) {
@@ -211,7 +217,7 @@ void WarpEmitter::emit_meeting(const Call<op::Meeting>& meeting) {
   }
   call(builder_, WARPSAN_HOOK(__warpsan_warp_meet),
        {warp_, lanes_, operands.op.value, site_number(*meeting.instruction),
-        builder_.getInt32(divergence_.leaves_others_waiting(meeting.instruction) ? 1 : 0)});
+        known(builder_, divergence_.others_at(meeting.instruction))});
 
   for (User* user : meeting.instruction->users()) {
     const auto take = [&](std::uint64_t field) {

@@ -91,6 +91,25 @@ void branch_on_taints(Function& kernel) {
   }
 }
 
+// Each lane compares its state, and the warp then asks the engine once.
+void pass_loops_together(Function& kernel) {
+  for (const auto& leave : find_all<op::LeaveLoop>(kernel)) leave.instruction->eraseFromParent();
+  for (const auto& pass : find_all<op::PassLoop>(kernel)) {
+    IRBuilder<> builder(pass.instruction);
+    Value* counter = builder.CreatePtrAdd(pass.watch, builder.getInt64(offsetof(abi::LoopWatch, passes)));
+    Value* passes = builder.CreateLoad(builder.getInt64Ty(), counter);
+    Value* is_same = builder.CreateICmpEQ(
+        builder.CreateFreeze(builder.CreateLoad(builder.getInt64Ty(), pass.watch)), pass.state);
+    builder.CreateStore(pass.state, pass.watch);
+    builder.CreateStore(builder.CreateAdd(passes, builder.getInt64(1)), counter);
+    set_site(
+        *create(builder, op::WarpPass{builder.CreateAnd(builder.CreateIsNotNull(passes), is_same),
+                                      builder.CreateICmpUGT(passes, builder.getInt64(abi::most_passes))}),
+        *site_of(*pass.instruction));
+    pass.instruction->eraseFromParent();
+  }
+}
+
 // What only informs the optimiser would be emitted lane by lane.
 void remove_hints(Function& kernel) {
   for (IntrinsicInst* each : instructions_of<IntrinsicInst>(kernel))
@@ -171,6 +190,7 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& si
   stripDebugInfo(kernel);
   inline_small_callees(kernel);
   branch_on_taints(kernel);
+  pass_loops_together(kernel);
   remove_hints(kernel);
   branch_on_private_bounds(kernel);
   read_parameters_in_place(kernel);
@@ -188,7 +208,10 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& si
   if (ReversePostOrderTraversal<Function*> forward(&kernel);
       containsIrreducibleCFG<BasicBlock*>(forward, nesting.loops))
     return {.obstacle = "it jumps into a loop"};
-  const bool needs_whole_rows = !Divergence(nesting, Divergence::Among::warp).meets_together();
+  const Divergence in_any_warp(nesting, Divergence::Among::warp);
+  const bool needs_whole_rows =
+      in_any_warp.apart_at_barrier ||
+      (!in_any_warp.meets_together() && Divergence(nesting, Divergence::Among::row).meets_together());
   const auto among = needs_whole_rows ? Divergence::Among::row : Divergence::Among::warp;
   split_inductions(nesting, Divergence(nesting, among));
 
@@ -199,22 +222,20 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& si
     for (const auto& end : find_all<op::Return>(kernel)) end.instruction->eraseFromParent();
   }
   const Divergence divergence(nesting, among);
-  if (!divergence.meets_together())
-    return {.obstacle = "its lanes may be apart at a barrier or warp operation"};
+  if (divergence.apart_at_barrier) return {.obstacle = "its lanes may be apart at a barrier"};
   if (has_phi_without_lanes(kernel, divergence))
     return {.obstacle = "it has a variable of a type without vectors"};
   if (!nesting.leads_to_meeting(&kernel.getEntryBlock()) && walks_irregular_data(nesting, divergence))
     return {.obstacle = "its threads walk through data of different lengths"};
   Function* entry = WarpEmitter(kernel, nesting, divergence, sites).run();
   return {entry, local_bytes_of(*entry) + spill_bytes_per_instruction * kernel.getInstructionCount(),
-          needs_whole_rows, fused_sites};
+          needs_whole_rows, fused_sites, !divergence.meets_together() || (traits & abi::trait::spins) != 0};
 }
 
 }  // namespace
 
 WarpCode compile_for_warps(Function& kernel, std::uint64_t traits, const SiteList& sites) {
   if (kernel.hasOptNone()) return {.obstacle = "it was compiled with -G"};
-  if ((traits & abi::trait::spins) != 0) return {.obstacle = "it may spin"};
   if ((traits & abi::trait::deep_stack) != 0) return {.obstacle = op::has_calls};
   if (kernel.getInstructionCount() > 3 * most_instructions) return {.obstacle = too_large};
   for (const CallInst* each : instructions_of<CallInst>(kernel))
