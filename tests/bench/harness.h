@@ -4,8 +4,12 @@
 
 #include "problems.h"
 
+#ifndef HOST_LOOP_ONLY
+#define HOST_LOOP_ONLY 0  // 1 times only the host's loop of a workload in irregular/, and needs no device.
+#endif
+
 inline void check(cudaError_t error) {
-  if (error == cudaSuccess) return;
+  if (error == cudaSuccess || HOST_LOOP_ONLY) return;
   std::fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(error));
   std::exit(2);
 }

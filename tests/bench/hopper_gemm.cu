@@ -32,6 +32,7 @@ int main() {
       y[i] = sum;
     }
   });
-  std::printf("kernel %.3f s, host loop %.3f s, ratio %.1f\n", checked, host, checked / host);
-  return __half2float(c.to_host().back()) == y.back() ? 0 : 1;
+  const bool is_right = __half2float(c.to_host().back()) == y.back();
+  std::printf("baseline=%.6f seconds=%.6f %s\n", host, checked, is_right ? "ok" : "wrong");
+  return is_right ? 0 : 1;
 }

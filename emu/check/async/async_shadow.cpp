@@ -14,6 +14,16 @@ bool conflicts(const Record& a, const Record& b) {
   return (a.writes() || b.writes()) && !(a.has(abi::access::is_atomic) && b.has(abi::access::is_atomic));
 }
 
+// A wait for a thread's group also waits for its earlier groups, so the later copy can stand for both.
+bool ends_no_earlier(const AsyncAccess& later, const AsyncAccess& earlier) {
+  const auto is_grouped_copy = [](const AsyncWork& work) {
+    return work.kind == AsyncWork::Kind::bulk_copy && work.end == AsyncWork::End::group;
+  };
+  return is_grouped_copy(*later.work) && is_grouped_copy(*earlier.work) &&
+         later.record.block == earlier.record.block && later.record.thread == earlier.record.thread &&
+         later.record.site == earlier.record.site;
+}
+
 template <class Visit>
 void for_each_line(std::uintptr_t address, std::size_t size, Visit visit) {
   for (const std::uintptr_t end = address + size; address < end;) {
@@ -99,7 +109,8 @@ void AsyncShadow::check(const std::shared_ptr<AsyncAccess>& access, const ByteSe
         if (conflicts(earlier.record, later) && !is_complete(earlier))
           target.sink({earlier.record, later, earlier.work.get(), access->work.get(),
                        address + std::countr_zero(common)});
-        if (overwrites || (is_alike && is_complete(earlier))) entry.bytes &= ~mask;
+        if (overwrites || (is_alike && (is_complete(earlier) || ends_no_earlier(*access, earlier))))
+          entry.bytes &= ~mask;
         other_clusters += is_alike && common == mask && earlier.record.cluster != later.cluster;
         return entry.bytes == 0;
       });

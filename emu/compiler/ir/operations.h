@@ -174,8 +174,7 @@ struct Exit {
   static constexpr Rules rules{.name = "__warpsan_exit",
                                .hook = WARPSAN_HOOK(__warpsan_exit_thread),
                                .site = SiteGoes::to_hook,
-                               .ends_thread = true,
-                               .needs_threads = "it has PTX's exit"};
+                               .ends_thread = true};
 };
 
 struct Trap {

@@ -2,7 +2,7 @@
 //
 // Invariant: the seed alone decides what a race-free program computes. Blocks that cannot observe one another
 // run on all workers (parallel_grid.h); their atomics either commute or wait for the blocks before them.
-// Blocks that communicate take turns on one worker (interleaved_grid.h).
+// Blocks that communicate take turns on one worker (interleaved_grid.h), unless the user gives that up.
 #pragma once
 
 #include <cstdint>
@@ -20,6 +20,8 @@ struct Schedule {
   std::uint64_t seed = 0;
   std::optional<std::vector<std::uint64_t>> first_blocks{};  // Replaces the seed's order of blocks.
   unsigned jobs = 1;
+  // Blocks that communicate run on all workers too. If one has to wait, the launch ends as deadlocked.
+  bool any_order = false;
 };
 
 // Provides the blocks, with whatever watches them. Workers call it at the same time, each with its own

@@ -21,6 +21,8 @@ constexpr std::uint64_t longest_run = 64;
 constexpr std::uint64_t fewest_runs = 64;
 // Below this, waking a worker costs more than it saves.
 constexpr std::uint64_t fewest_threads_to_share = 64;
+// In any order, a block that polls for longer may be waiting for one that has no worker.
+constexpr unsigned most_polls = 64;
 
 // Never destroyed: kernels still run while the process exits. Only one launch runs at a time.
 tbb::task_arena& arena_of(unsigned jobs) {
@@ -66,8 +68,11 @@ ParallelGrid::ParallelGrid(const LaunchConfig& launch, const Schedule& schedule,
     : source_(source),
       blocks_(launch.grid.volume()),
       run_length_(std::clamp<std::uint64_t>(blocks_ / fewest_runs, 1, longest_run)),
-      claim_length_((launch.kernel->traits & abi::trait::ordered_atomics) != 0 ? 1 : run_length_),
+      claim_length_((launch.kernel->traits & abi::trait::ordered_atomics) != 0 && !schedule.any_order
+                        ? 1
+                        : run_length_),
       jobs_(schedule.jobs),
+      any_order_(schedule.any_order),
       order_(schedule.first_blocks ? BlockOrder(blocks_, *schedule.first_blocks)
                                    : BlockOrder(blocks_, schedule.seed, launch.serial, run_length_)),
       workers_(blocks_ * launch.block.volume() < fewest_threads_to_share
@@ -76,6 +81,7 @@ ParallelGrid::ParallelGrid(const LaunchConfig& launch, const Schedule& schedule,
 
 Grid::Outcome ParallelGrid::run() {
   in_parallel(jobs_, static_cast<unsigned>(workers_.size()), [&](unsigned worker) { work(worker); });
+  if (needs_turns_) return Outcome::deadlocked;
   if (failed_) return Outcome::failed;
   return standstill_.waiting_blocks > 0 ? Outcome::deadlocked : Outcome::finished;
 }
@@ -98,9 +104,15 @@ void ParallelGrid::work(unsigned worker) {
 
 // Blocks after a failed one still run, so that the findings do not depend on the number of workers.
 void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position) {
+  if (needs_turns_) return;
   Block& block = source_.start_block(worker, id, position, {});
   Block::Outcome outcome = block.run();
-  while (outcome == Block::Outcome::polling && !source_.is_called_off()) outcome = block.run();
+  for (unsigned polls = 0;
+       outcome == Block::Outcome::polling && !source_.is_called_off() && !(any_order_ && polls == most_polls);
+       ++polls)
+    outcome = block.run();
+  if (any_order_ && outcome != Block::Outcome::finished && outcome != Block::Outcome::failed)
+    needs_turns_ = true;
   if (outcome == Block::Outcome::failed) failed_ = true;
   if (outcome == Block::Outcome::stalled) {
     const std::scoped_lock lock(standstill_mutex_);
@@ -113,7 +125,7 @@ void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position
 void ParallelGrid::take_turn(unsigned worker, Block& block) {
   Worker& self = workers_[worker];
   block.state().turns_to_skip = UINT32_MAX;
-  if (self.has_turn) return;
+  if (self.has_turn || any_order_) return;
   for (const Worker& other : workers_)
     while (other.position < self.position) std::this_thread::yield();
   self.has_turn = true;

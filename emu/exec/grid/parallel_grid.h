@@ -42,10 +42,12 @@ class ParallelGrid final : public Grid {
   std::uint64_t run_length_;    // See BlockOrder.
   std::uint64_t claim_length_;  // How many positions a worker takes at once.
   unsigned jobs_;
+  bool any_order_;
   BlockOrder order_;
   std::vector<Worker> workers_;
   std::atomic<std::uint64_t> next_position_ = 0;
   std::atomic<bool> failed_ = false;
+  std::atomic<bool> needs_turns_ = false;  // In any order, a block waits.
   std::mutex standstill_mutex_;
   Standstill standstill_;
 };

@@ -1,9 +1,9 @@
 // Puts memory back as it was before a launch, so that the launch can run again.
 //
-// There are four reasons to. A screened launch has a doubt (abi/screening.h), or the warp engine gives up.
-// Blocks that race in global memory compute what the workers' timing gives them, so when workers meet such a
-// race, one worker starts over in the seed's order. And a kernel that loads an undefined value starts over in
-// a version that follows it (abi/values.h).
+// A launch first runs in the fastest way that may do: screened (abi/screening.h), on several workers, by
+// whole warps, and without following what it loads (abi/values.h). Where that fails, it starts over in a
+// plainer way. For example, blocks that race compute what the workers' timing gives them, so one worker then
+// runs them again in the seed's order.
 //
 // Only a launch that can read what it writes needs its memory saved. Any other writes the same bytes again.
 // Each part of an allocation is saved just before its first write, so a small launch on a large buffer pays

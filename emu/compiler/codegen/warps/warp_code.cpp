@@ -5,6 +5,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/analysis/intervals.h"
 #include "compiler/codegen/warps/emitter.h"
@@ -116,6 +117,20 @@ void remove_hints(Function& kernel) {
     if (each->isAssumeLikeIntrinsic() && each->use_empty()) each->eraseFromParent();
 }
 
+// All calls are inlined, so PTX's exit is a return.
+void return_at_exits(Function& kernel) {
+  for (const auto& exit : find_all<op::Exit>(kernel)) {
+    BasicBlock* block = exit.instruction->getParent();
+    block->splitBasicBlock(exit.instruction->getNextNode());
+    block->getTerminator()->eraseFromParent();
+    IRBuilder<> builder(block);
+    set_site(*create(builder, op::Return{}), *site_of(*exit.instruction));
+    builder.CreateRetVoid();
+    exit.instruction->eraseFromParent();
+  }
+  removeUnreachableBlocks(kernel);
+}
+
 // Lanes that return need not wait for each other.
 void separate_returns(Function& kernel) {
   for (ReturnInst* end : instructions_of<ReturnInst>(kernel)) {
@@ -188,6 +203,7 @@ bool walks_irregular_data(const Nesting& nesting, const Divergence& divergence) 
 
 WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& sites) {
   stripDebugInfo(kernel);
+  return_at_exits(kernel);
   inline_small_callees(kernel);
   branch_on_taints(kernel);
   pass_loops_together(kernel);
