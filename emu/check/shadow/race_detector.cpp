@@ -318,7 +318,8 @@ class RaceDetector::Update {
       return true;
     };
     if (memory_matches()) return true;
-    if (!detector_.concurrent_ || earlier.block == record_.block ||
+    // To a screened launch, either kind is a doubt.
+    if (!detector_.concurrent_ || detector_.screens_ || earlier.block == record_.block ||
         detector_.sink_.has_data_race(earlier.site, record_.site))
       return false;
     // The other worker may have been interrupted between its check and its store.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 #include <regex>
 
 namespace warpsan::fix {
@@ -154,16 +155,16 @@ class Candidates {
 
   // The count may be a number in the instruction, or an argument of any call that leads to it.
   void wait_longer() {
-    for (auto place = first_.rbegin(); place != first_.rend(); ++place) {
-      const Tokens& tokens = place->tokens();
-      const Span own = own_tokens(*place);
+    for (const auto& place : std::views::reverse(first_)) {
+      const Tokens& tokens = place.tokens();
+      const Span own = own_tokens(place);
       const std::string text = tokens.spelling(own);
       std::smatch count;
       if (std::regex_search(text, count,
                             std::regex(R"(wait_group[.a-z]* +(\d+)|wait\w* *[<(] *([^()<>;",]+)[>)])"))) {
         const int part = count[1].matched ? 1 : 2;
         const auto add = [&](std::string fewer) {
-          edits_.push_back({{place->file->name, tokens.begin(own.first) + count.position(part),
+          edits_.push_back({{place.file->name, tokens.begin(own.first) + count.position(part),
                              count.str(part).size(), std::move(fewer)}});
         };
         const std::string old = count.str(part);

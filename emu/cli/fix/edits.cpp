@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <list>
+#include <ranges>
 
 #include "cli/process.h"
 
@@ -74,9 +75,9 @@ Draft::Draft(const std::vector<Edit>& edits, source::Sources& sources) : sources
   std::ranges::stable_sort(replacements_, {}, [](const Replacement& each) {
     return std::tie(each.file, each.offset, each.length);
   });
-  for (auto each = replacements_.rbegin(); each != replacements_.rend(); ++each)
-    texts_.try_emplace(each->file, sources.file(each->file)->tokens.text())
-        .first->second.replace(each->offset, each->length, each->text);
+  for (const Replacement& each : std::views::reverse(replacements_))
+    texts_.try_emplace(each.file, sources.file(each.file)->tokens.text())
+        .first->second.replace(each.offset, each.length, each.text);
 }
 
 template <class Frame>

@@ -53,6 +53,13 @@ void announce_thread(Function& kernel) {
 void finish_call(CallInst& each) {
   IRBuilder<> builder(&each);
   if (callee_name(&each) == line_marker) {
+    // Within a block, the back end may mix the instructions of two lines.
+    BasicBlock* before = each.getParent();
+    if (!before->isEntryBlock() && each.getPrevNode() != nullptr) {
+      before->splitBasicBlock(&each);
+      before->getTerminator()->setDebugLoc({});
+      builder.SetInsertPoint(&each);
+    }
     add_nop(builder);
     each.eraseFromParent();
     return;

@@ -30,6 +30,7 @@ class Accumulators {
       products_[local_at(product.registers)] = product.instruction;
       add_loads_of(local_at(product.registers));
     }
+    // NOLINTNEXTLINE(modernize-loop-convert): `follow` adds carriers.
     for (std::size_t n = 0; n < carriers_.size(); ++n) follow(*carriers_[n]);
     give_tickets();
     for (const auto& [local, shadow] : shadows_) update_shadow(*local);

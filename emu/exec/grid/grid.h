@@ -60,6 +60,8 @@ class Grid {
   [[nodiscard]] virtual bool stands_still() const { return false; }
   // Where the threads of a stalled or deadlocked launch wait.
   [[nodiscard]] virtual Standstill standstill() const = 0;
+  // Whether blocks that seemed to wait made it give up the seed's order for index order.
+  [[nodiscard]] virtual bool has_left_seeded_order() const { return false; }
   // Where the launch stood still until its blocks were started in index order, if that happened.
   [[nodiscard]] virtual std::optional<Standstill> needed_index_order() const { return std::nullopt; }
 };

@@ -34,6 +34,7 @@ class InterleavedGrid final : public Grid {
   Outcome run() override;
   void take_turn(unsigned worker, Block& block) override;
   [[nodiscard]] bool stands_still() const override;
+  [[nodiscard]] bool has_left_seeded_order() const override { return in_index_order_; }
   [[nodiscard]] Standstill standstill() const override;
   [[nodiscard]] std::optional<Standstill> needed_index_order() const override { return before_index_order_; }
 

@@ -47,7 +47,7 @@ exec::Grid::Outcome run_and_learn(Launch::State& launch) {
     // knows.
     while (outcome == Outcome::paused && !launch.grid->stands_still()) outcome = launch.grid->run();
     const bool needed_order =
-        launch.grid->needed_index_order() && !has(launch.config, abi::trait::waits_in_library);
+        launch.grid->has_left_seeded_order() && !has(launch.config, abi::trait::waits_in_library);
     if ((outcome != Outcome::finished && outcome != Outcome::failed) || needed_order)
       launch.gave_up = launch.starts_over = true;
   }

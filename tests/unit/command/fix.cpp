@@ -61,8 +61,8 @@ TEST_CASE_METHOD(Workspace, "fix prints the cheapest edits that remove the findi
 )",
                           2, 1)) == Words{"__threadfence();", "__threadfence();"});
   CHECK(patch_for(program("  atomicAdd_block(&data, t);\n", 2)) == Words{"atomicAdd(&data, t);"});
-  CHECK(patch_for(program(
-            "  __shared__ int total;\n  atomicAdd(&total, t);\n  __syncthreads();\n  out[t] = total;\n")) ==
+  CHECK(patch_for(program("  __shared__ int total;\n  atomicAdd(&total, t);\n  __syncthreads();\n  if (total "
+                          "> 0) out[t] = 1;\n")) ==
         Words{"if (threadIdx.x == 0) total = 0;", "__syncthreads();"});
   CHECK(patch_for(program("  out[t] = t;\n")).empty());
 }

@@ -36,7 +36,7 @@ TEST_CASE_METHOD(Workspace, "one seed gives one result at any number of jobs") {
   }
 }
 
-TEST_CASE_METHOD(Workspace, "--any-order keeps totals and findings, and says what it gives up") {
+TEST_CASE_METHOD(Workspace, "a run in any order keeps totals and findings, and says what it gives up") {
   REQUIRE(shell("warpsan cc \"$SOURCE/tests/unit/command/atomics.cu\" -o atomics").status == 0);
   for (const std::string_view program :
        {"sums", "append", "ranks", "exchange", "compare_and_swap", "lock", "last_block", "two_streams"}) {

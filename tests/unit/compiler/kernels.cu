@@ -134,14 +134,14 @@ __global__ void recursion(int* out, int depth) {
 // ---- Loops that wait.
 
 // traits: communicates observes_global spins
-// engine: it may spin
+// engine: each of its threads waits on its own
 __global__ void wait_for_flag(const volatile int* flag) {
   while (*flag == 0) {  // <- polls
   }
 }
 
 // traits: communicates observes_global spins
-// engine: it may spin
+// engine: each of its threads waits on its own
 __global__ void read_before_loop(const volatile int* flag) {
   int seen = *flag;                // <- polls
   while (seen == 0) seen = *flag;  // <- polls
@@ -149,14 +149,14 @@ __global__ void read_before_loop(const volatile int* flag) {
 
 // traits: communicates observes_global ordered_atomics spins
 // writes: 0
-// engine: it may spin
+// engine: warps
 __global__ void take_lock(int* lock) {
   while (atomicCAS(lock, 0, 1) != 0) {  // <- polls
   }
 }
 
 // traits: communicates spins
-// engine: it may spin
+// engine: warps
 __global__ void wait_without_volatile(const int* flag) {
   while (*flag == 0) {
   }
@@ -181,14 +181,14 @@ __global__ void barrier_by_block(int rounds) {
 }
 
 // traits: barriers
-// engine: its lanes may be apart at a barrier or warp operation
+// engine: its lanes may be apart at a barrier
 __global__ void barrier_by_lane() {
   for (int i = 0; i < threadIdx.x % 3; ++i) __syncthreads();
   __syncthreads();
 }
 
 // writes: 0
-// engine: its lanes may be apart at a barrier or warp operation
+// engine: warps
 __global__ void two_shuffles(int* data) {
   int x = data[threadIdx.x];
   if (threadIdx.x % 2 == 0)

@@ -56,8 +56,9 @@ TEST_CASE("both generators call the hook of any operation in the table") {
     const SiteList sites(*module);
     Function* kernel = kernel_with(*rules, *module);
 
-    // A warp has its own way to wait, and looks at a taint only if it is set.
-    if (!rules->waits && rules != &op::CheckTaint::rules) {
+    // A warp has its own ways to wait, loop and end, and looks at a taint only if it is set.
+    if (!rules->waits &&
+        !is_contained({&op::CheckTaint::rules, &op::LeaveLoop::rules, &op::Exit::rules}, rules)) {
       const WarpCode code = compile_for_warps(*kernel, 0, sites);
       CHECK(code.obstacle == (rules->needs_threads != nullptr ? rules->needs_threads : ""));
       if (code.entry != nullptr) {

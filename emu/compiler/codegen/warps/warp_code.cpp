@@ -242,7 +242,9 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& si
   if (has_phi_without_lanes(kernel, divergence))
     return {.obstacle = "it has a variable of a type without vectors"};
   if (!nesting.leads_to_meeting(&kernel.getEntryBlock()) && walks_irregular_data(nesting, divergence))
-    return {.obstacle = "its threads walk through data of different lengths"};
+    return {.obstacle = (traits & abi::trait::spins) != 0
+                            ? "each of its threads waits on its own"
+                            : "its threads walk through data of different lengths"};
   Function* entry = WarpEmitter(kernel, nesting, divergence, sites).run();
   return {entry, local_bytes_of(*entry) + spill_bytes_per_instruction * kernel.getInstructionCount(),
           needs_whole_rows, fused_sites, !divergence.meets_together() || (traits & abi::trait::spins) != 0};

@@ -1,5 +1,7 @@
 #include "compiler/instrument/values/undefined_values.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/ValueMap.h>
 #include "compiler/analysis/effects.h"
 #include "compiler/instrument/values/local_origins.h"
 #include "compiler/instrument/values/set_before_use.h"
@@ -42,7 +44,10 @@ class Follower {
       for (Instruction* each : list)
         if (is<op::TakeFragment>(each)) given_[each] = &fragments_for(*each);
     }
-    if (!context_.is_kernel()) receive_arguments(*blocks.front().second.front());
+    // Not at the very start, where a debug build copies the arguments for gdb.
+    if (!context_.is_kernel())
+      receive_arguments(
+          **find_if(blocks.front().second, [](const Instruction* each) { return ends_run(*each); }));
     for (const auto& [block, list] : blocks) follow_block(*block, list);
     for (const auto& [phi, joined] : phis_)
       for (const auto& [value, from] : zip(phi->incoming_values(), phi->blocks())) {
@@ -365,11 +370,18 @@ class Follower {
 
 // Code for shadows comes later than its line's own. It takes the next line, so that a debugger does not step
 // back.
-void hide_from_debugger(FunctionContext& context, const DenseSet<const Instruction*>& original) {
-  DebugLoc next;
-  for (BasicBlock& block : reverse(drop_begin(context.function())))
-    for (Instruction& each : reverse(block)) {
-      if (original.contains(&each)) {
+void hide_from_debugger(FunctionContext& context, const ValueMap<const Value*, bool>& original) {
+  DenseMap<const BasicBlock*, DebugLoc> starts;
+  for (BasicBlock* block : post_order(&context.function())) {
+    if (block->isEntryBlock()) break;
+    DebugLoc next;
+    for (const BasicBlock* successor : successors(block))
+      if (!next) next = starts.lookup(successor);
+    for (Instruction& each : reverse(*block)) {
+      // A call that has been given shadows still belongs to its line, and shows in backtraces.
+      const auto* call = dyn_cast<CallInst>(&each);
+      const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      if (original.lookup(&each) || (call != nullptr && (callee == nullptr || !callee->isDeclaration()))) {
         if (each.getDebugLoc()) next = each.getDebugLoc();
         continue;
       }
@@ -378,6 +390,8 @@ void hide_from_debugger(FunctionContext& context, const DenseSet<const Instructi
         context.set_site(&cast<CallInst>(each), context.describe(each));
       each.setDebugLoc(next);
     }
+    starts[block] = next;
+  }
 }
 
 }  // namespace
@@ -397,8 +411,8 @@ std::uint64_t follow_undefined_values(FunctionContext& context, bool follows_loa
     drop_needless_unsets(function, homes);
     if (has_unset()) traits |= abi::trait::unset_locals;
     if (has_other_origins || has_unset()) {
-      DenseSet<const Instruction*> original;
-      for (const Instruction& each : instructions(function)) original.insert(&each);
+      ValueMap<const Value*, bool> original;
+      for (const Instruction& each : instructions(function)) original[&each] = true;
       Follower(context, homes, follows_loads).run();
       hide_from_debugger(context, original);
     }
