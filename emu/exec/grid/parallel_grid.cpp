@@ -17,6 +17,9 @@
 namespace warpsan::exec {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds shortest_long_wait{1};
 constexpr std::uint64_t longest_run = 64;
 constexpr std::uint64_t fewest_runs = 64;
 // Below this, waking a worker costs more than it saves.
@@ -89,6 +92,7 @@ Grid::Outcome ParallelGrid::run() {
 void ParallelGrid::work(unsigned worker) {
   Worker& self = workers_[worker];
   self.position = 0;
+  const Clock::time_point start = Clock::now();
   for (std::uint64_t first;
        !source_.is_called_off() && (first = next_position_.fetch_add(claim_length_)) < blocks_;) {
     self.position = first;
@@ -98,6 +102,8 @@ void ParallelGrid::work(unsigned worker) {
       id = position > first && order_.has_runs() ? BlockId{number(id) + 1} : order_[position];
       run_block(worker, id, position);
     }
+    // Workers that mostly take turns are slower than one alone, since the data moves between their caches.
+    if (worker > 0 && self.waited > shortest_long_wait && 3 * self.waited > Clock::now() - start) break;
   }
   self.position = UINT64_MAX;
 }
@@ -126,8 +132,12 @@ void ParallelGrid::take_turn(unsigned worker, Block& block) {
   Worker& self = workers_[worker];
   block.state().turns_to_skip = UINT32_MAX;
   if (self.has_turn || any_order_) return;
-  for (const Worker& other : workers_)
+  for (const Worker& other : workers_) {
+    if (other.position >= self.position) continue;
+    const Clock::time_point start = Clock::now();
     while (other.position < self.position) std::this_thread::yield();
+    self.waited += Clock::now() - start;
+  }
   self.has_turn = true;
 }
 

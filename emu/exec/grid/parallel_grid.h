@@ -7,6 +7,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <mutex>
 #include <vector>
@@ -31,7 +32,8 @@ class ParallelGrid final : public Grid {
   struct alignas(64) Worker {
     // No block that it has yet to finish comes before this.
     std::atomic<std::uint64_t> position = UINT64_MAX;
-    bool has_turn = false;  // All blocks before its own have ended.
+    bool has_turn = false;                         // All blocks before its own have ended.
+    std::chrono::steady_clock::duration waited{};  // For turns.
   };
 
   void work(unsigned worker);
