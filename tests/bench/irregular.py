@@ -8,37 +8,34 @@ import argparse
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
 FOLDER = Path(__file__).resolve().parent
 RUNS = {
-    "warpsan": "--jobs 1",
-    "2 jobs": "--jobs 2",
-    "2 jobs, `--any-order`": "--jobs 2 --any-order",
+    "warpsan": ["--jobs", "1"],
+    "2 jobs": ["--jobs", "2"],
+    "2 jobs, `--any-order`": ["--jobs", "2", "--any-order"],
 }
 
 
-def best_of_three(program: Path, options: str) -> tuple[float, float]:
+def best_of_three(command: list[str]) -> tuple[float, float]:
     """The seconds of the host's loop and of the kernels."""
     times = []
     for _ in range(3):
-        command = ["env", f"WARPSAN_OPTIONS=--strict {options}", str(program)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         line = re.search(r"baseline=(\S+) seconds=(\S+) ok$", done.stdout, re.MULTILINE)
         if done.returncode != 0 or line is None:
-            sys.exit(f"{program.name} failed with status {done.returncode}:\n{done.stdout}{done.stderr}")
+            sys.exit(f"{' '.join(command)} failed with status {done.returncode}:\n{done.stdout}{done.stderr}")
         times.append((float(line[1]), float(line[2])))
     return min(loop for loop, _ in times), min(kernels for _, kernels in times)
 
 
 def measure(warpsan: Path, source: Path, architecture: str) -> list[float]:
-    with tempfile.TemporaryDirectory() as scratch:
-        program = Path(scratch) / source.stem
-        subprocess.run([warpsan, "cc", "-O3", "-std=c++17", f"-arch={architecture}", source, "-o", program], check=True)
-        results = [best_of_three(program, options) for options in RUNS.values()]
-    return [min(loop for loop, _ in results), *(kernels for _, kernels in results)]
+    run = [str(warpsan), "run", "--strict", "-O3", "-std=c++17", f"-arch={architecture}", str(source)]
+    # Checks would slow the host's loop down too.
+    loop, _ = best_of_three([*run, "--checks", "none", "-DHOST_LOOP_ONLY=1"])
+    return [loop, *(best_of_three([*run, *options])[1] for options in RUNS.values())]
 
 
 def print_row(label: str, seconds: list[float]) -> None:
