@@ -44,7 +44,8 @@ std::string field(std::string_view name, const std::string& value) {
 }
 
 bool any_frame(const Location& location, const auto& test) {
-  return test(location) || std::ranges::any_of(location.callers, test) || std::ranges::any_of(location.inside, test);
+  return test(location) || std::ranges::any_of(location.callers, test) ||
+         std::ranges::any_of(location.inside, test);
 }
 
 }  // namespace
@@ -55,7 +56,8 @@ void Suppressions::Rule::set(const std::string& field) {
   const std::map<std::string_view, std::optional<std::string>*> patterns{
       {"kernel", &kernel}, {"file", &file}, {"function", &function}, {"at", &at}, {"other", &other}};
   if (equals == std::string::npos || (name != "kind" && !patterns.contains(name)))
-    throw UsageError(fmt::format("expected kind=, kernel=, file=, function=, at= or other=; got '{}'", field));
+    throw UsageError(
+        fmt::format("expected kind=, kernel=, file=, function=, at= or other=; got '{}'", field));
   const std::string value = field.substr(equals + 1);
   if (value.empty()) throw UsageError(fmt::format("{}= has no value", name));
   const auto once = [&](auto& slot, const auto& given) {
@@ -82,7 +84,8 @@ bool Suppressions::Rule::matches(const Finding& finding) const {
   const std::size_t sides = std::min<std::size_t>(2, finding.locations.size());
   for (std::size_t side = 0; side < sides; ++side) {
     const Location& here = finding.locations[side];
-    if (any_frame(here, is_in) && (!at || matches_name(*at, here.inside.empty() ? here.function : here.inside.front().function)) &&
+    if (any_frame(here, is_in) &&
+        (!at || matches_name(*at, here.inside.empty() ? here.function : here.inside.front().function)) &&
         (!other || (sides == 2 && any_frame(finding.locations[1 - side], is_other))))
       return true;
   }

@@ -20,7 +20,8 @@ bool multiplies_right(int m, int n, int k) {
   const std::vector<__half> got = c.to_host();
   for (int i = 0; i < m * n; ++i) {
     int sum = 0;
-    for (int step = 0; step < k; ++step) sum += element(i / n * k + step, 37) * element(i % n * k + step, 101);
+    for (int step = 0; step < k; ++step)
+      sum += element(i / n * k + step, 37) * element(i % n * k + step, 101);
     if (__half2float(got[i]) != static_cast<float>(sum)) return false;
   }
   return true;

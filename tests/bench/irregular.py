@@ -15,7 +15,7 @@ FOLDER = Path(__file__).resolve().parent
 RUNS = {
     "warpsan": ["--jobs", "1"],
     "2 jobs": ["--jobs", "2"],
-    "2 jobs, `--any-order`": ["--jobs", "2", "--any-order"],
+    "2 jobs, `--loose-order`": ["--jobs", "2", "--loose-order"],
 }
 
 

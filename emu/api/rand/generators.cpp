@@ -1,6 +1,6 @@
 // cuRAND's host API: generators, their settings, and the checks of a request.
-#include <vector>
 #include <utility>
+#include <vector>
 
 #include "api/library/operands.h"
 #include "api/library/status.h"
@@ -158,11 +158,11 @@ curandStatus_t generate(curandGenerator_t handle, Distribution distribution, T* 
   const Request request{distribution, out, count, sizeof(T), mean, deviation};
   const auto body = [&](Generator& g) {
     if (count == 0) return;
- check_request(g, request);
+    check_request(g, request);
     if (!g.sequence) g.sequence = start_sequence(g);
     const std::uint64_t position = g.position;
- advance(g, request);
-if (g.is_on_host) return g.sequence->fill(request, position);
+    advance(g, request);
+    if (g.is_on_host) return g.sequence->fill(request, position);
     queue(g.stream, [request, position, sequence = g.sequence](Operands& use) {
       use.touch_all(request.out, request.element_size, request.count, abi::access::writes, "the output");
       sequence->fill(request, position);
@@ -237,7 +237,8 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned lo
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) {
   return with_generator(generator, [&](Generator& g) {
-    require(has_ordering(g, ordering), "this generator does not have the ordering {}", static_cast<int>(ordering));
+    require(has_ordering(g, ordering), "this generator does not have the ordering {}",
+            static_cast<int>(ordering));
     if (std::exchange(g.ordering, ordering) != ordering) g.sequence = nullptr;
   });
 }

@@ -73,7 +73,9 @@ WARPSAN_HOST_DEVICE double normal_of(unsigned long long bits) {
   WARPSAN_HOST_DEVICE double curand_normal_double(State* state) {                                           \
     return warpsan::normal_of(curand(state));                                                               \
   }                                                                                                         \
-  WARPSAN_HOST_DEVICE float curand_normal(State* state) { return float(warpsan::normal_of(unsigned(curand(state) >> (8 * sizeof(Word) - 32)))); }      \
+  WARPSAN_HOST_DEVICE float curand_normal(State* state) {                                                   \
+    return float(warpsan::normal_of(unsigned(curand(state) >> (8 * sizeof(Word) - 32))));                   \
+  }                                                                                                         \
   WARPSAN_HOST_DEVICE float curand_log_normal(State* state, float mean, float deviation) {                  \
     return expf(mean + deviation * curand_normal(state));                                                   \
   }                                                                                                         \

@@ -24,7 +24,7 @@ struct KernelHistory {
   bool meets_undefined = false;
   bool needs_exact_check = false;
   bool needs_threads = false;
-  bool needs_turns = false;  // Its blocks wait for one another, so --any-order does not apply.
+  bool needs_turns = false;  // Its blocks wait for one another, so --loose-order does not apply.
 };
 
 struct LaunchResources {

@@ -39,7 +39,7 @@ RunReport::RunReport(Options& options) : options_(options), operands_(replay_ope
   report_.seed = options.seed;
   report_.strict = options.strict;
   if (options.any_order)
-    report_.notes.emplace_back("with --any-order, the seed may not repeat this run's results or findings");
+    report_.notes.emplace_back("with --loose-order, the seed may not repeat this run's results or findings");
   if (options.profile) report_.profile.emplace();
   save();
 }

@@ -1,6 +1,7 @@
 // A plain model of docs/reference/hopper.md, and a generator of programs that asks it about each step.
 //
-// What an actor knows is a set of steps. An asynchronous step enters that set when the actor sees it complete.
+// What an actor knows is a set of steps. An asynchronous step enters that set when the actor sees it
+// complete.
 #pragma once
 
 #include <array>
@@ -12,9 +13,23 @@
 
 namespace oracle {
 
-constexpr unsigned kBlocks = 2, kGroups = 2, kActors = kBlocks * kGroups, kSlots = 2, kBarriers = 3, kMostSteps = 64;
+constexpr unsigned kBlocks = 2, kGroups = 2, kActors = kBlocks * kGroups, kSlots = 2, kBarriers = 3,
+                   kMostSteps = 64;
 
-enum class Op : std::uint8_t { read, write, load, store, product, proxy_fence, arrive, wait, await_stores, await_products, sync_block, sync_cluster };
+enum class Op : std::uint8_t {
+  read,
+  write,
+  load,
+  store,
+  product,
+  proxy_fence,
+  arrive,
+  wait,
+  await_stores,
+  await_products,
+  sync_block,
+  sync_cluster
+};
 
 struct Step {
   Op op;
@@ -42,9 +57,12 @@ class Model {
     const Knowledge& own = actors_[step.actor].knowledge;
     for (std::size_t n = 0; step.is_access() && n < program_.steps.size(); ++n) {
       const Step& other = program_.steps[n];
-      if (!other.is_access() || other.block != step.block || other.slot != step.slot || !(other.writes() || step.writes())) continue;
+      if (!other.is_access() || other.block != step.block || other.slot != step.slot ||
+          !(other.writes() || step.writes()))
+        continue;
       const bool changes_proxy = other.is_ordinary() && !step.is_ordinary();
-      if (!own.ordered[n] || (changes_proxy && !own.fenced[n] && (other.writes() || !own.handed_back[n]))) return true;
+      if (!own.ordered[n] || (changes_proxy && !own.fenced[n] && (other.writes() || !own.handed_back[n])))
+        return true;
     }
     return false;
   }
@@ -79,7 +97,8 @@ class Model {
       own.join(barrier.released);
     }
     if (step.op == Op::await_stores || step.op == Op::await_products)
-      for (auto& pending = step.op == Op::await_stores ? actor.stores : actor.products; pending.size() > step.count; pending.pop_front())
+      for (auto& pending = step.op == Op::await_stores ? actor.stores : actor.products;
+           pending.size() > step.count; pending.pop_front())
         own.ordered.set(pending.front());
     if (step.op == Op::sync_block) meet(step.actor / kGroups * kGroups, kGroups);
     if (step.op == Op::sync_cluster) meet(0, kActors);
@@ -129,18 +148,22 @@ inline Program generate(unsigned seed) {
   const auto below = [&](unsigned limit) { return static_cast<unsigned>(random() % limit); };
   Model model;
   const auto try_to_take = [&](const Step& step) {
-    const bool may_race = seed % 2 == 1 && !model.program().has_race && model.program().steps.size() > 10 + seed % 25;
+    const bool may_race =
+        seed % 2 == 1 && !model.program().has_race && model.program().steps.size() > 10 + seed % 25;
     if (model.keeps_phases_apart(step) && (may_race || !model.races(step))) model.take(step);
   };
   while (model.program().steps.size() < 40) {
-    Step step{static_cast<Op>(below(12)), below(kActors), below(kBlocks), below(kSlots), below(kBarriers), below(2)};
-    if (step.op == Op::store || step.op == Op::product || step.op == Op::wait) step.block = step.actor / kGroups;
+    Step step{static_cast<Op>(below(12)), below(kActors), below(kBlocks), below(kSlots),
+              below(kBarriers),           below(2)};
+    if (step.op == Op::store || step.op == Op::product || step.op == Op::wait)
+      step.block = step.actor / kGroups;
     if (step.op < Op::sync_block || below(3) == 0) try_to_take(step);
   }
   // Nothing may be in flight when a block exits.
   model.take({Op::sync_cluster});
   for (unsigned actor = 0; actor < kActors; ++actor) {
-    for (unsigned barrier = 0; actor % kGroups == 0 && barrier < kBarriers; ++barrier) try_to_take({Op::wait, actor, actor / kGroups, 0, barrier});
+    for (unsigned barrier = 0; actor % kGroups == 0 && barrier < kBarriers; ++barrier)
+      try_to_take({Op::wait, actor, actor / kGroups, 0, barrier});
     model.take({Op::await_stores, actor});
     model.take({Op::await_products, actor});
   }

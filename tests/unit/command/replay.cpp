@@ -40,7 +40,7 @@ TEST_CASE_METHOD(Workspace, "a run in any order keeps totals and findings, and s
   REQUIRE(shell("warpsan cc \"$SOURCE/tests/unit/command/atomics.cu\" -o atomics").status == 0);
   for (const std::string_view program :
        {"sums", "append", "ranks", "exchange", "compare_and_swap", "lock", "last_block", "two_streams"}) {
-    const Reply reply = shell(fmt::format("WARPSAN_OPTIONS='--any-order --jobs 4' ./atomics {}", program));
+    const Reply reply = shell(fmt::format("WARPSAN_OPTIONS='--loose-order --jobs 4' ./atomics {}", program));
     CHECK(reply.status == 0);
     CHECK_THAT(reply.err, ContainsSubstring("the seed may not repeat"));
   }
@@ -58,7 +58,7 @@ int main() {
   wait_for_nobody<<<32, 64>>>();
   cudaDeviceSynchronize();
 })");
-  REQUIRE(shell("warpsan run --any-order --jobs 4 --json found.json faults.cu").status == 66);
+  REQUIRE(shell("warpsan run --loose-order --jobs 4 --json found.json faults.cu").status == 66);
   const Report found = report();
   std::set<std::pair<Kind, std::string>> seen;
   for (const Entry& entry : found.entries()) seen.emplace(entry.finding.kind, entry.finding.kernel);

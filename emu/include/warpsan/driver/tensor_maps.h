@@ -3,7 +3,8 @@
 
 #define CU_TENSOR_MAP_NUM_QWORDS 16
 
-// The hardware needs 64, and CUDA 13 asks for 128. That would make clang refuse the usual `alignas(64) CUtensorMap`.
+// The hardware needs 64, and CUDA 13 asks for 128. That would make clang refuse the usual `alignas(64)
+// CUtensorMap`.
 typedef struct CUtensorMap_st {
   cuuint64_t opaque[16] __attribute__((aligned(64)));
 } CUtensorMap;
