@@ -8,8 +8,7 @@
 //
 //   s[t] = x;                The cell of s[0] holds thread 0's write.
 //   __syncwarp();
-//   y = s[t / 2];            It holds a summary: read by lanes of warp 0 in tick 2, after a write of that
-//   warp.
+//   y = s[t / 2];            It holds a summary: read by lanes of warp 0, after a write of that warp.
 //   __syncwarp();
 //   s[t] = y;                Thread 0's write replaces that. Any access by another warp would be a doubt.
 //

@@ -3,6 +3,8 @@
 // A position is a block's place in the order of starts. Before an atomic whose order matters, such as a
 // floating-point sum, a block waits until all blocks at lower positions have ended.
 //
+// With Schedule::any_order it also runs blocks that do observe one another, and none waits for a turn.
+//
 // Invariant: workers claim positions in rising order, so the worker with the lowest one never waits.
 #pragma once
 
