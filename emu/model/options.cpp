@@ -166,7 +166,7 @@ void define(CLI::App& app, Options& o) {
          });
   option("--jobs", "N", "worker threads (default: all cores)",
          [&](Text t) { o.jobs = count(t, 1, max_jobs); });
-  app.add_flag("--loose-order", o.any_order,
+  app.add_flag("--loose-order", o.loose_order,
                "use all workers where blocks communicate by atomics; a seed then does not repeat a run");
   option("--engine", "NAME", "auto (default), or fibers to run every thread as a fiber", [&](Text t) {
     if (t != "auto" && t != "fibers") throw Expected{"'auto' or 'fibers'"};
@@ -321,7 +321,7 @@ Words to_words(const Options& options) {
   if (!options.json_file.empty()) append(words, {"--json", options.json_file});
   if (!options.html_file.empty()) append(words, {"--html", options.html_file});
   if (options.pictures) words.emplace_back("--pictures");
-  if (options.any_order) words.emplace_back("--loose-order");
+  if (options.loose_order) words.emplace_back("--loose-order");
   if (options.ungrouped) words.emplace_back("--ungrouped");
   if (!options.sarif_file.empty()) append(words, {"--sarif", options.sarif_file});
   if (!options.new_suppressions_file.empty())

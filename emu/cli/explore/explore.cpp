@@ -25,7 +25,7 @@ std::vector<Options> schedules_for(const Options& options) {
   Options schedule = options;
   schedule.schedules.reset();
   schedule.shard.reset();
-  schedule.any_order = false;  // Runs are compared and repeated.
+  schedule.loose_order = false;  // Runs are compared and repeated.
   std::vector<Options> schedules(options.schedules.value_or(default_schedules), schedule);
   schedules[0].seed = 0;
   schedules[1].seed = reverse_order_seed;

@@ -9,7 +9,7 @@ namespace warpsan::exec {
 
 std::unique_ptr<Grid> Grid::create(const LaunchConfig& launch, const Schedule& schedule,
                                    BlockSource& source) {
-  if (!schedule.any_order &&
+  if (!schedule.loose_order &&
       ((launch.kernel->traits & abi::trait::communicates) != 0 || uses_clusters(launch)))
     return std::make_unique<InterleavedGrid>(launch, schedule, source);
   return std::make_unique<ParallelGrid>(launch, schedule, source);

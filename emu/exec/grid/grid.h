@@ -21,7 +21,7 @@ struct Schedule {
   std::optional<std::vector<std::uint64_t>> first_blocks{};  // Replaces the seed's order of blocks.
   unsigned jobs = 1;
   // Blocks that communicate run on all workers too. If one has to wait, the launch ends as deadlocked.
-  bool any_order = false;
+  bool loose_order = false;
 };
 
 // Provides the blocks, with whatever watches them. Workers call it at the same time, each with its own

@@ -71,11 +71,11 @@ ParallelGrid::ParallelGrid(const LaunchConfig& launch, const Schedule& schedule,
     : source_(source),
       blocks_(launch.grid.volume()),
       run_length_(std::clamp<std::uint64_t>(blocks_ / fewest_runs, 1, longest_run)),
-      claim_length_((launch.kernel->traits & abi::trait::ordered_atomics) != 0 && !schedule.any_order
+      claim_length_((launch.kernel->traits & abi::trait::ordered_atomics) != 0 && !schedule.loose_order
                         ? 1
                         : run_length_),
       jobs_(schedule.jobs),
-      any_order_(schedule.any_order),
+      loose_order_(schedule.loose_order),
       order_(schedule.first_blocks ? BlockOrder(blocks_, *schedule.first_blocks)
                                    : BlockOrder(blocks_, schedule.seed, launch.serial, run_length_)),
       workers_(blocks_ * launch.block.volume() < fewest_threads_to_share
@@ -114,10 +114,10 @@ void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position
   Block& block = source_.start_block(worker, id, position, {});
   Block::Outcome outcome = block.run();
   for (unsigned polls = 0;
-       outcome == Block::Outcome::polling && !source_.is_called_off() && !(any_order_ && polls == most_polls);
+       outcome == Block::Outcome::polling && !source_.is_called_off() && !(loose_order_ && polls == most_polls);
        ++polls)
     outcome = block.run();
-  if (any_order_ && outcome != Block::Outcome::finished && outcome != Block::Outcome::failed)
+  if (loose_order_ && outcome != Block::Outcome::finished && outcome != Block::Outcome::failed)
     needs_turns_ = true;
   if (outcome == Block::Outcome::failed) failed_ = true;
   if (outcome == Block::Outcome::stalled) {
@@ -131,7 +131,7 @@ void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position
 void ParallelGrid::take_turn(unsigned worker, Block& block) {
   Worker& self = workers_[worker];
   block.state().turns_to_skip = UINT32_MAX;
-  if (self.has_turn || any_order_) return;
+  if (self.has_turn || loose_order_) return;
   for (const Worker& other : workers_) {
     if (other.position >= self.position) continue;
     const Clock::time_point start = Clock::now();

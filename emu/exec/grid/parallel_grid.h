@@ -3,7 +3,7 @@
 // A position is a block's place in the order of starts. Before an atomic whose order matters, such as a
 // floating-point sum, a block waits until all blocks at lower positions have ended.
 //
-// With Schedule::any_order it also runs blocks that do observe one another, and none waits for a turn.
+// With Schedule::loose_order it also runs blocks that do observe one another, and none waits for a turn.
 //
 // Invariant: workers claim positions in rising order, so the worker with the lowest one never waits.
 #pragma once
@@ -46,7 +46,7 @@ class ParallelGrid final : public Grid {
   std::uint64_t run_length_;    // See BlockOrder.
   std::uint64_t claim_length_;  // How many positions a worker takes at once.
   unsigned jobs_;
-  bool any_order_;
+  bool loose_order_;
   BlockOrder order_;
   std::vector<Worker> workers_;
   std::atomic<std::uint64_t> next_position_ = 0;

@@ -39,7 +39,7 @@ void strike_off(Launch::State* launch) {
 exec::Grid::Outcome run_and_learn(Launch::State& launch) {
   using Outcome = exec::Grid::Outcome;
   Outcome outcome = launch.grid->run();
-  if (launch.plan.schedule.any_order) {
+  if (launch.plan.schedule.loose_order) {
     if (outcome == Outcome::deadlocked && !launch.is_called_off())
       launch.history.needs_turns = launch.starts_over = true;
   } else if (launch.plan.is_tentative) {

@@ -65,10 +65,10 @@ exec::Schedule schedule_for(const LaunchConfig& launch, bool may_drop_order) {
   const bool seeded = launch.serial >= chosen.first_seeded_launch && launch.serial < chosen.end_seeded_launch;
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
   // Orderings between blocks are followed by one worker only.
-  schedule.any_order = chosen.any_order && may_drop_order && !launch.cooperative &&
+  schedule.loose_order = chosen.loose_order && may_drop_order && !launch.cooperative &&
                        has(launch, communicates | ordered_atomics) &&
                        !has(launch, syncs_blocks | clusters | asynchronous | prints);
-  if ((has(launch, communicates) && !schedule.any_order) || uses_clusters(launch) ||
+  if ((has(launch, communicates) && !schedule.loose_order) || uses_clusters(launch) ||
       launch.grid.volume() == 1 || debugger::attached() || modules().is_unloading())
     schedule.jobs = 1;
   if (chosen.order && chosen.order->launch == launch.serial && launch.child_number == 0) {
@@ -145,13 +145,13 @@ Plan::Plan(const LaunchConfig& launch, const QueuedLaunch& queued, const KernelH
   schedule = schedule_for(launch, stays_undoable && !history.needs_turns);
   if (history.has_raced || history.meets_undefined || (!is_undoable && launch.kernel->module->checked != 0))
     schedule.jobs = 1;
-  schedule.any_order &= schedule.jobs > 1;
+  schedule.loose_order &= schedule.jobs > 1;
 
   uses_warp_engine = can_use_warp_engine(launch, queued) &&
                      (!has(launch, tentative_warps) || (stays_undoable && !history.needs_threads));
   is_tentative = uses_warp_engine && has(launch, tentative_warps);
 
-  const bool must_save = is_tentative || schedule.any_order || (schedule.jobs > 1 && checks_races) ||
+  const bool must_save = is_tentative || schedule.loose_order || (schedule.jobs > 1 && checks_races) ||
                          (follows_values && !has(launch, follows_loads) && !history.meets_undefined &&
                           targets.may_be_read && may_meet_undefined(launch));
   // With --engine fibers, each launch is checked in the plainest way, as a reference for the others.

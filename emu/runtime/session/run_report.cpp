@@ -38,7 +38,7 @@ RunReport::RunReport(Options& options) : options_(options), operands_(replay_ope
     throw UsageError("in WARPSAN_OPTIONS: --ranks is only for the warpsan command; use mpirun -n instead");
   report_.seed = options.seed;
   report_.strict = options.strict;
-  if (options.any_order)
+  if (options.loose_order)
     report_.notes.emplace_back("with --loose-order, the seed may not repeat this run's results or findings");
   if (options.profile) report_.profile.emplace();
   save();
