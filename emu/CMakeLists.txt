@@ -31,7 +31,7 @@ if(WARPSAN_SANITIZE)
   add_link_options(-fsanitize=${WARPSAN_SANITIZE})
 endif()
 
-foreach(folder include abi model ptx compiler memory exec streams check report runtime mpi/protocol cli testing)
+foreach(folder include abi model ptx compiler memory exec streams check report runtime mpi/protocol cli testing python)
   add_subdirectory(${folder})
 endforeach()
 

@@ -41,7 +41,7 @@ install(PROGRAMS toolkit/nvcc DESTINATION lib/warpsan/bin)
 find_library(WARPSAN_LIBOMP libomp.so.5)
 foreach(library cudart.so cudart_static.a cudadevrt.a cuda.so culibos.a cublas.so cublas_static.a cublasLt.so
                 curand.so cufft.so cusolver.so cusparse.so nccl.so nvrtc.so nvToolsExt.so
-                curand_static.a cufft_static.a cusparse_static.a nccl_static.a)
+                curand_static.a cufft_static.a cusparse_static.a nccl_static.a nvvm.so c10_cuda.so torch_cuda.so)
   set(script toolkit/runtime.ld)
   if(library STREQUAL cudadevrt.a AND WARPSAN_LIBOMP)
     set(script toolkit/with_openmp.ld)
@@ -51,7 +51,7 @@ foreach(library cudart.so cudart_static.a cudadevrt.a cuda.so culibos.a cublas.s
 endforeach()
 # For programs that open these themselves. `warpsan run` puts the folder on LD_LIBRARY_PATH.
 file(MAKE_DIRECTORY ${WARPSAN_HOME}/dlopen)
-foreach(library cuda.so cuda.so.1 nvrtc.so nvrtc.so.13 cudart.so cudart.so.13)
+foreach(library cuda.so cuda.so.1 nvrtc.so nvrtc.so.13 cudart.so cudart.so.13 nvvm.so nvvm.so.4)
   file(CREATE_LINK ../lib/libwarpsan_runtime.so ${WARPSAN_HOME}/dlopen/lib${library} SYMBOLIC)
 endforeach()
 install(DIRECTORY ${WARPSAN_HOME}/dlopen DESTINATION lib/warpsan)

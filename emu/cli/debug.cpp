@@ -7,6 +7,7 @@
 
 #include "cli/installation.h"
 #include "cli/nvcc_flags.h"
+#include "cli/script.h"
 #include "report/report_files.h"
 #include "report/suppressions.h"
 
@@ -26,11 +27,21 @@ void require_gdb() {
 }
 
 Invocation with_debug_build(Invocation invocation) {
-  const Build build = read_nvcc_flags(invocation.operands);
-  const auto is_source = [](const Input& input) { return input.language != Language::binary; };
-  if (!build.device_debug && std::ranges::any_of(build.inputs, is_source))
-    invocation.operands.insert(invocation.operands.begin(), "-G");
+  if (!names_script(invocation.operands)) {
+    const Build build = read_nvcc_flags(invocation.operands);
+    const auto is_source = [](const Input& input) { return input.language != Language::binary; };
+    if (build.device_debug || std::ranges::none_of(build.inputs, is_source)) return invocation;
+  }
+  invocation.operands.insert(invocation.operands.begin(), "-G");
   return invocation;
+}
+
+// gdb needs the interpreter itself, and python3 may be a script that starts it.
+void find_interpreter(Command& program) {
+  const TemporaryFolder work;
+  execute({.words = {program.program, "-c", "import sys; sys.stdout.write(sys.executable)"},
+           .output = work / "path"});
+  program.program = program.words.front() = read_file(work / "path").value_or("");
 }
 
 }  // namespace
@@ -48,7 +59,8 @@ void debug(const Invocation& invocation) {
   const ReportFiles writable_before_the_compile(options);
   const Words breakpoints = std::exchange(options.breakpoints, {});
   const Words gdb_words = std::exchange(options.gdb_words, {});
-  const Command program = Program(with_debug_build(invocation)).command(options);
+  Command program = Program(with_debug_build(invocation)).command(options);
+  if (names_script(invocation.operands)) find_interpreter(program);
 
   // The wrapper gives the program the argv[0] that it has under `run`.
   const Words wrapper{"bash", "-c", R"(exec -a "$0" "$@")", program.words.front()};

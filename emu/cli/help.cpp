@@ -31,6 +31,8 @@ constexpr std::array<CommandHelp, 10> commands{{
   warpsan run --strict --suppress known.supp --sarif found.sarif main.cu
   warpsan run --ranks 4 halo.cu
   warpsan run --kernel 'scan*' --printf 0:0-3 main.cu
+  warpsan run -arch=sm_90 train.py -- --steps 2
+  warpsan run --module pytest -- tests/
 )"},
     {"explore", a_program, "run under many schedules and compare",
      R"(  warpsan explore compact.cu

@@ -30,7 +30,7 @@ constexpr std::string_view with_value[] = {"-I",        "-D",      "-U",        
 bool is_nvidia_library(std::string_view name) {
   if (name.ends_with("_static")) name.remove_suffix(7);
   return is_one_of(name, {"cuda", "cudart", "cudadevrt", "culibos", "cublas", "cublasLt", "curand", "cufft",
-                          "cusparse", "cusolver", "nvToolsExt", "nvrtc", "nvidia-ml", "nccl"});
+                          "cusparse", "cusolver", "nvToolsExt", "nvrtc", "nvvm", "nvidia-ml", "nccl"});
 }
 
 bool changes_meaning(std::string_view flag) {

@@ -39,10 +39,10 @@ const fs::path& llvm_tools() {
   return found;
 }
 
-std::optional<fs::path> find_on_path(const std::string& name) {
+std::optional<fs::path> find_on_path(const std::string& name, Links links) {
   for (const fs::path folder : split_at(environment("PATH").value_or(""), ':'))
     if (access((folder / name).c_str(), X_OK) == 0 && !is_directory(folder / name))
-      return canonical(folder / name);
+      return links == Links::resolve ? canonical(folder / name) : absolute(folder / name);
   return std::nullopt;
 }
 

@@ -24,7 +24,9 @@ const Installation& installation();
 // The bin folder of the LLVM release that warpsan was built with; WARPSAN_LLVM names another copy of it.
 const fs::path& llvm_tools();
 
-// The first program of this name on PATH, with links resolved.
-std::optional<fs::path> find_on_path(const std::string& name);
+enum class Links : bool { resolve, keep };
+
+// The first program of this name on PATH.
+std::optional<fs::path> find_on_path(const std::string& name, Links links = Links::resolve);
 
 }  // namespace warpsan

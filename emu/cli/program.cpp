@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "cli/installation.h"
+#include "cli/script.h"
 #include "cli/toolchain.h"
 
 namespace warpsan {
@@ -67,7 +68,8 @@ Build read_flags_of_program(const Words& operands) {
 }
 
 bool names_built_program(const Words& operands) {
-  return operands.size() == 1 && is_built_program(read_flags_of_program(operands).inputs.front());
+  return operands.size() == 1 && !names_script(operands) &&
+         is_built_program(read_flags_of_program(operands).inputs.front());
 }
 
 bool links_runtime(const fs::path& program) {
@@ -90,6 +92,21 @@ Invocation Invocation::read(const Words& words) {
 }
 
 Program::Program(const Invocation& invocation) : operands_(join_words(invocation.operands)) {
+  if (!names_script(invocation.operands)) {
+    build_or_find(invocation);
+  } else if (invocation.options.ranks != 0) {
+    throw UsageError("--ranks is not for Python programs");
+  } else {
+    Words operands = invocation.operands;
+    if (invocation.options.checks.none()) operands.emplace_back("--warpsan-no-checks");
+    if (invocation.options.profile) operands.emplace_back("--warpsan-profile");
+    command_ = command_for_script(operands);
+  }
+  append(command_.words, invocation.arguments);
+  if (!invocation.arguments.empty()) operands_ += " -- " + join_words(invocation.arguments);
+}
+
+void Program::build_or_find(const Invocation& invocation) {
   Build build = read_flags_of_program(invocation.operands);
   build.checked &= invocation.options.checks.any();
   build.profile |= invocation.options.profile;
@@ -101,31 +118,28 @@ Program::Program(const Invocation& invocation) : operands_(join_words(invocation
       throw UsageError(fmt::format(
           "'{}' is already built, so it takes no flags or other files; its own arguments follow '--'",
           first.string()));
-    file_ = absolute(first);
+    command_.program = absolute(first);
     // Any other program would run without a finding, and so pass for clean.
-    if (!links_runtime(file_))
+    if (!links_runtime(command_.program))
       throw UsageError(fmt::format("'{}' was not built by 'warpsan cc'; give its sources, or build it again",
-                                   file_.string()));
-    if (invocation.options.ranks != 0) mpi_ = InstalledMpi::for_program(file_);
-    words_ = {first};
+                                   command_.program.string()));
+    if (invocation.options.ranks != 0) mpi_ = InstalledMpi::for_program(command_.program);
+    command_.words = {first};
   } else {
     std::ranges::for_each(build.inputs, require_linkable);
     mpi_ = InstalledMpi::behind(build.host_compiler);
     if (!mpi_ && invocation.options.ranks != 0) mpi_ = InstalledMpi::find();
     if (mpi_) mpi_->add_flags(build);
-    file_ = build_cached(build);
-    words_ = {name_for_program(first)};
+    command_.program = build_cached(build);
+    command_.words = {name_for_program(first)};
   }
-  append(words_, build.run_arguments);
-  append(words_, invocation.arguments);
-  if (!invocation.arguments.empty()) operands_ += " -- " + join_words(invocation.arguments);
+  append(command_.words, build.run_arguments);
 }
 
 Command Program::command(const Options& options) const {
-  Command command{words_,
-                  file_,
-                  {"WARPSAN_OPTIONS=" + join_words(to_words(options)), "WARPSAN_REPLAY=" + operands_,
-                   fmt::format("{}=", root_variable)}};
+  Command command = command_;
+  append(command.environment, {"WARPSAN_OPTIONS=" + join_words(to_words(options)),
+                               "WARPSAN_REPLAY=" + operands_, fmt::format("{}=", root_variable)});
   // MPI libraries look for libcuda.so.1 too, and would send data by ways that warpsan does not model.
   if (!mpi_) {
     const std::optional<std::string> others = environment("LD_LIBRARY_PATH");

@@ -45,9 +45,10 @@ class Program {
   [[nodiscard]] const InstalledMpi& mpi() const { return *mpi_; }
 
  private:
+  void build_or_find(const Invocation& invocation);
+
   std::optional<InstalledMpi> mpi_;
-  fs::path file_;
-  Words words_;
+  Command command_;  // Without the options.
   std::string operands_;
 };
 

@@ -32,22 +32,6 @@ std::string processor() {
   return description;
 }
 
-const Digest& tools_digest() {
-  static const Digest digest = [] {
-    const Installation& own = installation();
-    Digest tools;
-    for (const fs::path& file : {own.command, own.lower, fs::path(clang())}) tools.add_file(file);
-    std::set<fs::path> libraries(fs::directory_iterator(own.libraries), {});
-    libraries.erase(own.runtime);  // The link reads it.
-    for (const fs::path& library : libraries) tools.add_file(library);
-    for (const char* name :
-         {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CCC_OVERRIDE_OPTIONS"})
-      tools.add(environment(name).value_or(""));
-    return tools.add(processor());
-  }();
-  return digest;
-}
-
 // The include paths of the environment, without NVIDIA's.
 Words filtered_environment() {
   Words settings;
@@ -90,6 +74,22 @@ Words coverage_flags(const Build& build, const Input& source, const fs::path& ob
 }
 
 }  // namespace
+
+const Digest& tools_digest() {
+  static const Digest digest = [] {
+    const Installation& own = installation();
+    Digest tools;
+    for (const fs::path& file : {own.command, own.lower, fs::path(clang())}) tools.add_file(file);
+    std::set<fs::path> libraries(fs::directory_iterator(own.libraries), {});
+    libraries.erase(own.runtime);  // The link reads it.
+    for (const fs::path& library : libraries) tools.add_file(library);
+    for (const char* name :
+         {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CCC_OVERRIDE_OPTIONS"})
+      tools.add(environment(name).value_or(""));
+    return tools.add(processor());
+  }();
+  return digest;
+}
 
 Words runtime_libraries() { return {"-L" + installation().libraries.string(), "-lcudart_static"}; }
 

@@ -50,6 +50,9 @@ class Toolchain {
   Cccl cccl_;
 };
 
+// Stands for the compilers, and so changes when any product would.
+const Digest& tools_digest();
+
 // The words that link the runtime.
 Words runtime_libraries();
 

@@ -154,7 +154,8 @@ void Allocation::copy_from(std::size_t offset, Allocation& source, std::size_t s
 
 std::string Allocation::describe() const {
   if (variable != nullptr) return fmt::format("`{}`", variable->name);
-  std::string text = mapping == Mapped::no ? fmt::format("the {}-byte {} allocation", size, name_of(kind))
+  std::string text = title != nullptr        ? fmt::format("the {}-byte {}", size, title)
+                     : mapping == Mapped::no ? fmt::format("the {}-byte {} allocation", size, name_of(kind))
                      : mapping == Mapped::reserved ? "the reserved range"
                                                    : fmt::format("the {} mapped bytes", size);
   if (allocated_at != nullptr && allocated_at->file != nullptr)

@@ -45,6 +45,7 @@ struct Allocation {
   int device = 0;
   std::uint64_t serial = 0;                 // Counts the program's allocations.
   const abi::Variable* variable = nullptr;  // Set for a __device__, __constant__ or __managed__ variable.
+  const char* title = nullptr;              // What a framework calls it: "int32 tensor of shape (8,)".
   const abi::SourceLocation* allocated_at = nullptr;
   const abi::SourceLocation* freed_at = nullptr;
   std::atomic<bool> freed = false;

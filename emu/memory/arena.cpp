@@ -129,7 +129,7 @@ struct Arena::State {
   std::map<std::uintptr_t, const Allocation*> shifted_pointers;  // With where each came from.
   std::atomic<bool> any_shifted = false;
   std::map<std::uint64_t, Allocation*> live;
-  std::uint64_t next_serial = 0;
+  std::atomic<std::uint64_t> next_serial = 0;
   std::size_t used = 0;
   bool poisoning = true;
   std::atomic<bool> has_host_visible = false;
@@ -174,6 +174,7 @@ struct Arena::State {
     allocation.read_only = kind == MemoryKind::constant;
     allocation.device = 0;
     allocation.variable = nullptr;
+    allocation.title = nullptr;
     allocation.allocated_at = where;
     allocation.freed_at = nullptr;
     allocation.freed = false;
@@ -434,6 +435,8 @@ std::vector<Allocation*> Arena::live() const {
   for (const auto& [serial, allocation] : state_->live) allocations.push_back(allocation);
   return allocations;
 }
+
+std::uint64_t Arena::newest_serial() const { return state_->next_serial; }
 
 std::uintptr_t Arena::begin() const { return reinterpret_cast<std::uintptr_t>(state_->base); }
 std::size_t Arena::reserved_bytes() const { return arena_size; }

@@ -54,6 +54,7 @@ class Arena {
   void note_derived_pointer(std::uintptr_t origin, std::uintptr_t result);
   // Those not freed, oldest first.
   [[nodiscard]] std::vector<Allocation*> live() const;
+  [[nodiscard]] std::uint64_t newest_serial() const;
 
   [[nodiscard]] std::uintptr_t begin() const;
   [[nodiscard]] std::size_t reserved_bytes() const;

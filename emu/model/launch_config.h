@@ -49,6 +49,7 @@ struct LaunchConfig {
   Dim3 cluster{};  // In blocks.
   bool has_explicit_cluster = false;
   bool is_dependent = false;  // It may start before the launch in front of it has ended.
+  const abi::SourceLocation* script_line = nullptr;  // Of the Python script that led to `site`, if any.
 };
 
 // A run of bytes of global memory that one site accessed.

@@ -42,7 +42,8 @@ struct Options {
                                        .set()
                                        .reset(static_cast<std::size_t>(Kind::leak))
                                        .reset(static_cast<std::size_t>(Kind::uninitialized_load));
-  bool loose_order = false;  // Blocks that observe one another may run on several workers, in no seeded order.
+  bool loose_order =
+      false;  // Blocks that observe one another may run on several workers, in no seeded order.
   bool fibers_only = false;  // Also for kernels that could run as loops over their threads.
   bool strict = false;
   unsigned devices = 1;

@@ -91,6 +91,7 @@ void Scheduler::submit(Work work, Position& position) {
   unfinished_host_functions_ += is_host_function(work);
   const bool is_instant = work.urgency == Urgency::instant;
   const std::uint64_t serial = work.actor.type == Actor::Type::launch ? choices_.launches++ : 0;
+  has_had_launch_ |= work.actor.type == Actor::Type::launch;
   if (work.actor.type != Actor::Type::message) in_streams_.join(epoch);
   position.last_launch = work.actor.type == Actor::Type::launch ? std::optional(epoch) : std::nullopt;
   timelines_[epoch.timeline].push_back({.work = std::move(work),

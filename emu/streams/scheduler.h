@@ -107,6 +107,7 @@ class Scheduler {
   [[nodiscard]] bool has_waiting_threads() const { return waiting_threads_ > 0; }
   [[nodiscard]] unsigned waiting_threads() const { return waiting_threads_; }
   [[nodiscard]] bool has_host_functions() const { return unfinished_host_functions_ > 0; }
+  [[nodiscard]] bool has_had_launch() const { return has_had_launch_; }
   [[nodiscard]] int sticky_error() const { return sticky_error_; }
   void clear_sticky_error() { sticky_error_ = 0; }
   Choices exchange_choices(const Choices& choices) { return std::exchange(choices_, choices); }
@@ -180,6 +181,7 @@ class Scheduler {
   int sticky_error_ = 0;
   bool unseen_waits_ = false;
   bool exiting_ = false;
+  bool has_had_launch_ = false;
 
   std::condition_variable_any stop_requested_;
   bool stopping_ = false;

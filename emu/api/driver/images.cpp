@@ -117,7 +117,7 @@ std::string build_library(const std::string& image, const JitOptions& jit) {
 
 LoadedImage::LoadedImage(const std::string& image, const JitOptions& options)
     : file_(std::make_unique<MemoryFile>(build_library(image, options))) {
-  modules().settle_arch();
+  modules().require_arch(modules().compiled_arch());
   library_ = dlopen(path_of(*file_).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library_) runtime::fail(cudaErrorSharedObjectInitFailed, "{}", dlerror());
   const link_map* loaded = nullptr;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "abi/scripts.h"
 #include "model/device_image.h"
 #include "runtime/context/context.h"
 #include "runtime/modules/own_command.h"
@@ -37,6 +38,7 @@ struct Programs : runtime::Handles<nvrtcProgram, Program> {
 Programs& programs() { return runtime::context().state_of<Programs>(); }
 
 std::atomic<std::size_t> heap_size = std::size_t{256} << 20;
+std::atomic<const char* (*)(const char*)> source_filter = nullptr;
 
 template <class... Arguments>
 void require(bool condition, nvrtcResult code, fmt::string_view format, const Arguments&... arguments) {
@@ -77,6 +79,9 @@ void compile(Program& program, const Words& options) {
   Words request{std::to_string(options.size()), std::to_string(program.expressions.size())};
   for (const Words* part : std::array<const Words*, 3>{&options, &program.expressions, &program.files})
     append(request, *part);
+  if (const auto filter = source_filter.load())
+    if (const char* filtered = filter(program.files[1].c_str()))
+      request[request.size() - program.files.size() + 1] = filtered;
   const MemoryFile errors;
   const Words answer =
       device_image::unpack(run_own_command({"nvrtc-compile"}, device_image::pack(request), &errors));
@@ -104,6 +109,8 @@ std::string_view product_of(nvrtcProgram handle, std::string_view name) {
 }
 
 }  // namespace
+
+void __warpsan_filter_sources(const char* (*filter)(const char*)) { source_filter = filter; }
 
 const char* nvrtcGetErrorString(nvrtcResult result) {
   static constexpr std::array names{"NVRTC_SUCCESS",

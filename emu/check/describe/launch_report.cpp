@@ -40,6 +40,8 @@ std::string LaunchReport::context_of(BlockId block) const {
   std::string context = fmt::format("{}, {}", launch_name(), block_name(block));
   if (launch_.site != nullptr && launch_.site->file != nullptr)
     context += fmt::format(", launched at {}:{}", launch_.site->file, launch_.site->line);
+  if (launch_.script_line != nullptr && launch_.script_line != launch_.site)
+    context += fmt::format(", called from {}:{}", launch_.script_line->file, launch_.script_line->line);
   return context;
 }
 

@@ -66,6 +66,26 @@ std::string describe_memory(std::uintptr_t address, const Arena& arena) {
   return fmt::format("byte {} of {}", address - allocation->address(), allocation->describe());
 }
 
+// The lines of a script have no column.
+bool is_in_script(const abi::SourceLocation* where) {
+  return where && where->file && where->column == 0 && std::string_view(where->file).ends_with(".py");
+}
+
+// A script has no CUDA calls to add.
+void advise_script(Finding& finding, const RacingAccess& earlier, const RacingAccess& later) {
+  finding.remedies.clear();
+  if (later.actor.type == Actor::Type::free) {
+    finding.why = fmt::format("once freed, its memory may go to another tensor while {} still uses it",
+                              stream_name(earlier.actor.stream));
+    finding.fix = "call the tensor's record_stream() with that stream, or keep it until that work is done";
+  } else if (is_host(later.actor)) {
+    finding.fix = "synchronise with the stream" + place("before", later.touch.where);
+  } else {
+    finding.fix = fmt::format("make {} wait for {}{}", stream_name(later.actor.stream),
+                              stream_name(earlier.actor.stream), place("before", later.actor.site));
+  }
+}
+
 void explain(Finding& finding, const RacingAccess& earlier_access, const RacingAccess& later_access) {
   const Actor& earlier = earlier_access.actor;
   const Actor& later = later_access.actor;
@@ -200,6 +220,8 @@ void explain_narrow_scope(Finding& finding, const Touch& atomic) {
 Finding describe_stream_race(const RacingAccess& earlier, const RacingAccess& later, const Arena& arena) {
   Finding finding = describe_race_in_launch_tree(earlier, later, arena);
   explain(finding, earlier, later);
+  if (is_in_script(is_host(later.actor) ? later.touch.where : later.actor.site))
+    advise_script(finding, earlier, later);
   return finding;
 }
 

@@ -74,7 +74,7 @@ void StreamRaceChecker::touched(const Actor& actor, StreamEpoch epoch, const Str
                                 std::vector<Touch> touches) {
   if (touches.empty()) return;
   if (!std::ranges::is_sorted(touches, {}, &Touch::address)) std::ranges::sort(touches, {}, &Touch::address);
-  Footprint footprint{actor, epoch, after[host_timeline], after, std::move(touches)};
+  Footprint footprint{actor, epoch, after[host_timeline], after, std::move(touches), arena_.newest_serial()};
   for (Touch& touch : footprint.touches) {
     footprint.end = std::max(footprint.end, touch.address + touch.size);
     if (!touch.where || !touch.where->file) touch.where = actor.site;
@@ -299,6 +299,10 @@ std::optional<Finding> StreamRaceChecker::describe_if_new(const RacingAccess& ea
 
 std::optional<Finding> StreamRaceChecker::describe_if_new(const Footprint& footprint, const Touch& ours,
                                                           const Footprint& other, const Touch& theirs) {
+  const Allocation* allocation = arena_.find(std::max(ours.address, theirs.address));
+  if (allocation != nullptr && allocation->mapping == Mapped::no &&
+      allocation->serial > other.newest_allocation)
+    return std::nullopt;
   return footprint.issued_at < other.issued_at
              ? describe_if_new({footprint.actor, ours}, {other.actor, theirs})
              : describe_if_new({other.actor, theirs}, {footprint.actor, ours});

@@ -51,10 +51,11 @@ class StreamRaceChecker final : public StreamObserver {
   struct Footprint {
     Actor actor;
     StreamEpoch epoch;
-    std::uint64_t issued_at;     // The host's tick.
-    StreamClock known;           // All that it follows, through flags too, and its own epoch.
-    std::vector<Touch> touches;  // In address order.
-    std::uintptr_t end = 0;      // Of the highest touch.
+    std::uint64_t issued_at;              // The host's tick.
+    StreamClock known;                    // All that it follows, through flags too, and its own epoch.
+    std::vector<Touch> touches;           // In address order.
+    std::uint64_t newest_allocation = 0;  // Its serial. A later one is other memory, whatever its address.
+    std::uintptr_t end = 0;               // Of the highest touch.
     StreamClock
         released{};  // The same with what it has seen but not acquired, which is enough for strong accesses.
     StreamClock at_start{};  // What it follows before it has seen any flag.

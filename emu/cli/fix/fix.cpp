@@ -7,6 +7,7 @@
 
 #include "cli/explore/explore.h"
 #include "cli/fix/search.h"
+#include "cli/script.h"
 #include "cli/toolchain.h"
 #include "report/report_files.h"
 #include "report/text.h"
@@ -66,6 +67,8 @@ int fix_program(Invocation invocation) {
   const bool applies = std::erase(invocation.operands, "--apply") > 0;
   const Options options = invocation.options;
   if (options.shard || options.profile) throw UsageError("--shard and --profile are not for 'warpsan fix'");
+  if (names_script(invocation.operands))
+    throw UsageError("'warpsan fix' edits CUDA C++ files, not Python programs");
   if (names_built_program(invocation.operands)) throw UsageError("'warpsan fix' needs the program's sources");
   const ReportFiles files(options);
   invocation.options.ungrouped = true;

@@ -20,21 +20,14 @@ namespace {
 
 constexpr int most_attempts = 4;
 
-std::string all_input() {
-  std::ostringstream text;
-  text << std::cin.rdbuf();
-  return text.str();
-}
-
-int print(const std::string& bytes) { return std::cout << bytes << std::flush ? 0 : UsageError::status; }
-
 std::string variable_for_expression(std::size_t index) { return fmt::format("__warpsan_name_{}", index); }
 
 // The file that clang compiles, after our headers. Each name expression becomes the initial value of a
 // variable.
 std::string main_file(const NvrtcOptions& options, const fs::path& source,
                       std::span<const std::string> expressions, const std::set<std::string>& renamed) {
-  std::string text = "#line 1 \"the options\"\n#define __CUDACC_RTC__ 1\n";
+  std::string text = "#line 1 \"the options\"\n";
+  if (!options.is_nvcc) text += "#define __CUDACC_RTC__ 1\n";
   for (const std::string& name : renamed) text += fmt::format("#define {0} __own_{0}\n", name);
   if (options.is_device_by_default) text += "#pragma clang force_cuda_host_device begin\n";
   text += options.directives;
@@ -171,8 +164,7 @@ struct Compilation {
             "error: the name expression `{}` is not the address of a kernel or of a device variable\n",
             expression)};
     Words fields{std::string(device_image::compiled), readable(log, sources), options.products,
-                 fmt::format("{}// " WARPSAN_VERSION " {}\n{}", device_image::first_line,
-                             join_words(options.image_flags), ir)};
+                 image_unit(options.image_flags, ir)};
     append(fields, symbols);
     write_file(answer, device_image::pack(fields));
     Words inputs = read_prerequisites(read_file(work / "rules").value_or(""));
@@ -211,8 +203,22 @@ fs::path lower_unit(const std::string& unit, const Words& more_flags) {
 
 }  // namespace
 
+std::string read_all_input() {
+  std::ostringstream text;
+  text << std::cin.rdbuf();
+  return text.str();
+}
+
+int print_answer(const std::string& bytes) {
+  return std::cout << bytes << std::flush ? 0 : UsageError::status;
+}
+
+std::string image_unit(const Words& flags, const std::string& ir) {
+  return fmt::format("{}// " WARPSAN_VERSION " {}\n{}", device_image::first_line, join_words(flags), ir);
+}
+
 int nvrtc_compile() {
-  const Words request = device_image::unpack(all_input());
+  const Words request = device_image::unpack(read_all_input());
   const auto count = [&](std::size_t i) {
     return i < request.size() ? std::strtoul(request[i].c_str(), nullptr, 10) : 0;
   };
@@ -228,14 +234,14 @@ int nvrtc_compile() {
     append(flags, compilation.options.source_flags);
     compilation.build = read_nvcc_flags(flags);
   } catch (const UsageError& error) {
-    return print(device_image::pack(
+    return print_answer(device_image::pack(
         {std::string(device_image::bad_option), fmt::format("nvrtc: error: {}\n", error.what())}));
   }
-  return print(compilation.run());
+  return print_answer(compilation.run());
 }
 
 int nvrtc_link(const Words& flags) {
-  const std::string image = all_input();
+  const std::string image = read_all_input();
   if (!image.starts_with(device_image::first_line))
     throw UsageError("'warpsan nvrtc-link' is for warpsan's runtime to call");
   Words objects;
@@ -250,7 +256,7 @@ int nvrtc_link(const Words& flags) {
   build.link_flags = {"-Wl,-Bsymbolic", "-Wl,-z,defs"};
   const Toolchain toolchain(build);
   const auto link = [&](const fs::path& library) { return toolchain.link(objects, library); };
-  return print(read_file(Cache().get({toolchain.digest_of_link(objects), {}, link})).value());
+  return print_answer(read_file(Cache().get({toolchain.digest_of_link(objects), {}, link})).value());
 }
 
 }  // namespace warpsan

@@ -14,4 +14,9 @@ int nvrtc_compile();
 // `warpsan nvrtc-link NVCC-FLAGS`. Reads an image, and prints a shared library.
 int nvrtc_link(const Words& flags);
 
+// What these share with nvvm.h. The second returns the exit status.
+std::string read_all_input();
+int print_answer(const std::string& bytes);
+std::string image_unit(const Words& flags, const std::string& ir);
+
 }  // namespace warpsan

@@ -1,4 +1,5 @@
 #include "cli/nvrtc/options.h"
+#include "cli/nvcc_flags.h"
 
 #include <fmt/core.h>
 
@@ -83,11 +84,21 @@ std::string trimmed(Text text) {
   return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
 }
 
+NvrtcOptions as_nvcc(const Words& words) {
+  const Build build = read_nvcc_flags(words);
+  NvrtcOptions options{.source_flags = words, .products = "PTX CUBIN", .is_nvcc = true};
+  options.image_flags = {
+      fmt::format("-arch=sm_{}{}", build.arch, build.arch_suffix != 0 ? std::string{build.arch_suffix} : ""),
+      fmt::format("-rdc={}", build.relocatable), fmt::format("-fmad={}", build.fuses_multiply_add)};
+  return options;
+}
+
 }  // namespace
 
 // A value follows an equals sign or a space, or is the next word. That of -D, -I and -U may also follow at
 // once.
 NvrtcOptions read_nvrtc_options(const Words& words) {
+  if (!words.empty() && words.front() == "--warpsan-nvcc") return as_nvcc({words.begin() + 1, words.end()});
   Reading reading;
   for (auto next = words.begin(); next != words.end();) {
     const std::string word = trimmed(*next++);

@@ -16,9 +16,11 @@ struct NvrtcOptions {
   std::string products = "PTX";
   bool is_device_by_default = false;
   bool searches_beside_source = true;
+  bool is_nvcc = false;
 };
 
-// Throws UsageError for one that NVRTC does not have.
+// Throws UsageError for one that NVRTC does not have. After a first word `--warpsan-nvcc` they are nvcc's,
+// for programs such as PyCUDA that would run `nvcc --cubin`.
 NvrtcOptions read_nvrtc_options(const Words& words);
 
 }  // namespace warpsan

@@ -34,6 +34,13 @@ const std::string& root() {
   return *folder;
 }
 
+// A folder that is used as it is: the cache, in which a Python program compiles its kernels.
+const std::string& spared() {
+  static const char* const named = std::getenv("WARPSAN_SANDBOX_SPARES");
+  static const std::string* const folder = new std::string(named != nullptr ? named : root());
+  return *folder;
+}
+
 std::string written_copy(const fs::path& real) { return root() + '/' + written + real.native(); }
 std::string removal_marker(const fs::path& real) { return root() + '/' + removed + real.native() + ".gone"; }
 
@@ -90,7 +97,7 @@ Path::Path(int from, const char* path, Use use, Link link) : original_(path) {
   const Bypass bypass;
   try {
     const fs::path real = real_path(from, path, link);
-    if (is_the_kernels(real) || is_under(real, root())) return;
+    if (is_the_kernels(real) || is_under(real, root()) || is_under(real, spared())) return;
     redirected_ = use == Use::read ? as_seen(real) : for_writing(real, use);
     marker_ = removal_marker(real);
   } catch (const fs::filesystem_error&) {

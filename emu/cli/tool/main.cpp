@@ -13,6 +13,7 @@
 #include "cli/help.h"
 #include "cli/installation.h"
 #include "cli/nvrtc/nvrtc.h"
+#include "cli/nvrtc/nvvm.h"
 #include "cli/program.h"
 #include "cli/ranks/job.h"
 #include "cli/ranks/link.h"
@@ -56,6 +57,7 @@ int dispatch(const std::string& name, const Words& words) {
   if (name == "supervise-rank" && words.size() == 1) return supervise_rank(words.front());
   if (name == "lower-kernel") return lower_kernel(words);
   if (name == "nvrtc-compile") return nvrtc_compile();
+  if (name == "nvvm-compile") return nvvm_compile();
   if (name == "nvrtc-link") return nvrtc_link(words);
   if (name == "run") return run(without_debugger(words));
   if (name == "explore") return explore(without_debugger(words));

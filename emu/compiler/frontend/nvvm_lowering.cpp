@@ -15,6 +15,7 @@ namespace warpsan::compiler::from_ptx {
 namespace {
 
 constexpr llvm::StringLiteral nvvm_prefix = "llvm.nvvm.";
+constexpr llvm::StringLiteral result_names = "dpqr";
 
 std::optional<ptx::Body> find_ptx(const llvm::Function& intrinsic) {
   llvm::StringRef name = intrinsic.getName();
@@ -173,7 +174,8 @@ class FunctionLowering {
     for (const llvm::Type* type : result->isStructTy() ? result->subtypes() : llvm::ArrayRef(result)) {
       if (type->isVoidTy()) continue;
       outputs.push_back(emit_.declare(register_type(*type)));
-      operands[outputs.size() == 1 ? "d" : "p"] = {{outputs.back()}};
+      if (outputs.size() > result_names.size()) return std::nullopt;
+      operands[std::string(1, result_names[outputs.size() - 1])] = {{outputs.back()}};
     }
 
     Translator translator(emit_);

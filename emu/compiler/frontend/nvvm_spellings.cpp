@@ -87,6 +87,19 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"mbarrier.test.wait(.shared)?", "mbarrier.test_wait.b64 d, [%0], %1;"},
       {"mbarrier.pending.count", "mbarrier.pending_count.b64 d, %0;"},
 
+      // Tensor cores and bulk copies.
+      {"(ldmatrix.*x1.*b16).p.", R"(\1 d, [%0];)"},
+      {"(ldmatrix.*x2.*b16).p.", R"(\1 {d, p}, [%0];)"},
+      {"(ldmatrix.*x4.*b16).p.", R"(\1 {d, p, q, r}, [%0];)"},
+      {"(stmatrix.*x1.*b16).p.", R"(\1 [%0], %1;)"},
+      {"(stmatrix.*x2.*b16).p.", R"(\1 [%0], {%1, %2};)"},
+      {"(stmatrix.*x4.*b16).p.", R"(\1 [%0], {%1, %2, %3, %4};)"},
+      {"(wgmma.(fence|commit_group).*)", R"(\1;)"},
+      {"(wgmma.wait_group.*)", R"(\1 %0;)"},
+      {"cp.async.bulk.commit.group", "cp.async.bulk.commit_group;"},
+      {"cp.async.bulk.wait.group(.read)?", R"(cp.async.bulk.wait_group\1 %0;)"},
+      {"(setmaxnreg.*)", R"(\1 %0;)"},
+
       // Integers.
       {"prmt(.rc8|.rc16|.ecl|.ecr)", R"(prmt.b32\1 d, %0, 0, %1;)"},
       {"prmt(.*)", R"(prmt.b32\1 d, %0, %1, %2;)"},

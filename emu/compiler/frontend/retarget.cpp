@@ -12,14 +12,6 @@
 namespace warpsan::compiler {
 namespace {
 
-// What device code may call that no CUDA file defines.
-bool is_provided(const GlobalValue& symbol) {
-  const StringRef name = symbol.getName();
-  return name.starts_with("llvm.") ||
-         (symbol.isDeclaration() && (name.starts_with("__warpsan_") || name.starts_with("__nv_") ||
-                                     names_operation(name) || name == "__cxa_pure_virtual"));
-}
-
 std::uint64_t launch_bound(const Function& kernel) {
   const Attribute bounds = kernel.getFnAttribute("nvvm.maxntid");
   if (!bounds.isValid()) return 0;
@@ -173,6 +165,13 @@ void fuse(BinaryOperator& sum) {
 }
 
 }  // namespace
+
+bool is_provided(const GlobalValue& symbol) {
+  const StringRef name = symbol.getName();
+  return name.starts_with("llvm.") ||
+         (symbol.isDeclaration() && (name.starts_with("__warpsan_") || name.starts_with("__nv_") ||
+                                     names_operation(name) || name == "__cxa_pure_virtual"));
+}
 
 std::vector<Kernel> retarget(Module& device, const Module& host, const Settings& settings) {
   device.setTargetTriple(host.getTargetTriple());

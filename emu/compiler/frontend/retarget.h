@@ -22,4 +22,7 @@ void give_entry(Kernel& kernel);
 // After inlining: fuses multiply-adds as NVIDIA's assembler does, and gives uninitialised registers a value.
 void settle_values(Function& function, const Settings& settings);
 
+// Whether device code may call it although no CUDA file defines it.
+bool is_provided(const GlobalValue& symbol);
+
 }  // namespace warpsan::compiler

@@ -43,7 +43,7 @@ std::string elide_below(const std::string& name, int most) {
 
 std::string readable_name(std::string demangled) {
   static const std::pair<llvm::Regex, const char*> rewritings[] = {
-      {llvm::Regex(R"(\(anonymous namespace\)::)"), ""},
+      {llvm::Regex(R"(\(anonymous namespace\)::|^__main__::|\[abi:[^]]*])"), ""},
       {llvm::Regex("::(__cxx11|__[0-9]+|(CUB|THRUST|_V)_[0-9][0-9A-Za-z_]*)::"), "::"},
       {llvm::Regex(R"((\$_[0-9]+|'lambda[0-9]*'\([^()]*\))(::operator\(\))?)"), "lambda"},
       {llvm::Regex(R"(lambda\([^()]*\)( const)?::)"), "lambda::"},

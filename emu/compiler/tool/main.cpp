@@ -8,6 +8,7 @@
 
 #include "compiler/codegen/back_end.h"
 #include "compiler/compile.h"
+#include "compiler/frontend/foreign/import.h"
 
 namespace warpsan::compiler {
 namespace {
@@ -46,6 +47,20 @@ cl::opt<Lowering> lowering("lowering", cl::desc("When kernels are lowered"), cl:
 cl::opt<std::string> kernel("kernel", cl::desc("Lower only the kernel with this key, for its first launch"),
                             cl::cat(category));
 
+cl::list<std::string> imports("import", cl::desc("Only join these modules of Numba or Triton, as device IR"),
+                              cl::cat(category));
+cl::list<std::string> parameters("parameters", cl::desc("The names of the imported kernel's parameters"),
+                                 cl::CommaSeparated, cl::cat(category));
+
+void write_imported() {
+  LLVMContext context;
+  const std::unique_ptr<Module> module = import_modules(context, imports, parameters);
+  std::error_code error;
+  raw_fd_ostream file(output_path, error);
+  if (error) throw CompileError(output_path + ": error: " + error.message() + "\n");
+  module->print(file, nullptr);
+}
+
 // Those that do not name a file of this run.
 std::vector<std::string> lasting_flags(ArrayRef<char*> words) {
   std::vector<std::string> flags;
@@ -66,6 +81,7 @@ std::unique_ptr<MemoryBuffer> contents_of(const std::string& path) {
 }
 
 void lower(const std::filesystem::path& libraries, ArrayRef<char*> words) {
+  if (!imports.empty()) return write_imported();
   if (device_path.empty() && host_path.empty()) throw CompileError("error: give --device, --host or both\n");
   const std::unique_ptr<MemoryBuffer> bitcode = contents_of(device_path);
   const Settings settings{.arch = arch,

@@ -113,8 +113,8 @@ void ParallelGrid::run_block(unsigned worker, BlockId id, std::uint64_t position
   if (needs_turns_) return;
   Block& block = source_.start_block(worker, id, position, {});
   Block::Outcome outcome = block.run();
-  for (unsigned polls = 0;
-       outcome == Block::Outcome::polling && !source_.is_called_off() && !(loose_order_ && polls == most_polls);
+  for (unsigned polls = 0; outcome == Block::Outcome::polling && !source_.is_called_off() &&
+                           !(loose_order_ && polls == most_polls);
        ++polls)
     outcome = block.run();
   if (loose_order_ && outcome != Block::Outcome::finished && outcome != Block::Outcome::failed)

@@ -86,6 +86,7 @@ std::optional<Place> find_place(File* file, std::size_t line, std::size_t column
 
 File* Sources::file(const std::string& name) {
   const auto [entry, is_new] = files_.try_emplace(name);
+  if (name.ends_with(".py")) return nullptr;  // Its statements are not C++.
   if (std::error_code error; is_new && is_regular_file(folder_ / name, error)) {
     std::ostringstream text;
     text << std::ifstream(folder_ / name, std::ios::binary).rdbuf();

@@ -1,6 +1,7 @@
 #include "runtime/context/call.h"
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 #include <new>
 #include <span>
@@ -20,6 +21,8 @@ thread_local const char* running_call = nullptr;
 thread_local cudaError_t last_error = cudaSuccess;
 thread_local unsigned kernel_callers = 0;
 thread_local const OuterCall* outer_call = nullptr;
+thread_local const abi::SourceLocation* line_of_script = nullptr;
+std::atomic<const abi::SourceLocation* (*)()> find_script_line = nullptr;
 
 cudaError_t sticky_error() { return static_cast<cudaError_t>(context().scheduler.sticky_error()); }
 
@@ -74,7 +77,13 @@ void require_ready(bool is_ready) {
 
 const char* call_name() { return running_call; }
 
-const abi::SourceLocation* call_site() { return modules().lasting(__warpsan_call_site); }
+const abi::SourceLocation* call_site() {
+  return __warpsan_call_site != nullptr ? modules().lasting(__warpsan_call_site) : line_of_script;
+}
+
+void find_script_lines_with(const abi::SourceLocation* (*find)()) { find_script_line = find; }
+
+const abi::SourceLocation* script_line() { return line_of_script; }
 
 Actor call_actor(Actor::Type type) { return {type, call_name(), call_site()}; }
 
@@ -107,6 +116,8 @@ bool& thread_uses_runtime() {
 }
 
 cudaError_t run_call(const char* name, CallKind kind, void (*invoke)(const void*), const void* body) {
+  if (const auto find = find_script_line.load(std::memory_order_relaxed); find && !is_called_by_kernel())
+    line_of_script = find();
   const std::lock_guard lock(context().scheduler.mutex());
   // A wait runs kernels and host functions, whose calls are their own.
   const OuterCall* outer = std::exchange(outer_call, nullptr);

@@ -63,6 +63,12 @@ const char* call_name();
 const abi::SourceLocation* call_site();
 Actor call_actor(Actor::Type type = Actor::Type::call);
 
+// Where a script drives the program, `find` gives its current line. That is the site of each call which
+// compiled host code does not name. It is called without the lock.
+void find_script_lines_with(const abi::SourceLocation* (*find)());
+// That of the running call, or null.
+const abi::SourceLocation* script_line();
+
 // While it lives, calls are those of a kernel. They leave no trace in the host thread that runs the kernel.
 class KernelCaller {
  public:

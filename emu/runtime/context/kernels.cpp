@@ -205,6 +205,7 @@ LaunchConfig accept_shape(const abi::Kernel& kernel, const LaunchRequest& reques
   accept_cluster(request, config);
   config.is_dependent = request.is_dependent && gpu().arch >= 90;
   config.site = call_site();
+  config.script_line = script_line();
   config.pool_annotations = context().pool_annotations;
   config.cooperative = request.cooperative;
   config.multiprocessors = gpu().multiprocessors;

@@ -44,6 +44,9 @@ Allocation& allocate(std::size_t size, MemoryKind kind, AllocationNotes notes) {
   notes.context = created_context();
   notes_on(*allocation) = std::move(notes);
   if (allocation->host_visible()) context().scheduler.expect_unseen_waits();
+  if (allocation->host_visible() && call_site() != nullptr && call_site() == script_line() &&
+      notes_on(*allocation).origin != Origin::framework)
+    note("the script's own accesses to pinned and managed memory, as through NumPy, are not checked");
   return *allocation;
 }
 
@@ -88,7 +91,7 @@ Allocation& locate_to_free(const void* pointer) {
           address_of(pointer) - allocation->address(), name);
   const AllocationNotes& notes = notes_on(*allocation);
   require(!allocation->variable && allocation->kind != MemoryKind::heap && notes.origin != Origin::internal &&
-              notes.origin != Origin::virtual_memory,
+              notes.origin != Origin::virtual_memory && notes.origin != Origin::framework,
           "{} cannot be freed by this call", name);
   require(!notes.free_is_queued, "{} has been freed already, in stream order", name);
   return *allocation;
@@ -130,6 +133,7 @@ void report_leaks(std::optional<int> device) {
   if (!options().enabled(Kind::leak) || context().scheduler.sticky_error() != 0) return;
   for (const Allocation* allocation : arena().live()) {
     if (allocation->variable || allocation->freed || allocation->kind == MemoryKind::registered) continue;
+    if (notes_on(*allocation).origin == Origin::framework) continue;
     if (allocation->mapping != Mapped::no) continue;  // The handles of its memory are reported.
     if (device && !ends_with_reset(*allocation, *device)) continue;
     Finding finding{Kind::leak, fmt::format("{} is never freed", allocation->describe())};

@@ -18,7 +18,7 @@ namespace warpsan::runtime {
 class GraphMemory;
 
 struct AllocationNotes {
-  enum class Origin : std::uint8_t { ordinary, stream_ordered, graph, internal, virtual_memory };
+  enum class Origin : std::uint8_t { ordinary, stream_ordered, graph, internal, virtual_memory, framework };
 
   Origin origin = Origin::ordinary;
   unsigned host_flags = 0;

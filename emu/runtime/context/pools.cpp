@@ -91,6 +91,8 @@ NodeAction memory_action(cudaGraphNodeType type, Work work, const std::shared_pt
   });
 }
 
+}  // namespace
+
 void submit_free(Allocation& allocation, Stream& stream) {
   AllocationNotes& notes = notes_on(allocation);
   if (const auto memory = notes.graph_memory.lock()) memory->awaits_free = false;
@@ -100,8 +102,6 @@ void submit_free(Allocation& allocation, Stream& stream) {
   }
   stream.submit(context().scheduler, free_work(allocation));
 }
-
-}  // namespace
 
 // A pool keeps no memory in reserve, so it has reserved what it uses and there is never anything to trim.
 void Pool::add_used(std::size_t bytes) {

@@ -13,6 +13,7 @@
 
 #include "include/cuda_runtime_api.h"
 #include "memory/allocation.h"
+#include "streams/stream.h"
 
 namespace warpsan::runtime {
 
@@ -41,6 +42,9 @@ void set_access(Pool& pool, const cudaMemAccessDesc* list, std::size_t count);
 void allocate_in_stream(void** pointer, std::size_t size, std::optional<cudaMemPool_t> pool_handle,
                         cudaStream_t handle);
 void free_in_stream(void* pointer, cudaStream_t handle);
+
+// The same with no checks, in any queue.
+void submit_free(Allocation& allocation, Stream& stream);
 
 // Frees memory from cudaMallocAsync or from a graph, for cudaFree, which does not wait for other work then.
 void free_unordered(Allocation& allocation);

@@ -66,8 +66,8 @@ exec::Schedule schedule_for(const LaunchConfig& launch, bool may_drop_order) {
   exec::Schedule schedule{.seed = seeded ? chosen.seed : 0, .jobs = job_count()};
   // Orderings between blocks are followed by one worker only.
   schedule.loose_order = chosen.loose_order && may_drop_order && !launch.cooperative &&
-                       has(launch, communicates | ordered_atomics) &&
-                       !has(launch, syncs_blocks | clusters | asynchronous | prints);
+                         has(launch, communicates | ordered_atomics) &&
+                         !has(launch, syncs_blocks | clusters | asynchronous | prints);
   if ((has(launch, communicates) && !schedule.loose_order) || uses_clusters(launch) ||
       launch.grid.volume() == 1 || debugger::attached() || modules().is_unloading())
     schedule.jobs = 1;

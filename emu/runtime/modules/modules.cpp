@@ -200,8 +200,7 @@ unsigned Modules::compiled_arch() const {
   return arch_ != 0 ? arch_ : 80;
 }
 
-void Modules::settle_arch() {
-  const unsigned arch = compiled_arch();
+void Modules::require_arch(unsigned arch) {
   const std::scoped_lock lock(mutex_);
   arch_ = std::max(arch_, arch);
 }

@@ -57,8 +57,8 @@ class Modules {
   [[nodiscard]] const SiteTable& sites() const { return sites_; }
   // The -arch that the program was compiled for: 80 for sm_80, and also if it has no device code.
   [[nodiscard]] unsigned compiled_arch() const;
-  // Keeps modules that are loaded from now on from making that older.
-  void settle_arch();
+  // Keeps that from being older than `arch`, whatever is loaded from now on.
+  void require_arch(unsigned arch);
   // The shared variables of functions that were not inlined, by offset.
   [[nodiscard]] std::vector<const abi::SharedVariable*> common_shared_variables() const;
   [[nodiscard]] bool uses_device_runtime() const;

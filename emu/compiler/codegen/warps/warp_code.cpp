@@ -2,7 +2,6 @@
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -10,6 +9,7 @@
 #include "compiler/analysis/intervals.h"
 #include "compiler/codegen/warps/emitter.h"
 #include "compiler/codegen/warps/locals.h"
+#include "compiler/ir/passes.h"
 #include "compiler/ir/variables.h"
 
 namespace warpsan::compiler {
@@ -53,21 +53,6 @@ std::uint64_t local_bytes_of(Function& function) {
   for (const AllocaInst* local : instructions_of<AllocaInst>(function))
     bytes += *size_of_object(*local) + local->getAlign().value();
   return bytes;
-}
-
-void run_passes(Function& function, StringRef pipeline) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  PassBuilder builder;
-  builder.registerModuleAnalyses(modules);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-  FunctionPassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(function, functions);
 }
 
 // Math functions that are a few instructions, like fminf and __popc, then have a vector form.

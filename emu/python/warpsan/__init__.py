@@ -1,0 +1,1 @@
+"""Adapts Python's GPU frameworks to warpsan's runtime. docs/internals/python.md says how."""
