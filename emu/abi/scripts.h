@@ -5,6 +5,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
+
+namespace warpsan::abi {
+
+// The name of the shared memory through which Triton's compiler moves values between threads. No variable of
+// the user's can have it.
+inline constexpr std::string_view triton_buffer = "Triton's buffer";
+
+}  // namespace warpsan::abi
 
 extern "C" {
 

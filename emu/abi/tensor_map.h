@@ -10,7 +10,10 @@
 namespace warpsan::abi {
 
 struct TensorMap {
-  static constexpr std::uint32_t tiled = 0x74696c65, im2col = 0x69326320;
+  // A kernel may build a tiled one from zeros, with tensormap.replace.
+  static constexpr std::uint32_t tiled = 0, im2col = 0x69326320;
+
+  [[nodiscard]] bool is_one() const { return (mode == tiled || mode == im2col) && steps[0] != 0; }
 
   std::uint64_t address;
   std::uint64_t unused;  // CUTLASS clears a bit here, to work around a fault of NVIDIA's driver.
@@ -19,7 +22,7 @@ struct TensorMap {
   std::array<std::uint32_t, 5> box;      // For im2col, the channels and the pixels.
   std::array<std::int16_t, 3> lower_corner;
   std::array<std::int16_t, 3> upper_corner;
-  std::uint32_t mode;  // `tiled` or `im2col`. Anything else is no tensor map.
+  std::uint32_t mode;  // `tiled` or `im2col`.
   std::array<std::uint8_t, 5> steps;
   std::uint8_t last_dimension;
   Element element;

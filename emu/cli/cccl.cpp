@@ -56,6 +56,8 @@ Cccl installed_copy(bool before_cxx17) {
         fmt::format("WARPSAN_CCCL is '{}', which is neither 'system' nor a folder with CCCL", *named));
   }
   std::vector<fs::path> roots;
+  if (const fs::path prefix = llvm_tools().parent_path(); is_present(prefix / "conda-meta"))
+    roots.push_back(prefix);
   for (const char* variable : {"CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"})
     if (const auto root = environment(variable)) roots.emplace_back(*root);
   if (const auto nvcc = find_on_path("nvcc")) roots.push_back(nvcc->parent_path().parent_path());
@@ -67,10 +69,27 @@ Cccl installed_copy(bool before_cxx17) {
 
 }  // namespace
 
-bool Cccl::is_version_3() const {
-  return std::ranges::any_of(code_folders, [](const fs::path& folder) {
-    return read_file(folder / "version.h").value_or("").find("define THRUST_VERSION 3") != std::string::npos;
-  });
+std::string Cccl::version() const {
+  constexpr std::string_view definition = "define THRUST_VERSION ";
+  for (const fs::path& folder : code_folders) {
+    const std::string text = read_file(folder / "version.h").value_or("");
+    const std::size_t at = text.find(definition);
+    if (at == std::string::npos) continue;
+    const long number = std::strtol(text.c_str() + at + definition.size(), nullptr, 10);
+    return fmt::format("{}.{}.{}", number / 100000, number / 100 % 1000, number % 100);
+  }
+  return "";
+}
+
+std::string Cccl::explain_missing_header(const std::string& messages) const {
+  const auto is_missing = [&](const char* part) {
+    return messages.find(fmt::format("fatal error: '{}/", part)) != std::string::npos;
+  };
+  if (std::ranges::none_of(parts, is_missing)) return "";
+  const std::string found = version();
+  return fmt::format(
+      "warpsan: note: that header would be part of CCCL (Thrust, CUB and libcu++), {}. For a newer one, {}\n",
+      found.empty() ? "which is not installed" : "and the installed one is " + found, how_to_get_cccl);
 }
 
 Cccl find_cccl(bool before_cxx17, const std::vector<fs::path>& given_folders) {

@@ -24,7 +24,7 @@ struct CommandHelp {
 
 constexpr std::string_view a_program = "[options] [nvcc flags] FILE... [-- ARGS]";
 
-constexpr std::array<CommandHelp, 10> commands{{
+constexpr std::array<CommandHelp, 11> commands{{
     {"run", a_program, "compile (cached) and run with checks",
      R"(  warpsan run reduce.cu
   warpsan run -arch=sm_90 -Iinclude main.cu util.cpp -- input.bin
@@ -60,6 +60,9 @@ constexpr std::array<CommandHelp, 10> commands{{
 )"},
     {"toolkit", "", "print a folder laid out like a CUDA toolkit",
      R"(  PATH=$(warpsan toolkit)/bin:$PATH make
+)"},
+    {"doctor", "", "say what this machine has, and how to get the rest",
+     R"(  warpsan doctor
 )"},
     {"explain", "[KIND]", "what a kind of finding means, and what to do",
      R"(  warpsan explain data-race

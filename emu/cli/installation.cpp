@@ -21,6 +21,10 @@ fs::path find_llvm_tools() {
     if (is_present(fs::path(*named) / "bin/clang++")) return fs::canonical(*named) / "bin";
     throw UsageError(fmt::format("WARPSAN_LLVM is '{}', which has no bin/clang++", *named));
   }
+  // As in a conda environment, which may have moved since the build.
+  if (const fs::path own = installation().command.parent_path();
+      is_present(own / "../conda-meta") && is_present(own / "clang-" WARPSAN_LLVM_MAJOR))
+    return own;
   if (is_present(WARPSAN_LLVM_TOOLS "/clang++")) return WARPSAN_LLVM_TOOLS;
   if (const auto clang = find_on_path("clang++-" WARPSAN_LLVM_MAJOR)) return clang->parent_path();
   throw UsageError("clang " WARPSAN_LLVM_MAJOR

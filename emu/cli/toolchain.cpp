@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
 #include <set>
 
+#include "abi/processor.h"
 #include "cli/diagnostics.h"
 #include "cli/installation.h"
 #include "cli/make_rules.h"
@@ -20,16 +20,6 @@ std::string clang() { return llvm_tools() / "clang++"; }
 bool is_before_cxx17(std::string_view standard) {
   return standard.ends_with("11") || standard.ends_with("14") || standard.ends_with("0x") ||
          standard.ends_with("1y");
-}
-
-// Code is made for this processor, and a home folder may be shared with others.
-std::string processor() {
-  std::ifstream info("/proc/cpuinfo");
-  std::string description;
-  for (std::string line; std::getline(info, line) && !line.empty();)
-    for (const char* key : {"model", "cpu family", "flags", "Features", "CPU part"})
-      if (line.starts_with(key)) description += line;
-  return description;
 }
 
 // The include paths of the environment, without NVIDIA's.
@@ -86,7 +76,7 @@ const Digest& tools_digest() {
     for (const char* name :
          {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CCC_OVERRIDE_OPTIONS"})
       tools.add(environment(name).value_or(""));
-    return tools.add(processor());
+    return tools.add(std::to_string(abi::processor_level()));
   }();
   return digest;
 }
@@ -183,6 +173,10 @@ Words Toolchain::lowering() const {
   for (const fs::path& folder : {installation().include, llvm_tools().parent_path() / "lib",
                                  fs::path("/usr/include"), fs::path("/usr/lib/gcc")})
     append(words, {"--library-dir", folder});
+  // A conda environment has its own C library.
+  if (is_present(llvm_tools().parent_path() / "conda-meta"))
+    for (const char* system : {"x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"})
+      append(words, {"--library-dir", llvm_tools().parent_path() / system});
   for (const fs::path& folder : cccl_.code_folders) append(words, {"--cccl-dir", absolute(folder)});
   for (const fs::path& folder : build_.system_folders) append(words, {"--dependency-dir", absolute(folder)});
   append(words, {"--lowering", time_of_lowering()});
@@ -253,6 +247,8 @@ Words Toolchain::run_front_ends(const Input& source, const TemporaryFolder& work
       if (listed.insert(file).second) files.push_back(file);
   }
   if (build_.changed_files.empty()) fmt::print(stderr, "{}", merge_diagnostics(messages));
+  if (build_.changed_files.empty())
+    fmt::print(stderr, "{}", cccl_.explain_missing_header(results.front().messages));
   if (!std::ranges::all_of(results, &Result::succeeded)) throw BuildFailed();
   return files;
 }
@@ -338,7 +334,7 @@ Words Toolchain::link(const Words& objects, const fs::path& output) const {
 
 void Toolchain::archive(const Words& objects, const fs::path& output) const {
   if (!build_.dry_run) remove(output);
-  Words words{"ar", "rcs", output};
+  Words words{llvm_tools() / "llvm-ar", "rcs", output};
   append(words, objects);
   run(words);
 }

@@ -1,37 +1,29 @@
 #include "memory/arena.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 #include <deque>
-#include <fstream>
 #include <map>
 #include <mutex>
+#include <new>
 #include <shared_mutex>
 #include <utility>
 
 #include "abi/poison.h"
+#include "memory/address_range.h"
+#include "memory/machine.h"
 #include "memory/pages.h"
-#include "model/sanitizers.h"
 
 namespace warpsan {
 namespace {
 
-// ThreadSanitizer leaves a program little address space.
-constexpr std::size_t arena_size = std::size_t{1} << (WARPSAN_THREAD_SANITIZER ? 34 : 40);
-// The same in every run, so that programs which print or hash their pointers repeat.
-constexpr std::uintptr_t arena_address = std::uintptr_t{1} << 45;
-
 // A slot has a power-of-two size, and its allocation starts a quarter of the way in. Small slots of one size
 // share a zone in the arena's lower half. Larger ones take whole zones of the upper half, on huge pages.
-constexpr unsigned zone_shift = 24;
 constexpr unsigned smallest_slot_shift = 11;
-constexpr std::size_t zone_size = std::size_t{1} << zone_shift;
-constexpr std::size_t zone_count = arena_size >> zone_shift;
 constexpr std::size_t largest_small_allocation = std::size_t{2} << 20;
 
 // From here on, an allocation's lines fill a huge page.
@@ -40,6 +32,10 @@ constexpr std::size_t least_with_huge_lines = std::size_t{16} << 20;
 // A checked byte needs itself, two bytes of cells and a quarter for its line and mark; the host needs room as
 // well.
 constexpr std::size_t memory_per_byte = 4;
+// Its addresses are five and a quarter, whether they are touched or not.
+constexpr std::size_t addresses_per_byte = 8;
+// Checks and the poison of the host's memory reach a little past an allocation.
+constexpr std::size_t margin = 256;
 
 unsigned slot_shift_for(std::size_t size) {
   const unsigned fitting = std::bit_width(std::max<std::size_t>(size, 1) - 1) + 1;
@@ -50,22 +46,12 @@ std::size_t quarantine_length(unsigned slot_shift) {
   return std::max<std::size_t>(32, 2 * zone_size >> slot_shift);
 }
 
-std::size_t machine_memory() {
-  const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::size_t container_limit = 0;  // Stays 0 where the file is missing or says "max".
-  std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit;
-  return container_limit == 0 ? physical : std::min(physical, container_limit);
-}
-
 void prefer_huge_pages(void* first, std::size_t bytes) {
   constexpr std::uintptr_t huge_page = std::uintptr_t{2} << 20;
   const auto address = reinterpret_cast<std::uintptr_t>(first);
   madvise(reinterpret_cast<void*>(address - address % huge_page),
           round_up(address % huge_page + bytes, huge_page), MADV_HUGEPAGE);
 }
-
-// The cells, second cells, lines and marks of `size` bytes, one table after another.
-constexpr std::size_t side_table_bytes(std::size_t size) { return 4 * size + size / 4; }
 
 void attach_side_tables(Allocation& allocation, std::byte* tables, std::size_t size, std::size_t offset) {
   allocation.cells = reinterpret_cast<std::uint64_t*>(tables + 2 * offset);
@@ -108,9 +94,13 @@ struct Arena::State {
     Pages side_tables;
   };
 
-  Pages pages{arena_size + side_table_bytes(arena_size) + zone_size, arena_address};
-  std::byte* base = pages.data() + (-reinterpret_cast<std::uintptr_t>(pages.data()) & (zone_size - 1));
-  std::size_t capacity = std::min(machine_memory() / memory_per_byte, arena_size / 8);
+  AddressRange range;
+  std::byte* const base = range.begin();
+  const std::size_t arena_size = range.size();
+  const std::size_t zone_count = arena_size >> zone_shift;
+  const std::optional<std::size_t> address_limit = address_space_limit();
+  const std::size_t capacity = std::min({usable_memory() / memory_per_byte, arena_size / 8,
+                                         address_limit.value_or(SIZE_MAX) / addresses_per_byte});
   Pages zone_table{zone_count * sizeof(Zone)};
   Zone* zones = reinterpret_cast<Zone*>(zone_table.data());
 
@@ -243,12 +233,7 @@ struct Arena::State {
   }
 };
 
-Arena::Arena() : state_(std::make_unique<State>()) {
-  std::byte* large_data = state_->base + arena_size / 2;
-  std::byte* large_cells = state_->base + 2 * arena_size;
-  madvise(large_data, arena_size / 2, MADV_HUGEPAGE);
-  madvise(large_cells, arena_size, MADV_HUGEPAGE);
-}
+Arena::Arena() : state_(std::make_unique<State>()) {}
 
 Arena::~Arena() = default;
 
@@ -257,6 +242,10 @@ Allocation* Arena::allocate(std::size_t size, MemoryKind kind, const abi::Source
   if (size > state_->capacity - state_->used) return nullptr;
   Allocation* allocation = state_->take_slot(slot_shift_for(size));
   if (allocation == nullptr) return nullptr;
+  if (!state_->range.map(allocation->data - margin, size + 2 * margin)) {
+    state_->classes[slot_shift_for(size)].unused.push_back(allocation);
+    return nullptr;
+  }
   state_->enrol(*allocation, size, kind, where);
   state_->used += size;
   lock.unlock();
@@ -268,7 +257,7 @@ Allocation* Arena::allocate(std::size_t size, MemoryKind kind, const abi::Source
 Allocation* Arena::adopt(void* data, std::size_t size, const abi::SourceLocation* where) {
   const std::scoped_lock lock(state_->mutex);
   const auto address = reinterpret_cast<std::uintptr_t>(data);
-  if (address < begin() + arena_size && begin() < address + size) return nullptr;
+  if (address < begin() + state_->arena_size && begin() < address + size) return nullptr;
   const auto after = state_->adopted_by_address.lower_bound(address + size);
   if (after != state_->adopted_by_address.begin()) {
     const Allocation& before = *std::prev(after)->second;
@@ -304,13 +293,16 @@ void Arena::release(Allocation& allocation, const abi::SourceLocation* where) {
   }
   discard(allocation.data, allocation.size);
   discard(allocation.written_bits, round_up(allocation.size, 8) / 8);
+  // Otherwise it stays mapped, so that code without checks survives its stray accesses.
+  if (state_->address_limit && allocation.size > largest_small_allocation)
+    state_->range.unmap(allocation.data - margin, allocation.size + 2 * margin);
   state_->used -= allocation.size;
   state_->classes[slot_shift_for(allocation.size)].quarantine.push_back(&allocation);
 }
 
 Allocation* Arena::reserve(std::size_t size, std::size_t alignment, const abi::SourceLocation* where) {
   const std::scoped_lock lock(state_->mutex);
-  if (size > arena_size || alignment > arena_size) return nullptr;
+  if (size > state_->arena_size || alignment > state_->arena_size) return nullptr;
   alignment = std::max(alignment, zone_size);
   // With an unused zone on either side.
   State::Reservation* reservation =
@@ -331,6 +323,7 @@ void Arena::release_reservation(Allocation& reservation) {
 Allocation& Arena::map(Allocation& reservation, std::uintptr_t address, Allocation& memory,
                        const abi::SourceLocation* where) {
   const std::scoped_lock lock(state_->mutex);
+  if (!state_->range.map(reinterpret_cast<std::byte*>(address), memory.size + margin)) throw std::bad_alloc();
   Allocation& mapping = state_->add_part(Mapped::mapping, address, memory.size, where);
   std::erase_if(state_->reservation_of(reservation).unmapped, [&](const auto& old) {
     return old.first < address + memory.size && address < old.first + old.second->size;
@@ -394,7 +387,7 @@ std::vector<Allocation*> Arena::set_stretches(Allocation& own, std::span<const S
 }
 
 Allocation* Arena::find(std::uintptr_t address) const {
-  if (const std::size_t offset = address - begin(); offset < arena_size) {
+  if (const std::size_t offset = address - begin(); offset < state_->arena_size) {
     const State::Zone& zone = state_->zones[offset >> zone_shift];
     Allocation* slots = zone.slots.load(std::memory_order_acquire);
     if (slots == nullptr) {
@@ -439,7 +432,7 @@ std::vector<Allocation*> Arena::live() const {
 std::uint64_t Arena::newest_serial() const { return state_->next_serial; }
 
 std::uintptr_t Arena::begin() const { return reinterpret_cast<std::uintptr_t>(state_->base); }
-std::size_t Arena::reserved_bytes() const { return arena_size; }
+std::size_t Arena::reserved_bytes() const { return state_->arena_size; }
 std::size_t Arena::total_bytes() const { return state_->capacity; }
 
 std::size_t Arena::free_bytes() const {

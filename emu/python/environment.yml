@@ -12,6 +12,7 @@ dependencies:
   - mypy
   # What PyCUDA needs. Its own package asks for CUDA 12, and cuda-core for CUDA 13.
   - appdirs
+  - libboost=1.86
   - libboost-python=1.86
   - libcurand
   - mako

@@ -166,6 +166,9 @@ CUresult cuCtxDestroy_v2(CUcontext context) {
   });
 }
 
+// With no cuCtxAttach, its count of users is always one.
+CUresult cuCtxDetach(CUcontext context) { return cuCtxDestroy_v2(context); }
+
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   return driver::call([&] {
     deref(context) = primary_context(device);

@@ -117,6 +117,11 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, 
 }
 
 // As on a GPU with no profiler attached, these only report a sticky error.
+// CUDA 13 declares it no more, but PyCUDA is linked against it.
+extern "C" CUresult cuProfilerInitialize(const char*, const char*, int) {
+  return driver::call([] { runtime::unsupported(); });
+}
+
 CUresult cuProfilerStart() {
   return driver::device_call([] {});
 }

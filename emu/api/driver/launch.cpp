@@ -204,6 +204,15 @@ CUresult cuOccupancyMaxPotentialClusterSize(int* size, CUfunction function, cons
   });
 }
 
+// PyCUDA calls it before cuLaunchKernel, which has a shape of its own. The launches that would use this one,
+// such as cuLaunchGrid, are unsupported.
+CUresult cuFuncSetBlockShape(CUfunction function, int x, int y, int z) {
+  return driver::call([&] {
+    runtime::kernel_of(function);
+    runtime::require(x > 0 && y > 0 && z > 0, "the block ({}, {}, {}) is empty", x, y, z);
+  });
+}
+
 // clang-format off
 WARPSAN_TWIN(init, 3, cuFuncSetAttribute, cudaFuncSetAttribute)
 WARPSAN_TWIN(init, 2, cuFuncSetCacheConfig, cudaFuncSetCacheConfig)

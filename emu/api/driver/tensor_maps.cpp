@@ -150,8 +150,7 @@ CUresult cuTensorMapEncodeIm2col(CUtensorMap* result, CUtensorMapDataType type, 
 CUresult cuTensorMapReplaceAddress(CUtensorMap* result, void* address) {
   return driver::call([&] {
     TensorMap map = target_of(result);
-    require(map.mode == TensorMap::tiled || map.mode == TensorMap::im2col,
-            "the tensor map has not been encoded");
+    require(map.is_one(), "the tensor map has not been encoded");
     set_address(map, address);
     target_of(result) = map;
   });

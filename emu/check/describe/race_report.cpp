@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "abi/scripts.h"
 #include "check/describe/race_timeline.h"
 #include "check/exemptions/exemptions.h"
 #include "model/site_notes.h"
@@ -273,6 +274,13 @@ bool is_exempt_compaction(const LaunchReport& report, const Race& race) {
          is_exempt(Exemption::compaction_in_place, report.site(race.later.site));
 }
 
+// Threads that hold copies of one element all store it, and the kernel's author has no say in that.
+bool is_tritons_own_copy(const LaunchReport& report, const Race& race) {
+  const abi::SharedVariable* dynamic = report.launch().kernel->dynamic_shared;
+  return race.kind == Kind::same_value_race && dynamic != nullptr && dynamic->name == abi::triton_buffer &&
+         report.arena().find(race.address) == nullptr;
+}
+
 bool is_deliberate(const abi::Site& site) {
   const abi::SiteNote* note = noted_site(&site.where).note;
   return note != nullptr && note->deliberate != 0;
@@ -284,7 +292,7 @@ void RaceReport::on_race(const Race& race) {
   if (screens_) return on_doubt();
   if (race.earlier.block != race.later.block && race.kind != Kind::same_value_race)
     depends_on_block_order_ = true;
-  if (is_exempt_compaction(report_, race)) return;
+  if (is_exempt_compaction(report_, race) || is_tritons_own_copy(report_, race)) return;
   if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
   if (report_.count_again(race.kind, race.later.site, race.earlier.site)) return;
   const EarlierAccess earlier{

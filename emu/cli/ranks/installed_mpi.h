@@ -15,6 +15,7 @@ class InstalledMpi {
   // The one whose compiler wrapper this is; empty for any other compiler.
   static std::optional<InstalledMpi> behind(const std::string& compiler);
 
+  [[nodiscard]] const fs::path& wrapper() const { return wrapper_; }
   void add_flags(Build& build) const;
 
   // Runs `words` on this machine alone, however few its cores. MPI keeps its own files in `folder`.

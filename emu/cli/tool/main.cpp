@@ -7,6 +7,7 @@
 #include "cli/cc.h"
 #include "cli/compare/compare.h"
 #include "cli/debug.h"
+#include "cli/doctor.h"
 #include "cli/explore/explore.h"
 #include "cli/explore/shards.h"
 #include "cli/fix/fix.h"
@@ -64,12 +65,13 @@ int dispatch(const std::string& name, const Words& words) {
   if (name == "fix") return fix_program(without_debugger(words));
   if (name == "compare") return compare(words);
   if (name == "debug") debug(Invocation::read(words));
-  if (name != "toolkit" && name != "--version")
+  if (name != "toolkit" && name != "doctor" && name != "--version")
     throw UsageError(
         fmt::format("unknown command '{}'; {}", name,
                     is_present(name) ? "try 'warpsan run " + name + "'" : "see 'warpsan --help'"));
   if (!words.empty())
     throw UsageError(fmt::format("'warpsan {}' takes no arguments; got '{}'", name, words.front()));
+  if (name == "doctor") return doctor();
   fmt::print("{}\n", name == "toolkit" ? installation().home.string() : "warpsan " WARPSAN_VERSION);
   return 0;
 }

@@ -12,8 +12,8 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/SubtargetFeature.h>
 
+#include "abi/processor.h"
 #include "compiler/compile_error.h"
 #include "compiler/host/host.h"
 #include "compiler/llvm_versions.h"
@@ -35,13 +35,16 @@ std::unique_ptr<TargetMachine> machine_for(const Module& module) {
 }
 
 void aim_device_code_at_this_processor(Module& module) {
-  SubtargetFeatures features;
-  for (const auto& [name, present] : sys::getHostCPUFeatures()) features.AddFeature(name, present);
+  const unsigned level = abi::processor_level();
   for (Function& function : module) {
     if (function.isDeclaration() || is_host_code(function)) continue;
-    function.addFnAttr("target-cpu", sys::getHostCPUName());
-    function.addFnAttr("target-features", features.getString());
-    function.removeFnAttr("tune-cpu");
+    for (const StringRef attribute : {"target-cpu", "target-features", "tune-cpu"})
+      function.removeFnAttr(attribute);
+    // The constructors run on any processor.
+    if (level > 1 && !function.getName().ends_with(".caller")) {
+      function.addFnAttr("target-cpu", "x86-64-v" + std::to_string(level));
+      function.addFnAttr("tune-cpu", sys::getHostCPUName());
+    }
     function.setUWTableKind(UWTableKind::Async);
     if (function.getName().starts_with("__warpsan_inline_")) function.addFnAttr(Attribute::AlwaysInline);
   }

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "abi/deferred.h"
+#include "abi/processor.h"
 #include "compiler/codegen/site_notes.h"
 #include "compiler/frontend/deferral.h"
 #include "compiler/host/host.h"
@@ -50,6 +51,10 @@ class Tables {
     Constant* table = define_module(variables, settings);
 
     emit_site_notes(module_, code_.sites);
+    appendToGlobalCtors(
+        module_,
+        make_.caller_of(WARPSAN_HOOK(__warpsan_register_level), {table, make_.word(abi::processor_level())}),
+        registration_priority);
     appendToGlobalCtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_register), {table}),
                         registration_priority);
     appendToGlobalDtors(module_, make_.caller_of(WARPSAN_HOOK(__warpsan_unregister), {table}),

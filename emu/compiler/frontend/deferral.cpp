@@ -172,7 +172,7 @@ Deferred defer_kernels(Module& device, std::vector<Kernel>& kernels, const Setti
   if (settings.lowering == Lowering::at_compile || settings.relocatable || settings.explains_engines ||
       (settings.lowering == Lowering::by_size && size < large_device_code)) {
     deferred.lowered_symbols = std::exchange(deferred.symbols, {});
-    return settings.checked ? deferred : Deferred{};
+    return deferred;
   }
   erase_if(kernels, [&](const Kernel& kernel) { return chosen.contains(kernel.function); });
   for (Function* kernel : chosen) kernel->eraseFromParent();

@@ -61,8 +61,7 @@ void add_pixels(const TensorMap& map, const abi::BulkCopy& copy, CopyLayout& lay
 
 std::string find_fault(const TensorMap& map, const abi::BulkCopy& copy) {
   const abi::CopyForm& form = copy.form;
-  if ((map.mode != TensorMap::tiled && map.mode != TensorMap::im2col) ||
-      map.element > abi::Element::tf32_ftz || map.swizzle > 3)
+  if (!map.is_one() || map.element > abi::Element::tf32_ftz || map.swizzle > 3)
     return "its tensor map was not made by cuTensorMapEncodeTiled or cuTensorMapEncodeIm2col";
   if (form.is_im2col != (map.mode == TensorMap::im2col))
     return "only one of the instruction and its tensor map is for im2col";

@@ -26,7 +26,7 @@ HOOKS = [
 
 def _note_idle_script(process: int) -> None:
     if os.getpid() == process and not runtime.library()["__warpsan_has_launched"]():
-        runtime.note("this process launched no kernel, so none of its own was checked")
+        runtime.note("this process launched no kernel; PyTorch's built-in operators do not count as one")
 
 
 def _append(variable: str, words: str, separator: str) -> None:

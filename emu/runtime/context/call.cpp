@@ -26,9 +26,15 @@ std::atomic<const abi::SourceLocation* (*)()> find_script_line = nullptr;
 
 cudaError_t sticky_error() { return static_cast<cudaError_t>(context().scheduler.sticky_error()); }
 
+// A script's framework asks such things to learn how matters stand, and raises an exception if it minds.
+bool is_question_of_framework() {
+  return __warpsan_call_site == nullptr && line_of_script != nullptr &&
+         std::string_view(running_call).find("Get") != std::string_view::npos;
+}
+
 cudaError_t record(const ApiError& error, CallKind kind, const OuterCall* outer) {
   const bool is_runtime = kind != CallKind::library;
-  if (!error.message.empty()) {
+  if (!error.message.empty() && !is_question_of_framework()) {
     const char* name = outer ? outer->name_of_code(error.code) : name_of_error(error.code);
     const std::string code = is_runtime ? fmt::format(" with {}", name) : "";
     Finding finding{Kind::api_error, fmt::format("{} fails{}: {}", running_call, code, error.message)};

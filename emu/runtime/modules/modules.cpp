@@ -13,6 +13,7 @@
 #include "memory/pages.h"
 #include "model/site_notes.h"
 #include "runtime/modules/lowering.h"
+#include "runtime/modules/processor.h"
 #include "runtime/session/session.h"
 
 namespace warpsan {
@@ -116,6 +117,7 @@ const Module* Modules::find(const abi::Module& tables) {
 const abi::Kernel* Modules::find_kernel(const void* function) {
   std::shared_lock lock(mutex_);
   const abi::Kernel* kernel = look_up(kernels_, function);
+  if (kernel != nullptr && needs_newer_processor(*kernel->module)) refuse_on_this_processor(*kernel);
   if (kernel != nullptr || !deferred_.contains(function)) return kernel;
   lock.unlock();
   return lower_kernel(function);
@@ -295,6 +297,13 @@ void Modules::index_code(Module& module) {
   if (module.deferred == nullptr) return;
   for (const abi::DeferredKernel& kernel : module.deferred->kernels)
     if (kernel.host_address != nullptr) deferred_.try_emplace(kernel.host_address, &module, &kernel);
+  if (!needs_newer_processor(*module.tables())) return;
+  for (const abi::DeferredKernel& kernel : module.deferred->lowered_kernels) {
+    const abi::Kernel* own = look_up(kernels_, kernel.host_address);
+    if (own == nullptr || own->module != module.tables()) continue;
+    kernels_.erase(kernel.host_address);
+    deferred_.try_emplace(kernel.host_address, &module, &kernel);
+  }
 }
 
 // An initial value may point to another variable, of this module or of one that is loaded later.

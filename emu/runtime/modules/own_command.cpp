@@ -1,4 +1,5 @@
 #include "runtime/modules/own_command.h"
+#include "abi/processor.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -60,9 +61,13 @@ std::string run_own_command(const Words& arguments, std::string_view input, cons
   words.push_back(nullptr);
   // What is preloaded is for the program. The sandbox of `explore` would keep the result out of the cache.
   std::string no_preload = "LD_PRELOAD=";
-  std::vector<char*> settings{no_preload.data()};
+  // An emulator or valgrind may give this process a lesser processor than the compiler sees.
+  std::string level = abi::level_variable + ('=' + std::to_string(abi::processor_level()));
+  std::vector<char*> settings{no_preload.data(), level.data()};
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry)
-    if (!std::string_view(*entry).starts_with(no_preload)) settings.push_back(*entry);
+    if (const std::string_view text = *entry;
+        !text.starts_with(no_preload) && !text.starts_with(abi::level_variable))
+      settings.push_back(*entry);
   settings.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;

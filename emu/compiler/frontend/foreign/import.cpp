@@ -11,6 +11,7 @@
 
 #include <filesystem>
 
+#include "abi/scripts.h"
 #include "compiler/compile_error.h"
 #include "compiler/frontend/foreign/old_intrinsics.h"
 #include "compiler/frontend/foreign/repeated_loads.h"
@@ -169,9 +170,14 @@ std::unique_ptr<Module> import_modules(LLVMContext& context, ArrayRef<std::strin
   if (raw_string_ostream text(problems); verifyModule(*module, &text))
     throw CompileError("error: the IR is not valid:\n" + problems);
 
+  if (GlobalVariable* buffer = module->getNamedGlobal("global_smem");
+      buffer != nullptr && is_from_triton(*module))
+    buffer->setName(abi::triton_buffer);
   SmallVector<Constant*> shared;
-  for (GlobalVariable& variable : module->globals())
+  for (GlobalVariable& variable : module->globals()) {
     if (is_shared_pointer(&variable)) shared.push_back(&variable);
+    if (variable.hasCommonLinkage()) variable.setLinkage(GlobalValue::WeakAnyLinkage);
+  }
   convertUsersOfConstantsToInstructions(shared);
   for (Function& function : *module) {
     if (function.isDeclaration()) {

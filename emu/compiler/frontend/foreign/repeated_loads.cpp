@@ -25,7 +25,8 @@ ZeroBits threads_that_pass(Value* predicate) {
       !PatternMatch::match(test->getOperand(0), m_c_And(m_APInt(bits), m_Value(left))))
     return all_threads;
   const auto index = m_And(m_Value(thread), m_APInt(in_block));
-  const bool is_lane = PatternMatch::match(left, m_URem(index, m_SpecificInt(32)));
+  // In a block of one warp, the index is the lane.
+  const bool is_lane = PatternMatch::match(left, m_CombineOr(m_URem(index, m_SpecificInt(32)), index));
   if ((!is_lane && !PatternMatch::match(left, m_UDiv(index, m_SpecificInt(32)))) ||
       callee_name(thread) != thread_index)
     return all_threads;

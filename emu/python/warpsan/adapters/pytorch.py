@@ -23,7 +23,7 @@ native: ctypes.CDLL  # Set before PyTorch's own code runs.
 
 def _build(torch_folder: Path, version: str) -> Path:
     """Compiles the native part against this PyTorch, unless that is in the cache."""
-    files = sorted(path for path in NATIVE.rglob("*") if path.is_file())
+    files = [Path(__file__), *sorted(path for path in NATIVE.rglob("*") if path.is_file())]
     recipe = [os.fsencode(f"{torch_folder} {version} {settings.RUNTIME}"), *(path.read_bytes() for path in files)]
     folder = settings.BUILDS.parent / f"torch-{hashlib.sha256(b''.join(recipe)).hexdigest()[:16]}"
     folder.mkdir(exist_ok=True)
@@ -38,7 +38,7 @@ def _build(torch_folder: Path, version: str) -> Path:
         headers = [NATIVE / "include", settings.HOME / "include", torch_folder / "include", Path(sys.prefix, "include")]
         # As one unit, since reading PyTorch's headers is most of the work.
         source = "".join(f'#include "{path.name}"\n' for path in NATIVE.glob("*.cpp"))
-        command = [settings.CLANG, "-std=c++20", "-O1", "-fPIC", "-shared", "-fuse-ld=lld", "-w", f"-I{NATIVE}",
+        command = [settings.CLANG, "-std=c++20", "-O1", "-DNDEBUG", "-fPIC", "-shared", "-fuse-ld=lld", "-w", f"-I{NATIVE}",
                    *(f"-isystem{each}" for each in headers), "-xc++", "-", "-xnone", str(settings.RUNTIME),
                    f"-L{torch_folder / 'lib'}", "-ltorch_cpu", "-lc10",
                    "-Xlinker", "-rpath", "-Xlinker", str(torch_folder / "lib"), "-o", f"{library}.part"]
@@ -90,12 +90,36 @@ def _allow_storage_on_device(torch: Any) -> None:
     torch.UntypedStorage.__new__ = new
 
 
+def _add_recurrent_cells(torch: Any) -> None:
+    """LSTM and GRU call these for any CUDA tensor, and only a GPU has kernels for them."""
+
+    def with_bias(gates: Any, bias: Any) -> Any:
+        return gates if bias is None else gates + bias
+
+    def lstm(inputs: Any, hidden: Any, cell: Any, input_bias: Any = None, hidden_bias: Any = None) -> Any:
+        gates = with_bias(inputs, input_bias) + with_bias(hidden, hidden_bias)
+        take, keep, new, show = gates.chunk(4, 1)
+        cell = keep.sigmoid() * cell + take.sigmoid() * new.tanh()
+        return show.sigmoid() * cell.tanh(), cell, gates
+
+    def gru(inputs: Any, hidden: Any, state: Any, input_bias: Any = None, hidden_bias: Any = None) -> Any:
+        x, h = with_bias(inputs, input_bias).chunk(3, 1), with_bias(hidden, hidden_bias).chunk(3, 1)
+        new = (x[2] + (x[0] + h[0]).sigmoid() * h[2]).tanh()
+        return new + (x[1] + h[1]).sigmoid() * (state - new), new
+
+    for key in ["CUDA", "AutogradCUDA"]:
+        torch.library.impl("aten::_thnn_fused_lstm_cell", key, lstm)
+        torch.library.impl("aten::_thnn_fused_gru_cell", key, gru)
+
+
 def finish(torch: Any) -> None:
     torch.cuda.default_generators = tuple(torch.Generator(f"cuda:{n}") for n in range(torch.cuda.device_count()))
     for generator in torch.cuda.default_generators:
         native.warpsan_torch_adopt_generator(ctypes.c_void_p(generator._cdata))
     # The lines of a backward pass are then those of its caller, and one seed gives one order.
     torch.autograd.set_multithreading_enabled(False)
+    torch._C._set_cudnn_enabled(False)
     _allow_storage_on_device(torch)
+    _add_recurrent_cells(torch)
     for method in ["numpy", "tolist"]:
         _watch_direct_reads(torch, method)

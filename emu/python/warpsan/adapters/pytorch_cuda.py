@@ -54,6 +54,13 @@ class EventBase(C.Event):  # type: ignore[misc]
     def cuda_event(self) -> int:
         return int(self.event_id)
 
+    def elapsed_time(self, end: "EventBase") -> float:
+        """That of the base class refuses a subclass."""
+        milliseconds = ctypes.c_float()
+        runtime.call("cudaEventElapsedTime", ctypes.byref(milliseconds), ctypes.c_void_p(self.cuda_event),
+                     ctypes.c_void_p(end.cuda_event))
+        return milliseconds.value
+
 
 class Graph:
     def __new__(cls, *_: object, **__: object) -> "Graph":
