@@ -97,7 +97,7 @@ Words Toolchain::source_flags(const Input& source) const {
               "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw",
               "-Wno-invalid-source-encoding", "-Wno-implicit-const-int-float-conversion",
               "-Wno-c++17-extensions", "-Wno-c++20-extensions", "-Wno-unknown-warning-option",
-              "-Wno-unknown-cuda-version", "-Qunused-arguments"};
+              "-Wno-unknown-cuda-version", "-Wno-invalid-constexpr", "-Qunused-arguments"};
   if (source.language == Language::c)
     append(words, {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
                    "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types"});

@@ -104,7 +104,7 @@ def test_debug_stops_in_the_kernel(warpsan, tmp_path):
         pytest.skip("there is no gdb")
     (tmp_path / "a.py").write_text(NUMBA + "launch(0)\n")
     result = warpsan("debug", "--gdb", "-batch -ex bt", "a.py")
-    assert "Switching focus to CUDA kernel" in result.out and "a.py:6" in result.out, result.out + result.err
+    assert "Switching focus to CUDA kernel" in result.out + result.err and "at a.py:6" in result.out, result.out
 
 
 def test_pytest_fails_only_the_test_with_the_finding(warpsan, tmp_path):

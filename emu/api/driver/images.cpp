@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "model/device_image.h"
+#include "runtime/debugger/debugger.h"
 #include "runtime/modules/modules.h"
 #include "runtime/session/session.h"
 
@@ -104,6 +105,7 @@ std::string own_image_in_file(const char* path) {
 
 std::string build_library(const std::string& image, const JitOptions& jit) {
   Words words{"nvrtc-link"};
+  if (debugger::attached()) words.emplace_back("-G");
   if (options().profile) words.emplace_back("--warpsan-profile");
   if (!options().checks.any()) words.emplace_back("--warpsan-no-checks");
   const MemoryFile errors;

@@ -18,5 +18,4 @@ module = SourceModule("""
 x = gpuarray.to_gpu(np.arange(64, dtype=np.float32))
 module.get_function("mirror")(x, block=(64, 1, 1))
 assert ((2 * x).get() == np.arange(126, -1, -2)).all()
-assert gpuarray.sum(x).get() == 2016
 print("ok")

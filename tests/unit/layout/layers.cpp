@@ -81,10 +81,11 @@ const Rules layers{
     {"api/library",
      {"include/*", "abi", "model", "memory", "streams", "runtime/session", "runtime/context/*"}},
     {"api/dense", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
-    {"api/nvrtc", {"include/*", "model", "runtime/modules", "runtime/context"}},
+    {"api/nvrtc", {"include/*", "abi", "model", "runtime/modules", "runtime/context"}},
     {"api/driver",
      {"<boost>", "api/library", "include/*", "abi", "model", "memory", "streams", "runtime/session",
-      "runtime/modules", "runtime/context/*"}},
+      "runtime/debugger", "runtime/modules", "runtime/context/*"}},
+    {"api/python", {"abi", "runtime/session", "runtime/context/*"}},
     {"api/blas", {"include/*", "runtime/session", "runtime/context", "api/library", "api/dense", "<boost>"}},
     {"api/solver", {"include/*", "runtime/context", "api/library", "api/dense"}},
     {"api/rand", {"include/*", "runtime/session", "runtime/context", "api/library", "<boost>"}},
@@ -112,6 +113,7 @@ const Rules layers{
     {"compiler/frontend/ptx", {"abi", "ptx", "<llvm>", "compiler", "compiler/ir"}},
     {"compiler/frontend",
      {"abi", "ptx", "<llvm>", "compiler", "compiler/ir", "compiler/debug", "compiler/frontend/ptx"}},
+    {"compiler/frontend/foreign", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/frontend"}},
     {"compiler/instrument", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/analysis"}},
     {"compiler/instrument/values", {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/analysis"}},
     {"compiler/host", {"abi", "<llvm>", "compiler", "compiler/ir"}},
@@ -119,7 +121,7 @@ const Rules layers{
     {"compiler/codegen/threads", {"abi", "<llvm>", "compiler", "compiler/ir"}},
     {"compiler/codegen/warps",
      {"abi", "<llvm>", "compiler", "compiler/ir", "compiler/analysis", "compiler/codegen/threads"}},
-    {"compiler/tool", {"<llvm>", "compiler", "compiler/codegen"}},
+    {"compiler/tool", {"<llvm>", "compiler", "compiler/codegen", "compiler/frontend/foreign"}},
 
     // The command starts programs and reads their reports. Its top folder holds both what the sub-commands
     // use and
@@ -131,7 +133,12 @@ const Rules layers{
     {"cli/compare", {"model", "report", "cli", "<boost>"}},
     {"cli/explore", {"model", "report", "mpi/protocol", "cli", "cli/sandbox", "cli/ranks"}},
     {"cli/fix", {"model", "report", "report/source", "cli", "cli/explore"}},
-    {"cli/tool", {"report", "cli/*"}}};
+    {"cli/tool", {"report", "cli/*"}},
+
+    // These are compiled on the user's machine, against PyTorch.
+    {"python/warpsan/native", {"abi"}},
+    {"python/warpsan/native/include/ATen/cuda", {}},
+    {"python/warpsan/native/include/c10/cuda/impl", {}}};
 
 // Compared with, so that a failure prints the lines.
 const Lines none;

@@ -6,6 +6,7 @@ import importlib.metadata
 import inspect
 import os
 import re
+import tokenize
 from typing import Any
 
 from warpsan import runtime, settings
@@ -42,6 +43,10 @@ def _keep_first_versions(driver: Any) -> None:
 
 
 def _give_lines(compiler: Any, dispatcher: Any) -> None:
+    from numba.misc import firstlinefinder
+
+    # For lines, Numba reads the source file, and would fail on a BOM or another encoding.
+    firstlinefinder.open = tokenize.open
     compile_cuda = compiler.compile_cuda
 
     @functools.wraps(compile_cuda)
