@@ -74,7 +74,7 @@ def test_source_as_people_save_it_with_every_report(warpsan, tmp_path):
     [finding] = result.findings
     assert (finding["kernel"], finding["locations"][0]["file"], finding["locations"][0]["line"]) == ("last", name, 7)
     assert len(json.loads((tmp_path / "s").read_text())["runs"][0]["results"]) == 1
-    assert "größe &lt;1&gt;.py" in (tmp_path / "h").read_text()
+    assert "größe &#60;1&#62;.py" in (tmp_path / "h").read_text()
     assert warpsan("run", "--suppress", "known", name).status == 0
 
 

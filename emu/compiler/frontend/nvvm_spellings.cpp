@@ -58,7 +58,7 @@ std::span<const NvvmSpelling> nvvm_spellings() {
       {"vote.(all|any|uni)", R"(vote.\1.pred d, %0;)"},
       {"vote.(all|any|uni).sync", R"(vote.sync.\1.pred d, %1, %0;)"},
       {"match.any.sync.i(32|64)", R"(match.any.sync.b\1 d, %1, %0;)"},
-      {"match.all.sync.i(32|64)p", R"(match.all.sync.b\1 d|p, %1, %0;)"},
+      {"match.all.sync.i(32|64)p?", R"(match.all.sync.b\1 d|p, %1, %0;)"},
       {"redux.sync.u(min|max)", R"(redux.sync.\1.u32 d, %0, %1;)"},
       {"redux.sync.(add|min|max)", R"(redux.sync.\1.s32 d, %0, %1;)"},
       {"redux.sync.(and|or|xor)", R"(redux.sync.\1.b32 d, %0, %1;)"},

@@ -13,6 +13,7 @@ import pytest
 from warpsan import runtime
 
 COUNT_WITHOUT_PRINTING = 1
+ERRORS = pytest.StashKey[list[str]]()  # Of the phase that has just ended.
 
 
 class _Finding(ctypes.Structure):
@@ -44,12 +45,21 @@ def _trial(item: pytest.Item) -> Generator[None, object, object]:
         return (yield)
     finally:
         found = _end_trial()
+        item.stash[ERRORS] = [text for is_error, text in found if is_error]
         for is_error, text in found:
             if not is_error:
                 item.warn(pytest.PytestWarning(f"warpsan:\n{text}"))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if errors := item.stash.get(ERRORS, []):
         # The test's own exception, if any, is mostly a consequence.
-        if errors := [text for is_error, text in found if is_error]:
-            pytest.fail("\n".join(errors), pytrace=False)
+        report.longrepr = "\n".join([*errors, report.longreprtext])
+        report.outcome = "failed"
+        vars(report).pop("wasxfail", None)
+    return report
 
 
 @pytest.hookimpl(wrapper=True)

@@ -9,6 +9,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include <llvm/Support/MemoryBuffer.h>
 #include <filesystem>
 
 #include "abi/scripts.h"
@@ -28,8 +29,15 @@ constexpr unsigned shared_space = 3;
 constexpr StringRef layout_of_clang = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64";
 
 std::unique_ptr<Module> read_module(const std::string& path, LLVMContext& context) {
+  const auto file = MemoryBuffer::getFile(path);
+  if (!file) throw CompileError(path + ": error: " + file.getError().message() + "\n");
+  // Its parameters get variables, which a unit with only lines may not have. LLVM cannot change that later.
+  std::string text = (*file)->getBuffer().str();
+  for (const StringRef kind : {"emissionKind: LineTablesOnly", "emissionKind: DebugDirectivesOnly"})
+    for (std::size_t at = 0; (at = text.find(kind, at)) != std::string::npos;)
+      text.replace(at, kind.size(), "emissionKind: FullDebug");
   SMDiagnostic problem;
-  std::unique_ptr<Module> module = parseIRFile(path, problem, context);
+  std::unique_ptr<Module> module = parseIR(MemoryBufferRef(text, path), problem, context);
   if (module == nullptr)
     throw CompileError("error: line " + std::to_string(problem.getLineNo()) +
                        " of a module: " + problem.getMessage().str() + "\n");
