@@ -9,6 +9,7 @@ dependencies:
   - cuda-core=0.6.0
   - ninja
   - pytest
+  - pytest-xdist
   - mypy
   # What PyCUDA needs. Its own package asks for CUDA 12, and cuda-core for CUDA 13.
   - appdirs

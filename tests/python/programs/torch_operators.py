@@ -102,6 +102,10 @@ end.synchronize()
 assert start.elapsed_time(end) >= 0
 assert torch.cuda.get_device_properties(0).multi_processor_count > 0
 
+with torch.autograd.profiler.profile(use_device="cuda") as profile:
+    x + x
+assert "aten::add" in [event.name for event in profile.function_events]
+
 # Bytes that nothing wrote do no harm while nothing depends on them.
 partly = torch.empty(4, 8, device="cuda")
 partly[:2] = x[:2]

@@ -18,7 +18,7 @@ from warpsan.adapters import warn_if_untested
 TESTED = ["2.13"]
 NATIVE = settings.PACKAGE / "native"
 
-native: ctypes.CDLL  # Set before PyTorch's own code runs.
+native: Any = None  # Set before PyTorch's own code runs.
 
 
 def _build(torch_folder: Path, version: str) -> Path:
@@ -38,9 +38,9 @@ def _build(torch_folder: Path, version: str) -> Path:
         headers = [NATIVE / "include", settings.HOME / "include", torch_folder / "include", Path(sys.prefix, "include")]
         # As one unit, since reading PyTorch's headers is most of the work.
         source = "".join(f'#include "{path.name}"\n' for path in NATIVE.glob("*.cpp"))
-        command = [settings.CLANG, "-std=c++20", "-O1", "-DNDEBUG", "-fPIC", "-shared", "-fuse-ld=lld", "-w", f"-I{NATIVE}",
-                   *(f"-isystem{each}" for each in headers), "-xc++", "-", "-xnone", str(settings.RUNTIME),
-                   f"-L{torch_folder / 'lib'}", "-ltorch_cpu", "-lc10",
+        command = [settings.CLANG, "-std=c++20", "-O1", "-DNDEBUG", "-fPIC", "-shared", "-fuse-ld=lld", "-w",
+                   f"-I{NATIVE}", *(f"-isystem{each}" for each in headers), "-xc++", "-", "-xnone",
+                   str(settings.RUNTIME), f"-L{torch_folder / 'lib'}", "-ltorch_cpu", "-lc10",
                    "-Xlinker", "-rpath", "-Xlinker", str(torch_folder / "lib"), "-o", f"{library}.part"]
         subprocess.run(command, input=source.encode(), check=True)
         os.rename(f"{library}.part", library)
@@ -112,6 +112,21 @@ def _add_recurrent_cells(torch: Any) -> None:
         torch.library.impl("aten::_thnn_fused_gru_cell", key, gru)
 
 
+def _profile_cpu_only(torch: Any) -> None:
+    """The profiler would otherwise warn at each operator that it cannot time the device."""
+    profile = torch.autograd.profiler.profile
+    original = profile.__init__
+
+    @functools.wraps(original)
+    def init(profiler: Any, *arguments: Any, **options: Any) -> None:
+        original(profiler, *arguments, **options)
+        if profiler.enabled and profiler.use_device == "cuda":
+            profiler.profiler_kind = torch.autograd.ProfilerState.KINETO
+            runtime.note("PyTorch's profiler has recorded only the CPU's times")
+
+    profile.__init__ = init
+
+
 def finish(torch: Any) -> None:
     torch.cuda.default_generators = tuple(torch.Generator(f"cuda:{n}") for n in range(torch.cuda.device_count()))
     for generator in torch.cuda.default_generators:
@@ -121,5 +136,6 @@ def finish(torch: Any) -> None:
     torch._C._set_cudnn_enabled(False)
     _allow_storage_on_device(torch)
     _add_recurrent_cells(torch)
+    _profile_cpu_only(torch)
     for method in ["numpy", "tolist"]:
         _watch_direct_reads(torch, method)

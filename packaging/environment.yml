@@ -1,0 +1,22 @@
+# What `./dev` builds with where the distribution has no LLVM 22.
+channels: [conda-forge]
+dependencies:
+  - clang=22
+  - clangxx=22
+  - clangdev=22
+  - llvmdev=22
+  - lld=22
+  - llvm-openmp=22
+  - cmake
+  - ninja
+  - make
+  - cli11
+  - fmt
+  - libboost-devel
+  - nlohmann_json
+  - tbb-devel
+  - cccl=3
+  - fftw
+  - libopenblas
+  - catch2
+  - rapidcheck
