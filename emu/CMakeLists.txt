@@ -1,12 +1,17 @@
 # The tests link these too.
 set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
-find_package(Boost REQUIRED COMPONENTS context)
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LLVM ${WARPSAN_LLVM_VERSION}.1 REQUIRED CONFIG HINTS /usr/lib/llvm-${WARPSAN_LLVM_VERSION})
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+
+# The sources take fmt::format from <fmt/core.h>, which is quick to read. Later versions leave it out unless asked.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  set_property(TARGET fmt::fmt APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS FMT_DEPRECATED_HEAVY_CORE)
+endif()
 
 # Sets `result` to the sources in the current folder and below, but for those in the sub-folders named next.
 function(warpsan_sources result)

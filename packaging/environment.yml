@@ -1,5 +1,5 @@
 # What `./dev` builds with where the distribution has no LLVM 22.
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - clang=22
   - clangxx=22
@@ -9,7 +9,6 @@ dependencies:
   - llvm-openmp=22
   - cmake
   - ninja
-  - make
   - cli11
   - fmt
   - libboost-devel
@@ -18,5 +17,3 @@ dependencies:
   - cccl=3
   - fftw
   - libopenblas
-  - catch2
-  - rapidcheck

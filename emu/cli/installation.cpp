@@ -22,7 +22,7 @@ fs::path find_llvm_tools() {
     throw UsageError(fmt::format("WARPSAN_LLVM is '{}', which has no bin/clang++", *named));
   }
   // As in a conda environment, which may have moved since the build.
-  if (const fs::path own = installation().command.parent_path();
+  if (const fs::path own = fs::read_symlink("/proc/self/exe").parent_path();
       is_present(own / "../conda-meta") && is_present(own / "clang-" WARPSAN_LLVM_MAJOR))
     return own;
   if (is_present(WARPSAN_LLVM_TOOLS "/clang++")) return WARPSAN_LLVM_TOOLS;

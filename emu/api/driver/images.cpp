@@ -93,6 +93,10 @@ std::string own_image(const void* image, std::size_t size) {
   const auto* first = static_cast<const char*>(image);
   const std::string_view text(first, size == SIZE_MAX ? std::strlen(first) : strnlen(first, size));
   if (text.starts_with(device_image::first_line)) return std::string(text);
+  // What Numba's compile_ptx gives: PTX, with the image in a comment at its end.
+  if (const std::size_t at = text.find(device_image::first_line);
+      at != std::string_view::npos && text.ends_with("*/\n"))
+    return std::string(text.substr(at, text.rfind("*/") - at));
   if (const char* format = foreign_format_of(text)) refuse(format);
   runtime::fail(cudaErrorInvalidKernelImage, "the image is not a result of NVRTC");
 }

@@ -60,6 +60,10 @@ void remove_promises(Function& function) {
                              .addFnAttribute(function.getContext(), Attribute::NoUnwind));
   };
   strip(function, function.arg_size());
+  // A caller in another file may come from Numba, which does not widen a `short` argument.
+  if (!function.isDeclaration())
+    for (Argument& parameter : function.args())
+      parameter.removeAttrs(AttributeMask().addAttribute(Attribute::SExt).addAttribute(Attribute::ZExt));
   for (CallInst* each : instructions_of<CallInst>(function))
     if (!isa<IntrinsicInst>(each) && !is<op::Unset>(each)) strip(*each, each->arg_size());
 }

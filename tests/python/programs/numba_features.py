@@ -48,4 +48,26 @@ assert (votes == 0x55555555).all()
 np.testing.assert_allclose(halves, np.sqrt(x), rtol=1e-2)
 rotate[4, 32](arrays[0])
 assert (arrays[0].copy_to_host() == np.roll(x, -40)).all()
+
+
+@cuda.jit
+def through_libraries(sines, quotients):
+    i = cuda.grid(1)
+    sines[i], _ = cuda.libdevice.sincos(sines[i])
+    quotients[i] = cuda.fp16.hdiv(quotients[i], quotients[i] * quotients[i])
+
+
+sines, quotients = np.array([0.5, 1.5]), np.array([-2, 4], "e")
+through_libraries[1, 2](sines, quotients)
+np.testing.assert_allclose([sines, quotients], [np.sin([0.5, 1.5]), [-0.5, 0.25]])
+
+
+def set_first(x):
+    x[0] = 7
+
+
+ptx, _ = cuda.compile_ptx(set_first, "void(float32[:])")
+assert ".entry" in ptx and "st.global" in ptx
+assert all(".entry" in each for each in rotate.inspect_asm().values())
+assert cuda.current_context().create_module_ptx(ptx).get_function(ptx.split(".entry ")[1].split("(")[0])
 print("ok")

@@ -25,6 +25,7 @@ constexpr const char* too_large = "it is large";
 
 // Why this call keeps its kernel on threads, or null.
 const char* obstacle_in(const CallInst& each) {
+  if (each.getCalledFunction() == nullptr) return op::has_calls;
   if (const auto meeting = match<op::Meeting>(&each))
     return meeting->operation.op.if_constant() ? nullptr : "its choice of warp operation is not constant";
   if (const auto barrier = match<op::Barrier>(&each))

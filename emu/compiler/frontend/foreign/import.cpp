@@ -114,6 +114,23 @@ void access_through_generic_pointers(Function& function) {
   }
 }
 
+// Numba writes `void` as a pointer, which no function of libdevice returns.
+void declare_void_math(Module& module) {
+  for (Function& declared : make_early_inc_range(module)) {
+    if (!declared.getName().starts_with("__nv_") || !declared.getReturnType()->isPointerTy()) continue;
+    Function* right = Function::Create(
+        FunctionType::get(Type::getVoidTy(module.getContext()), declared.getFunctionType()->params(), false),
+        declared.getLinkage(), "", module);
+    right->takeName(&declared);
+    for (User* user : make_early_inc_range(declared.users())) {
+      auto& call = *cast<CallInst>(user);
+      IRBuilder<>(&call).CreateCall(right, SmallVector<Value*>(call.args()));
+      replace(call, Constant::getNullValue(call.getType()));
+    }
+    declared.eraseFromParent();
+  }
+}
+
 void move_locals_to_entry(Function& function) {
   BasicBlock& entry = function.getEntryBlock();
   for (AllocaInst* local : instructions_of<AllocaInst>(function))
@@ -174,6 +191,7 @@ std::unique_ptr<Module> import_modules(LLVMContext& context, ArrayRef<std::strin
     if (Linker::linkModules(*module, read_module(path, context)))
       throw CompileError("error: the modules cannot be linked\n");
   replace_old_intrinsics(*module);
+  declare_void_math(*module);
   std::string problems;
   if (raw_string_ostream text(problems); verifyModule(*module, &text))
     throw CompileError("error: the IR is not valid:\n" + problems);

@@ -6,6 +6,7 @@ import importlib.metadata
 import inspect
 import os
 import re
+import subprocess
 import tokenize
 from typing import Any
 
@@ -55,6 +56,34 @@ def _give_lines(compiler: Any, dispatcher: Any) -> None:
         return compile_cuda(**{**given, "lineinfo": not given.get("debug", False)})
 
     compiler.compile_cuda = dispatcher.compile_cuda = with_lines
+
+
+def _as_ptx(image: str) -> str:
+    """LLVM's PTX for the image's IR, to be read. The image follows in a comment, so that the text still loads."""
+    _, flags, ir = image.split("\n", 2)
+    arch = re.findall(r"-arch=compute_(\w+)", flags)[-1]
+    command = [settings.CLANG, "-S", "-O3", "-w", "--target=nvptx64-nvidia-cuda", f"-march=sm_{arch}",
+               "--cuda-path=/dev/null", "-xir", "-", "-o", "-"]
+    ptx = subprocess.run(command, input=ir, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return "{}\n/*\n{}\n*/\n".format(ptx, image.replace("*/", r"*\2F"))
+
+
+def _show_ptx(cuda: Any, compiler: Any, dispatcher: Any) -> None:
+    """Launches need no PTX, so only the functions that promise it make it."""
+    compile_image, inspect_image = compiler.compile, dispatcher.CUDADispatcher.inspect_asm
+
+    @functools.wraps(compile_image)
+    def compile_ptx(*arguments: Any, **options: Any) -> Any:
+        image, result_type = compile_image(*arguments, **options)
+        return _as_ptx(image), result_type
+
+    @functools.wraps(inspect_image)
+    def inspect_ptx(kernel: Any, signature: Any = None) -> Any:
+        found = inspect_image(kernel, signature)
+        return _as_ptx(found) if isinstance(found, str) else {key: _as_ptx(each) for key, each in found.items()}
+
+    cuda.compile = compiler.compile = compile_ptx
+    dispatcher.CUDADispatcher.inspect_asm = inspect_ptx
 
 
 def _mark_library_code(nvvm: Any, numba_folder: str) -> None:
@@ -111,6 +140,7 @@ def adapt(cuda: Any) -> None:
                      else importlib.metadata.version("numba-cuda"), TESTED)
     _keep_first_versions(driver)
     _give_lines(compiler, dispatcher)
+    _show_ptx(cuda, compiler, dispatcher)
     _mark_library_code(nvvm, os.path.dirname(numba.__file__))
     _name_arrays(devicearray)
     _name_shared_arrays(lowering, cudaimpl)
