@@ -63,7 +63,7 @@ def _as_ptx(image: str) -> str:
     _, flags, ir = image.split("\n", 2)
     arch = re.findall(r"-arch=compute_(\w+)", flags)[-1]
     command = [settings.CLANG, "-S", "-O3", "-w", "--target=nvptx64-nvidia-cuda", f"-march=sm_{arch}",
-               "--cuda-path=/dev/null", "-xir", "-", "-o", "-"]
+               "--cuda-path=/dev/null", "--cuda-feature=+ptx85", "-xir", "-", "-o", "-"]
     ptx = subprocess.run(command, input=ir, stdout=subprocess.PIPE, text=True, check=True).stdout
     return "{}\n/*\n{}\n*/\n".format(ptx, image.replace("*/", r"*\2F"))
 
