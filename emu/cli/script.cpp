@@ -64,12 +64,10 @@ Command command_for_script(const Words& operands) {
   }
 
   const fs::path& home = installation().home;
-  command.environment = {in_front_of("PYTHONPATH", home / "python"),
-                         in_front_of("PATH", home / "bin"),
+  command.environment = {in_front_of("PYTHONPATH", home / "python"), in_front_of("PATH", home / "bin"),
                          // The runtime is opened late, and needs the fastest kind of thread-local storage.
                          in_front_of("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=32768"),
-                         "CUDA_HOME=" + home.string(),
-                         "CUDA_PATH=" + home.string(),
+                         "CUDA_HOME=" + home.string(), "CUDA_PATH=" + home.string(),
                          fmt::format("WARPSAN_PYTHON_ARCH={}", build.arch),
                          "WARPSAN_PYTHON_FLAGS=" + join_words(flags),
                          "WARPSAN_PYTHON_CLANG=" + (llvm_tools() / "clang++").string(),
