@@ -8,7 +8,11 @@
 #define __CUDACC__ 1
 #endif
 
+#if __has_attribute(warpsan_host)
+#define __host__ __attribute__((host, warpsan_host)) /* Also for deduction guides. */
+#else
 #define __host__ __attribute__((host))
+#endif
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #if __has_attribute(warpsan_shared)

@@ -9,6 +9,13 @@ struct Counter {
 };
 
 template <class T>
+struct Boxed {
+  __host__ __device__ Boxed(T) {}
+};
+__host__ Boxed(char) -> Boxed<int>;
+static_assert(sizeof(Boxed('a')) == 1);
+
+template <class T>
 __device__ int through_template() {
   __shared__ T pair[2];
   pair[1].value = 20;

@@ -87,6 +87,21 @@ class SharedAttribute final : public ParsedAttrInfo {
   }
 };
 
+// Clang refuses a deduction guide that is only __host__, as CCCL 3.2 has them. A guide has no code.
+class HostAttribute final : public ParsedAttrInfo {
+ public:
+  HostAttribute() {
+    static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, "warpsan_host"}};
+    Spellings = spellings;
+  }
+
+  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration, const ParsedAttr&) const override {
+    if (isa<CXXDeductionGuideDecl>(declaration))
+      declaration->addAttr(CUDADeviceAttr::Create(sema.Context, declaration->getSourceRange()));
+    return AttributeApplied;
+  }
+};
+
 // Every function and variable has this attribute, which shows it to the plugin before clang checks it.
 class PreviewAttribute final : public ParsedAttrInfo {
  public:
@@ -250,6 +265,7 @@ class Dialect final : public PluginASTAction {
 
 const FrontendPluginRegistry::Add<Dialect> dialect("warpsan-dialect", "accepts the CUDA that nvcc accepts");
 const ParsedAttrInfoRegistry::Add<SharedAttribute> shared_attribute("warpsan_shared", "skips a constructor");
+const ParsedAttrInfoRegistry::Add<HostAttribute> host_attribute("warpsan_host", "adapts deduction guides");
 const ParsedAttrInfoRegistry::Add<PreviewAttribute> preview_attribute(PreviewAttribute::name,
                                                                       "adapts declarations");
 
