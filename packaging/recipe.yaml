@@ -11,6 +11,8 @@ build:
     - cmake --preset default -B build-conda -DWARPSAN_TESTS=OFF -DCMAKE_PREFIX_PATH="$PREFIX"
     - cmake --build build-conda --parallel "$CPU_COUNT"
     - cmake --install build-conda --prefix "$PREFIX"
+    # A package has no empty folders, and CMake knows a CUDA toolkit by some of these.
+    - find "$PREFIX/lib/warpsan" -type d -empty -exec touch {}/.keep ';'
 
 requirements:
   build:
