@@ -309,8 +309,10 @@ void read_flag(Reading& reading, Text word) {
   if (flag->takes == Takes::nothing && given) throw UsageError(fmt::format("{} takes no value", name));
   if (flag->takes == Takes::value && !given) {
     if (reading.words.empty()) throw UsageError(fmt::format("{} needs a value", name));
-    // The host compiler's -Werror, which a build system may hand to us, has no value.
-    if (name == "-Werror" && reading.words.front().starts_with('-')) return;
+    // The host compiler's -Werror, which a build system may hand to us, has no value. nvcc's have no dot.
+    if (const std::string& next = reading.words.front();
+        name == "-Werror" && (next.starts_with('-') || next.find('.') != std::string::npos))
+      return;
     given = std::move(reading.words.front());
     reading.words.pop_front();
   }

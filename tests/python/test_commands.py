@@ -159,7 +159,7 @@ with torch.cuda.stream(torch.cuda.Stream()):
     x += 1
     torch.ops.mine.twice(x)
 """)
-    built = warpsan("run", "setup.py", "--", "build_ext", "--inplace")
+    built = warpsan("run", "setup.py", "--", "build_ext", "--inplace", CXXFLAGS="-Werror")
     assert built.status == 0, built.out + built.err
     result = warpsan("run", "a.py")
     assert (result.out, result.kinds) == ("16.0\n", {"stream-race"}), result.err
