@@ -1,8 +1,8 @@
 // Warp matrix multiply-accumulate: nvcuda::wmma.
 //
-// CUDA leaves open which lane holds which element. Here an accumulator is spread as on an sm_80 GPU, and a
-// lane holds the whole rows of A and columns of B that its part of the accumulator needs. So operand
-// fragments have more elements than on a GPU, and a multiplication moves nothing between lanes.
+// CUDA leaves open which lane holds which element. Here they are spread as on a GPU from sm_80 on, and
+// PTX's mma multiplies. Only for doubles and elements smaller than a byte does a lane hold the whole rows
+// of A and columns of B that its sums need, and so more elements than on a GPU.
 //
 // Every call waits for the whole warp. Like a shuffle, none orders memory.
 #ifndef __CUDA_MMA_H__
@@ -45,59 +45,69 @@ WARPSAN_DEVICE float __float_to_tf32(float value) {
 
 namespace details {
 
-// How an element is stored, and the type in which its products are summed.
 template <class Element>
 struct Traits {
   using Stored = Element;
-  using Sum = typename std::conditional<std::is_integral<Element>::value, long long, Element>::type;
-  static WARPSAN_DEVICE Sum widen(Stored value) { return value; }
-  static WARPSAN_DEVICE Stored narrow(Sum sum) { return static_cast<Stored>(sum); }
 };
 template <>
-struct Traits<precision::tf32> : Traits<float> {
-  static WARPSAN_DEVICE float widen(float value) {
-    return __uint_as_float(__float_as_uint(value) & ~0x1fffU);
-  }
-};
-template <>
-struct Traits<__half> : Traits<float> {
-  using Stored = __half;
-  static WARPSAN_DEVICE float widen(__half value) { return __half2float(value); }
-  static WARPSAN_DEVICE __half narrow(float sum) { return __float2half(sum); }
-};
-template <>
-struct Traits<__nv_bfloat16> {
-  using Stored = __nv_bfloat16;
-  static WARPSAN_DEVICE float widen(__nv_bfloat16 value) { return __bfloat162float(value); }
-};
+struct Traits<precision::tf32> : Traits<float> {};
 
 // Of each eight rows and columns of the result, a lane has one row and two columns. These number them.
 WARPSAN_DEVICE int lane() { return static_cast<int>(__warpsan_special(warpsan::Special::lane)); }
 WARPSAN_DEVICE int own_row(int index) { return index * 8 + lane() / 4; }
 WARPSAN_DEVICE int own_column(int index) { return index / 2 * 8 + lane() % 4 * 2 + index % 2; }
 
-// Where a fragment's element is in its matrix.
-template <class Use, int Rows, int Columns, int Depth>
+// An operand of mma, by *lines*: the rows of A, or the columns of B. One mma takes `Tiles` times eight of
+// them. `together` elements are neighbours along the depth, and share a register. Four lanes' registers make
+// a chunk.
+template <int Lines, int Depth, int Tiles, class Stored>
+struct Operand {
+  static constexpr int together = 4 / sizeof(Stored), chunks = Depth / together / 4,
+                       count = Lines * Depth / 32;
+  static WARPSAN_DEVICE int line(int element) {
+    return own_row(element / together / (Tiles * chunks) * Tiles + element / together % Tiles);
+  }
+  static WARPSAN_DEVICE int depth(int element) {
+    return (element / together / Tiles % chunks * 4 + lane() % 4) * together + element % together;
+  }
+};
+
+// Where a fragment's element is in its matrix. A product of 8 rows and 32 columns is made as its transpose.
+template <class Use, int Rows, int Columns, int Depth, class Stored>
 struct Places;
-template <int Rows, int Columns, int Depth>
-struct Places<matrix_a, Rows, Columns, Depth> {
-  static constexpr int count = Rows / 8 * Depth;
-  static WARPSAN_DEVICE int row(int element) { return own_row(element / Depth); }
-  static WARPSAN_DEVICE int column(int element) { return element % Depth; }
+template <int Rows, int Columns, int Depth, class Stored>
+struct Places<matrix_a, Rows, Columns, Depth, Stored> : Operand<Rows, Depth, Rows == 8 ? 1 : 2, Stored> {
+  static WARPSAN_DEVICE int row(int element) { return Places::line(element); }
+  static WARPSAN_DEVICE int column(int element) { return Places::depth(element); }
 };
-template <int Rows, int Columns, int Depth>
-struct Places<matrix_b, Rows, Columns, Depth> {
-  static constexpr int count = Columns / 4 * Depth;
-  static WARPSAN_DEVICE int row(int element) { return element % Depth; }
-  static WARPSAN_DEVICE int column(int element) { return own_column(element / Depth); }
+template <int Rows, int Columns, int Depth, class Stored>
+struct Places<matrix_b, Rows, Columns, Depth, Stored> : Operand<Columns, Depth, Rows == 8 ? 2 : 1, Stored> {
+  static WARPSAN_DEVICE int row(int element) { return Places::depth(element); }
+  static WARPSAN_DEVICE int column(int element) { return Places::line(element); }
 };
-template <int Rows, int Columns, int Depth>
-struct Places<accumulator, Rows, Columns, Depth> {
+template <>
+struct Places<matrix_a, 8, 8, 4, double> {
+  static constexpr int together = 1, count = 4;
+  static WARPSAN_DEVICE int row(int) { return own_row(0); }
+  static WARPSAN_DEVICE int column(int element) { return element; }
+};
+template <>
+struct Places<matrix_b, 8, 8, 4, double> {
+  static constexpr int together = 1, count = 8;
+  static WARPSAN_DEVICE int row(int element) { return element % 4; }
+  static WARPSAN_DEVICE int column(int element) { return own_column(element / 4); }
+};
+template <int Rows, int Columns, int Depth, class Stored>
+struct Places<accumulator, Rows, Columns, Depth, Stored> {
   static constexpr int count = Rows * Columns / 32;
-  static WARPSAN_DEVICE int row_index(int element) { return element / 2 % (Rows / 8); }
-  static WARPSAN_DEVICE int column_index(int element) { return element / (Rows / 4) * 2 + element % 2; }
-  static WARPSAN_DEVICE int row(int element) { return own_row(row_index(element)); }
-  static WARPSAN_DEVICE int column(int element) { return own_column(column_index(element)); }
+  static WARPSAN_DEVICE int row(int element) { return own_row(element / 2 % (Rows / 8)); }
+  static WARPSAN_DEVICE int column(int element) { return own_column(element / (Rows / 4) * 2 + element % 2); }
+};
+template <int Depth, class Stored>
+struct Places<accumulator, 8, 32, Depth, Stored> {
+  static constexpr int count = 8;
+  static WARPSAN_DEVICE int row(int element) { return own_column(element % 2); }
+  static WARPSAN_DEVICE int column(int element) { return own_row(element / 2); }
 };
 
 template <class Where>
@@ -108,16 +118,94 @@ WARPSAN_DEVICE size_t offset(int element, size_t stride, layout_t layout) {
 
 WARPSAN_DEVICE void wait_for_warp() { __ballot_sync(~0U, 0); }
 
+// sums += a * b, for 16 rows and 8 columns. The first parameter only selects the operands' type.
+#define WARPSAN_MMA(form, sum)                                                                   \
+  asm volatile("mma.sync.aligned." form " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
+               : sum(sums[0]), sum(sums[1]), sum(sums[2]), sum(sums[3])                          \
+               : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
+#define WARPSAN_OF_FLOATS(Element, depth, type)                                                        \
+  WARPSAN_DEVICE void add_product(Element*, float* sums, const unsigned* a, const unsigned* b, bool) { \
+    WARPSAN_MMA("m16n8k" #depth ".row.col.f32." #type "." #type ".f32", "+f");                         \
+  }
+#define WARPSAN_OF_BYTES(Element, type)                                                      \
+  WARPSAN_DEVICE void add_product(Element*, int* sums, const unsigned* a, const unsigned* b, \
+                                  bool saturate) {                                           \
+    if (saturate)                                                                            \
+      WARPSAN_MMA("m16n8k32.row.col.satfinite.s32." #type "." #type ".s32", "+r");           \
+    else                                                                                     \
+      WARPSAN_MMA("m16n8k32.row.col.s32." #type "." #type ".s32", "+r");                     \
+  }
+WARPSAN_OF_FLOATS(__half, 16, f16)
+WARPSAN_OF_FLOATS(__nv_bfloat16, 16, bf16)
+WARPSAN_OF_FLOATS(precision::tf32, 8, tf32)
+WARPSAN_OF_BYTES(signed char, s8)
+WARPSAN_OF_BYTES(unsigned char, u8)
+#undef WARPSAN_OF_BYTES
+#undef WARPSAN_OF_FLOATS
+#undef WARPSAN_MMA
+
+// These two touch a fragment element by element, which lets the lanes' fragments lie in vectors.
+template <class Fragment>
+WARPSAN_DEVICE unsigned register_of(const Fragment& part, int index) {
+  constexpr int together = Fragment::Where::together, size = sizeof part.x[0];
+  unsigned whole = 0;
+  for (int n = 0; n < together; ++n) {
+    unsigned bits = 0;
+    __builtin_memcpy(&bits, &part.x[index * together + n], size);
+    whole |= bits << n * 8 * size;
+  }
+  return whole;
+}
+template <int Count, class Stored>
+WARPSAN_DEVICE void load_run(Stored* elements, const Stored* from) {
+  typename std::conditional<sizeof(Stored) == 8, unsigned long long, unsigned>::type whole = 0;
+  __builtin_memcpy(&whole, from, Count * sizeof(Stored));
+  for (int n = 0; n < Count; ++n) {
+    const auto bits = whole >> n * 8 * sizeof(Stored);
+    __builtin_memcpy(&elements[n], &bits, sizeof(Stored));
+  }
+}
+
+template <class Number>
+WARPSAN_DEVICE Number widen(Number value) {
+  return value;
+}
+WARPSAN_DEVICE float widen(__half value) { return __half2float(value); }
+template <class Number>
+WARPSAN_DEVICE void narrow(Number sum, Number& into) {
+  into = sum;
+}
+WARPSAN_DEVICE void narrow(float sum, __half& into) { into = __float2half(sum); }
+
+// Two mma make the product: one for each 16 lines of `a`, or each 8 of `b`.
+template <class Element, class Result, class A, class B, class Addend>
+WARPSAN_DEVICE void multiply(Result& result, const A& a, const B& b, const Addend& c, bool saturate) {
+  constexpr int chunks = A::Where::chunks;
+  constexpr bool has_32_lines = A::Where::count > 2 * chunks * A::Where::together;
+  for (int part = 0; part < 2; ++part) {
+    unsigned left[4] = {}, right[2] = {};  // Bytes fill only half.
+    decltype(widen(c.x[0])) sums[4];
+    for (int n = 0; n < 2 * chunks; ++n) left[n] = register_of(a, (has_32_lines ? 2 * chunks * part : 0) + n);
+    for (int n = 0; n < chunks; ++n) right[n] = register_of(b, (has_32_lines ? 0 : chunks * part) + n);
+    for (int n = 0; n < 4; ++n) sums[n] = widen(c.x[4 * part + n]);
+    add_product(static_cast<Element*>(nullptr), sums, left, right, saturate);
+    for (int n = 0; n < 4; ++n) narrow(sums[n], result.x[4 * part + n]);
+  }
+}
+
 }  // namespace details
 
 template <class Use, int Rows, int Columns, int Depth, class Element, class Layout = void>
 struct fragment {
   static_assert(Rows % 8 == 0 && Columns % 8 == 0, "wmma has no fragment of this shape");
 
-  using Where = details::Places<Use, Rows, Columns, Depth>;
   using element_type = Element;
   using storage_element_type = typename details::Traits<Element>::Stored;
-  enum { num_elements = Where::count, num_storage_elements = Where::count };
+  using Where = details::Places<Use, Rows, Columns, Depth, storage_element_type>;
+  // An operand of halves has sixteen elements, among which the first ones repeat.
+  static constexpr bool repeats =
+      std::is_same<Element, __half>::value && !std::is_same<Use, accumulator>::value;
+  enum { num_elements = repeats ? 16 : Where::count, num_storage_elements = num_elements };
 
   storage_element_type x[num_elements];
 };
@@ -131,7 +219,7 @@ template <class Fragment>
 WARPSAN_DEVICE void load_matrix_sync(Fragment& part, const typename Fragment::storage_element_type* matrix,
                                      unsigned stride, layout_t layout) {
   details::wait_for_warp();
-  for (int element = 0; element < part.num_elements; ++element) {
+  for (int element = 0; element < Fragment::Where::count; ++element) {
     part.x[element] = matrix[details::offset<typename Fragment::Where>(element, stride, layout)];
   }
 }
@@ -141,8 +229,16 @@ WARPSAN_DEVICE void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element
                                      const typename details::Traits<Element>::Stored* matrix,
                                      unsigned stride) {
   static_assert(!std::is_void<Layout>::value, "loading an accumulator needs a layout");
-  load_matrix_sync(part, matrix, stride,
-                   std::is_same<Layout, row_major>::value ? mem_row_major : mem_col_major);
+  using Where = typename fragment<Use, Rows, Columns, Depth, Element, Layout>::Where;
+  constexpr bool by_rows = std::is_same<Layout, row_major>::value;
+  constexpr int run = by_rows == std::is_same<Use, matrix_a>::value ? Where::together : 1;
+  details::wait_for_warp();
+  for (int element = 0; element < Where::count; element += run) {
+    const size_t offset = details::offset<Where>(element, stride, by_rows ? mem_row_major : mem_col_major);
+    details::load_run<run>(&part.x[element], matrix + offset);
+  }
+  for (int element = Where::count; element < part.num_elements; ++element)
+    part.x[element] = part.x[element % Where::count];
 }
 
 template <int Rows, int Columns, int Depth, class Element>
@@ -151,8 +247,8 @@ WARPSAN_DEVICE void store_matrix_sync(Element* matrix,
                                       unsigned stride, layout_t layout) {
   details::wait_for_warp();
   for (int element = 0; element < part.num_elements; ++element) {
-    matrix[details::offset<details::Places<accumulator, Rows, Columns, Depth>>(element, stride, layout)] =
-        part.x[element];
+    matrix[details::offset<details::Places<accumulator, Rows, Columns, Depth, Element>>(
+        element, stride, layout)] = part.x[element];
   }
 }
 
@@ -164,19 +260,22 @@ WARPSAN_DEVICE void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>
                              const fragment<matrix_b, Rows, Columns, Depth, Operand, LayoutOfB>& b,
                              const fragment<accumulator, Rows, Columns, Depth, Addend>& c,
                              bool saturate = false) {
-  using Where = details::Places<accumulator, Rows, Columns, Depth>;
-  using Sum = typename details::Traits<Result>::Sum;
+  if constexpr (Rows == 8)
+    details::multiply<Operand>(result, b, a, c, saturate);
+  else
+    details::multiply<Operand>(result, a, b, c, saturate);
+}
+
+template <class LayoutOfA, class LayoutOfB>
+WARPSAN_DEVICE void mma_sync(fragment<accumulator, 8, 8, 4, double>& result,
+                             const fragment<matrix_a, 8, 8, 4, double, LayoutOfA>& a,
+                             const fragment<matrix_b, 8, 8, 4, double, LayoutOfB>& b,
+                             const fragment<accumulator, 8, 8, 4, double>& c, bool = false) {
   details::wait_for_warp();
-  Sum rows[Rows / 8 * Depth], columns[Columns / 4 * Depth];
-  for (int at = 0; at < a.num_elements; ++at) rows[at] = details::Traits<Operand>::widen(a.x[at]);
-  for (int at = 0; at < b.num_elements; ++at) columns[at] = details::Traits<Operand>::widen(b.x[at]);
-  for (int element = 0; element < result.num_elements; ++element) {
-    const int row = Where::row_index(element) * Depth, column = Where::column_index(element) * Depth;
-    Sum sum = details::Traits<Addend>::widen(c.x[element]);
-    for (int at = 0; at < Depth; ++at) sum += rows[row + at] * columns[column + at];
-    if (saturate && std::is_integral<Sum>::value)
-      sum = warpsan::greater(warpsan::lesser(sum, Sum(INT_MAX)), Sum(INT_MIN));
-    result.x[element] = details::Traits<Result>::narrow(sum);
+  for (int element = 0; element < 2; ++element) {
+    double sum = c.x[element];
+    for (int at = 0; at < 4; ++at) sum += a.x[at] * b.x[4 * element + at];
+    result.x[element] = sum;
   }
 }
 

@@ -23,13 +23,13 @@ using RowBytes = std::array<std::uint32_t, depth_bytes / 4>;
 unsigned depth_of(ProductForm form) { return form.depth_bytes * 8 / abi::bits_of(form.a); }
 
 // Puts the registers that one lane has of A into the rows of its warp.
-void place_registers(const std::uint32_t* registers, unsigned lane, unsigned tiles, unsigned count,
-                     RowBytes* rows) {
+[[gnu::always_inline]] inline void place_registers(const std::uint32_t* registers, unsigned lane,
+                                                   unsigned tiles, unsigned count, RowBytes* rows) {
   for (unsigned n = 0; n < count; ++n)
     rows[lane / 4 + n % tiles * 8][n / tiles * 4 + lane % 4] = registers[n];
 }
 
-double sum_at(const std::uint32_t* registers, Element element, unsigned n) {
+[[gnu::always_inline]] inline double sum_at(const std::uint32_t* registers, Element element, unsigned n) {
   if (element == Element::s32) return static_cast<std::int32_t>(registers[n]);
   if (element == Element::f32) return std::bit_cast<float>(registers[n]);
   float half = 0;
@@ -50,39 +50,47 @@ void set_sum(std::uint32_t* registers, ProductForm form, unsigned n, double sum)
 }
 
 // Adds a * b to `sums`, eight rows by eight columns at a time. All three are row by row.
-template <class Sum>
-[[gnu::always_inline]] inline void add_product_as(const float* a, const float* b, unsigned rows,
-                                                  unsigned columns, unsigned depth, Sum* sums) {
-  using Floats [[gnu::vector_size(32), gnu::aligned(4)]] = float;
-  using Sums [[gnu::vector_size(8 * sizeof(Sum)), gnu::aligned(4)]] = Sum;
-  constexpr unsigned together = 32 / sizeof(Sum);
-  for (std::size_t row = 0; row < rows; row += together)
-    for (std::size_t column = 0; column < columns; column += 8) {
-      const auto place = [&](unsigned n) {
-        return reinterpret_cast<Sums*>(sums + (row + n) * columns + column);
-      };
-      Sums tile[together];
-      for (unsigned n = 0; n < together; ++n) tile[n] = *place(n);
-      for (std::size_t k = 0; k < depth; ++k) {
-        const Sums factors =
-            __builtin_convertvector(*reinterpret_cast<const Floats*>(b + k * columns + column), Sums);
-#pragma unroll
-        for (unsigned n = 0; n < together; ++n)
-          tile[n] += factors * static_cast<Sum>(a[(row + n) * depth + k]);
-      }
-      for (unsigned n = 0; n < together; ++n) *place(n) = tile[n];
-    }
-}
-
+//
 // Every product of two elements is exact, so it makes no difference whether the processor fuses it with its
 // sum.
 WARPSAN_WIDEST_VECTORS void add_product(const float* a, const float* b, unsigned rows, unsigned columns,
                                         unsigned depth, float* sums) {
-  add_product_as(a, b, rows, columns, depth, sums);
+  using Floats [[gnu::vector_size(32), gnu::aligned(4)]] = float;
+  for (std::size_t row = 0; row < rows; row += 8)
+    for (std::size_t column = 0; column < columns; column += 8) {
+      const auto place = [&](unsigned n) {
+        return reinterpret_cast<Floats*>(sums + (row + n) * columns + column);
+      };
+      Floats tile[8];
+      for (unsigned n = 0; n < 8; ++n) tile[n] = *place(n);
+      for (std::size_t k = 0; k < depth; ++k) {
+        const Floats factors = *reinterpret_cast<const Floats*>(b + k * columns + column);
+#pragma unroll
+        for (unsigned n = 0; n < 8; ++n) tile[n] += factors * a[(row + n) * depth + k];
+      }
+      for (unsigned n = 0; n < 8; ++n) *place(n) = tile[n];
+    }
 }
-WARPSAN_WIDEST_VECTORS void add_exact_product(const float* a, const float* b, unsigned rows, unsigned depth,
-                                              double* sums) {
-  add_product_as(a, b, rows, 8, depth, sums);
+
+// The same in doubles, for the eight columns of an mma. `operands` are the rows of A and then the columns of
+// B, each `stride` apart, and `wide` has room for them.
+WARPSAN_WIDEST_VECTORS void add_exact_product(const float* operands, std::size_t rows, std::size_t depth,
+                                              std::size_t stride, double* wide, double* sums) {
+  using Doubles [[gnu::vector_size(64), gnu::aligned(8)]] = double;
+  double *a = wide, *b = wide + rows * stride;
+  std::copy_n(operands, rows * stride, a);
+  for (std::size_t k = 0; k < depth; ++k)
+    for (std::size_t column = 0; column < 8; ++column)
+      b[k * 8 + column] = operands[(rows + column) * stride + k];
+  for (std::size_t row = 0; row < rows; row += 4) {
+    auto* place = reinterpret_cast<Doubles*>(sums + row * 8);
+    Doubles tile[4] = {place[0], place[1], place[2], place[3]};
+    for (std::size_t k = 0; k < depth; ++k)
+#pragma unroll
+      for (unsigned n = 0; n < 4; ++n)
+        tile[n] += reinterpret_cast<const Doubles*>(b)[k] * a[(row + n) * stride + k];
+    for (unsigned n = 0; n < 4; ++n) place[n] = tile[n];
+  }
 }
 
 void transpose(const float* from, unsigned rows, unsigned columns, float* to) {
@@ -113,28 +121,47 @@ void read_operand(const SharedOperand& operand, const std::byte* shared, Element
 }  // namespace
 
 void multiply(ProductForm form, const WarpFragments& lanes, WarpSums& sums) {
-  const unsigned tiles = form.rows / 8, chunks = form.depth_bytes / 16, depth = depth_of(form);
-  std::array<RowBytes, 16> rows;
-  std::array<RowBytes, 8> columns;
+  constexpr std::size_t most_lines = 16 + 8;
+  std::array<RowBytes, most_lines> lines;  // The rows of A, then the columns of B.
   std::array<double, 16 * 8> exact;
-  for (unsigned lane = 0; lane < abi::warp_size; ++lane) {
-    place_registers(lanes[lane].a.data(), lane, tiles, tiles * chunks, rows.data());
-    place_registers(lanes[lane].b.data(), lane, 1, chunks, columns.data());
-    for (unsigned n = 0; n < 2 * tiles; ++n)
-      exact[row_of(lane, n) * 8 + column_of(lane, n)] = sum_at(lanes[lane].c.data(), form.c, n);
-  }
+  const auto each_sum = [&](unsigned count, auto visit) __attribute__((always_inline)) {
+    for (unsigned lane = 0; lane < abi::warp_size; ++lane)
+      for (unsigned n = 0; n < count; ++n) visit(lane, n, exact[2 * lane + n / 2 * 64 + n % 2]);
+  };
+  const auto read = [&](unsigned tiles, Element element) __attribute__((always_inline)) {
+    // Registers beyond the form's depth are placed too, and not used.
+    for (unsigned lane = 0; lane < abi::warp_size; ++lane) {
+      place_registers(lanes[lane].a.data(), lane, tiles, 2 * tiles, lines.data());
+      place_registers(lanes[lane].b.data(), lane, 1, 2, &lines[std::size_t{8} * tiles]);
+    }
+    each_sum(2 * tiles,
+             [&](unsigned lane, unsigned n, double& sum) { sum = sum_at(lanes[lane].c.data(), element, n); });
+  };
+  // With constants, the commonest form is several times as fast.
+  const bool is_common = form.rows == 16 && form.c == Element::f32 && form.d == Element::f32;
+  is_common ? read(2, Element::f32) : read(form.rows / 8, form.c);
+
   // A fiber's stack is small.
-  thread_local std::vector<float> floats(std::size_t{16 + 8 + 8} * most_depth);
-  float *a = floats.data(), *b = a + std::size_t{16} * most_depth, *turned = b + std::size_t{8} * most_depth;
-  for (std::size_t n = 0; n < form.rows; ++n)
-    to_floats(form.a, reinterpret_cast<const std::byte*>(&rows[n]), depth, a + n * depth);
-  for (std::size_t n = 0; n < 8; ++n)
-    to_floats(form.b, reinterpret_cast<const std::byte*>(&columns[n]), depth, turned + n * depth);
-  transpose(turned, 8, depth, b);
-  add_exact_product(a, b, form.rows, depth, exact.data());
-  for (unsigned lane = 0; lane < abi::warp_size; ++lane)
-    for (unsigned n = 0; n < 2 * tiles; ++n)
-      set_sum(sums[lane].data(), form, n, exact[row_of(lane, n) * 8 + column_of(lane, n)]);
+  struct Room {
+    std::array<float, most_lines * most_depth> floats;
+    std::array<double, most_lines * most_depth> doubles;
+  };
+  thread_local Room* const room = new Room;  // Never freed: kernels still run while the process exits.
+  const std::size_t stride = most_depth / abi::bits_of(form.a);
+  to_floats(form.a, reinterpret_cast<const std::byte*>(lines.data()), form.rows * stride,
+            room->floats.data());
+  to_floats(form.b, reinterpret_cast<const std::byte*>(&lines[form.rows]), 8 * stride,
+            &room->floats[form.rows * stride]);
+  add_exact_product(room->floats.data(), form.rows, depth_of(form), stride, room->doubles.data(),
+                    exact.data());
+
+  if (is_common)
+    each_sum(4, [&](unsigned lane, unsigned n, double sum) {
+      sums[lane][n] = std::bit_cast<std::uint32_t>(static_cast<float>(sum));
+    });
+  else
+    each_sum(form.rows / 4,
+             [&](unsigned lane, unsigned n, double sum) { set_sum(sums[lane].data(), form, n, sum); });
 }
 
 SharedOperand::SharedOperand(std::uint64_t descriptor, unsigned rows, bool is_transposed)

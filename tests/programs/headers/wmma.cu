@@ -42,6 +42,9 @@ int main() {
   multiply<32, 8, 16, half, half><<<1, 32>>>();
   multiply<8, 32, 16, nv_bfloat16, float><<<1, 32>>>();
   multiply<16, 16, 16, signed char, int><<<1, 32>>>();
+  multiply<32, 8, 16, signed char, int><<<1, 32>>>();
+  multiply<8, 32, 16, signed char, int><<<1, 32>>>();
+  multiply<8, 32, 16, half, half><<<1, 32>>>();
   multiply<16, 16, 8, wmma::precision::tf32, float, float><<<1, 32>>>();
   multiply<8, 8, 4, double, double><<<1, 32>>>();
   return finish();
