@@ -186,6 +186,8 @@ void define(CLI::App& app, Options& o) {
   app.add_flag("--strict", o.strict, "warnings count as errors");
   option("--devices", "N", "how many GPUs the program finds (default 1)",
          [&](Text t) { o.devices = count(t, 1, max_devices); });
+  option("--multiprocessors", "N", "how many SMs each has (default: as the card of -arch)",
+         [&](Text t) { o.multiprocessors = count(t, 1, 1024); });
   option("--json", "FILE", "also write the findings there", [&](Text t) { o.json_file = file_name(t); });
   option("--sarif", "FILE", "the same as SARIF 2.1.0", [&](Text t) { o.sarif_file = file_name(t); });
   option("--html", "FILE", "also write a page with the source and a picture of each finding",
@@ -307,6 +309,8 @@ Words replay_words(const Options& options) {
   if (options.profile) words.emplace_back("--profile");
   if (options.checks != defaults.checks) append(words, {"--checks", checks_text(options)});
   if (options.devices != defaults.devices) append(words, {"--devices", std::to_string(options.devices)});
+  if (options.multiprocessors != 0)
+    append(words, {"--multiprocessors", std::to_string(options.multiprocessors)});
   append_each(words, "--kernel", options.kernels);
   append_each(words, "--skip-kernel", options.skipped_kernels);
   append_each(words, "--suppress", options.suppression_files);

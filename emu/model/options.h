@@ -47,6 +47,7 @@ struct Options {
   bool fibers_only = false;  // Also for kernels that could run as loops over their threads.
   bool strict = false;
   unsigned devices = 1;
+  unsigned multiprocessors = 0;  // 0: as many as the card has.
   bool quiet = false;
   double timeout_seconds = 0;  // 0: none.
   std::string json_file{};

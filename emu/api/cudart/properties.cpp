@@ -48,7 +48,7 @@ int pci_bus_of(int device) { return device + 1; }
 
 cudaDeviceProp properties_of(int device) {
   device_at(device);
-  const Gpu& card = gpu();
+  const Gpu card = gpu();
   cudaDeviceProp p{};
   std::snprintf(p.name, sizeof p.name, "%s (warpsan)", card.name);
   std::snprintf(p.uuid.bytes, sizeof p.uuid.bytes, "warpsan-%d", device);

@@ -5,10 +5,15 @@
 
 #include "runtime/context/context.h"
 #include "runtime/context/graphs/capture.h"
+#include "runtime/session/session.h"
 
 namespace warpsan::runtime {
 
-const Gpu& gpu() { return gpu_for(modules().compiled_arch()); }
+Gpu gpu() {
+  Gpu card = gpu_for(modules().compiled_arch());
+  if (options().multiprocessors != 0) card.multiprocessors = static_cast<int>(options().multiprocessors);
+  return card;
+}
 
 int& current_device() {
   thread_local int ordinal = 0;

@@ -33,7 +33,7 @@ struct Device {
   DevicePools pools;  // Made by pools_of().
 };
 
-const Gpu& gpu();
+Gpu gpu();
 // The card's, or less if this machine cannot back that much.
 std::size_t device_memory_bytes();
 
