@@ -1,21 +1,18 @@
 #include "compiler/frontend/foreign/import.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/DIBuilder.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Support/SourceMgr.h>
-
 #include <llvm/Support/MemoryBuffer.h>
-#include <filesystem>
+#include <llvm/Support/SourceMgr.h>
 
 #include "abi/scripts.h"
 #include "compiler/compile_error.h"
 #include "compiler/frontend/foreign/old_intrinsics.h"
 #include "compiler/frontend/foreign/repeated_loads.h"
+#include "compiler/frontend/foreign/shared_pointers.h"
+#include "compiler/frontend/foreign/source_names.h"
 #include "compiler/frontend/retarget.h"
 #include "compiler/ir/passes.h"
 #include "compiler/llvm_versions.h"
@@ -23,9 +20,6 @@
 namespace warpsan::compiler {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr unsigned shared_space = 3;
 constexpr StringRef layout_of_clang = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64";
 
 std::unique_ptr<Module> read_module(const std::string& path, LLVMContext& context) {
@@ -45,73 +39,6 @@ std::unique_ptr<Module> read_module(const std::string& path, LLVMContext& contex
   set_triple(*module, "nvptx64-nvidia-cuda");
   upgrade_kernels(*module);
   return module;
-}
-
-bool is_shared_pointer(const Value* value) {
-  return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == shared_space;
-}
-
-Value* convert_address(IRBuilder<>& builder, StringRef instruction, Value* address) {
-  auto* type = FunctionType::get(builder.getInt64Ty(), {builder.getInt64Ty()}, false);
-  return builder.CreateCall(InlineAsm::get(type, (instruction + " $0, $1;").str(), "=l,l", false), address);
-}
-
-Value* offset_of(IRBuilder<>& builder, Value* pointer, Type* type) {
-  Value* generic =
-      builder.CreatePtrToInt(builder.CreateAddrSpaceCast(pointer, builder.getPtrTy()), builder.getInt64Ty());
-  return builder.CreateZExtOrTrunc(convert_address(builder, "cvta.to.shared.u64", generic), type);
-}
-
-// An operand that is only ever an address stays a pointer, so that the checks know its object.
-void widen_shared_operands(CallInst& statement) {
-  const auto& assembly = *cast<InlineAsm>(statement.getCalledOperand());
-  SmallVector<StringRef> constraints;
-  StringRef(assembly.getConstraintString()).split(constraints, ',');
-  const auto outputs = count_if(constraints, [](StringRef each) { return each.starts_with("="); });
-  std::string text(assembly.getAsmString());
-  erase_if(text, isSpace);
-
-  IRBuilder<> builder(&statement);
-  SmallVector<Value*> arguments(statement.args());
-  for (auto [n, argument] : enumerate(arguments)) {
-    if (!is_shared_pointer(argument) || constraints[outputs + n] != "r") continue;
-    const std::string name = "[$" + std::to_string(outputs + n);
-    if (StringRef(text).contains(name + "]") || StringRef(text).contains(name + "+"))
-      constraints[outputs + n] = "l";
-    else
-      argument = offset_of(builder, argument, builder.getInt32Ty());
-  }
-  const auto types = map_to_vector(arguments, [](const Value* each) { return each->getType(); });
-  replace(statement, builder.CreateCall(InlineAsm::get(FunctionType::get(statement.getType(), types, false),
-                                                       assembly.getAsmString(), join(constraints, ","),
-                                                       assembly.hasSideEffects()),
-                                        arguments));
-}
-
-// For Triton a pointer to shared memory is an offset of 32 bits. Here every pointer is a generic address.
-void widen_shared_pointers(Function& function) {
-  for (Instruction* each : instructions_of(function)) {
-    IRBuilder<> builder(each);
-    if (auto* call = dyn_cast<CallInst>(each); call != nullptr && call->isInlineAsm()) {
-      if (any_of(call->args(), is_shared_pointer)) widen_shared_operands(*call);
-    } else if (isa<PtrToIntInst>(each) && is_shared_pointer(each->getOperand(0))) {
-      replace(*each, offset_of(builder, each->getOperand(0), each->getType()));
-    } else if (isa<IntToPtrInst>(each) && is_shared_pointer(each)) {
-      Value* generic = convert_address(builder, "cvta.shared.u64",
-                                       builder.CreateZExt(each->getOperand(0), builder.getInt64Ty()));
-      replace(*each, builder.CreateAddrSpaceCast(builder.CreateIntToPtr(generic, builder.getPtrTy()),
-                                                 each->getType()));
-    }
-  }
-}
-
-void access_through_generic_pointers(Function& function) {
-  for (Instruction* each : instructions_of(function)) {
-    if (!isa<LoadInst, StoreInst>(each)) continue;
-    Use& pointer = each->getOperandUse(isa<LoadInst>(each) ? 0 : 1);
-    IRBuilder<> builder(each);
-    pointer.set(builder.CreateAddrSpaceCast(pointer, builder.getPtrTy()));
-  }
 }
 
 // Numba writes `void` as a pointer, which no function of libdevice returns.
@@ -136,45 +63,6 @@ void move_locals_to_entry(Function& function) {
   for (AllocaInst* local : instructions_of<AllocaInst>(function))
     if (isa<Constant>(local->getArraySize()) && local != &entry.front())
       local->moveBefore(entry, entry.begin());
-}
-
-// Numba passes an array `a` in pieces that are named `arg.a.0`, `arg.a.1` and so on.
-void name_parameters(Function& kernel, ArrayRef<std::string> names) {
-  DISubprogram* scope = kernel.getSubprogram();
-  if (scope == nullptr) return;
-  DIBuilder builder(*kernel.getParent(), false, scope->getUnit());
-  DIType* type = builder.createBasicType("pointer", 64, dwarf::DW_ATE_address);
-  for (Argument& parameter : kernel.args()) {
-    StringRef name = parameter.getName();
-    name = name.consume_front("arg.") ? name.split('.').first : "";
-    if (parameter.getArgNo() < names.size()) name = names[parameter.getArgNo()];
-    if (name.empty() || !parameter.getType()->isPointerTy()) continue;
-    DILocalVariable* variable =
-        builder.createAutoVariable(scope, name, scope->getFile(), scope->getLine(), type);
-    kernel.getEntryBlock().insertDbgRecordBefore(
-        DbgVariableRecord::createDbgVariableRecord(
-            &parameter, variable, builder.createExpression(),
-            DILocation::get(kernel.getContext(), scope->getLine(), 0, scope)),
-        kernel.getEntryBlock().begin());
-  }
-}
-
-// Reports then name a file as they would a C++ source: from the current folder, if it lies below.
-void name_files_from_here(Module& module) {
-  DebugInfoFinder finder;
-  finder.processModule(module);
-  SetVector<DIScope*> scopes(finder.scopes().begin(), finder.scopes().end());
-  scopes.insert(finder.subprograms().begin(), finder.subprograms().end());
-  scopes.insert(finder.compile_units().begin(), finder.compile_units().end());
-  const fs::path here = fs::current_path();
-  for (DIScope* scope : scopes) {
-    if (scope->getFile() == nullptr || !scope->isDistinct()) continue;
-    const fs::path path =
-        (here / scope->getDirectory().str() / scope->getFilename().str()).lexically_normal();
-    const fs::path near = path.lexically_relative(here);
-    scope->replaceOperandWith(
-        0, DIFile::get(module.getContext(), (near.native().starts_with("..") ? path : near).native(), ""));
-  }
 }
 
 bool is_from_triton(const Module& module) {
