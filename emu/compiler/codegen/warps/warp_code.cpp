@@ -187,6 +187,22 @@ bool walks_irregular_data(const Nesting& nesting, const Divergence& divergence) 
   });
 }
 
+// Code that computes `threadIdx.y * blockDim.x` is written for rows of any length, as Kokkos's is.
+bool numbers_threads_across_rows(Function& kernel) {
+  return any_of(instructions_of<BinaryOperator>(kernel), [](const BinaryOperator* product) {
+    const auto is_row = [](const Value* each) {
+      const auto index = match<op::ThreadIndex>(each);
+      return index && *index->axis == op::Axis::y;
+    };
+    const auto is_width = [](const Value* each) {
+      const auto field = match<op::BlockField>(each);
+      return field && *field->offset == offsetof(abi::Block, dim);
+    };
+    return product->getOpcode() == Instruction::Mul && any_of(product->operand_values(), is_row) &&
+           any_of(product->operand_values(), is_width);
+  });
+}
+
 WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& sites) {
   stripDebugInfo(kernel);
   return_at_exits(kernel);
@@ -211,9 +227,9 @@ WarpCode compile_copy(Function& kernel, std::uint64_t traits, const SiteList& si
       containsIrreducibleCFG<BasicBlock*>(forward, nesting.loops))
     return {.obstacle = "it jumps into a loop"};
   const Divergence in_any_warp(nesting, Divergence::Among::warp);
-  const bool needs_whole_rows =
-      in_any_warp.apart_at_barrier ||
-      (!in_any_warp.meets_together() && Divergence(nesting, Divergence::Among::row).meets_together());
+  const bool needs_whole_rows = in_any_warp.apart_at_barrier ||
+                                (!in_any_warp.meets_together() && !numbers_threads_across_rows(kernel) &&
+                                 Divergence(nesting, Divergence::Among::row).meets_together());
   const auto among = needs_whole_rows ? Divergence::Among::row : Divergence::Among::warp;
   split_inductions(nesting, Divergence(nesting, among));
 
