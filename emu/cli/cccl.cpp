@@ -56,8 +56,7 @@ Cccl installed_copy(bool before_cxx17) {
         fmt::format("WARPSAN_CCCL is '{}', which is neither 'system' nor a folder with CCCL", *named));
   }
   std::vector<fs::path> roots;
-  if (const fs::path prefix = llvm_tools().parent_path(); is_present(prefix / "conda-meta"))
-    roots.push_back(prefix);
+  if (const auto prefix = conda_prefix()) roots.push_back(*prefix);
   for (const char* variable : {"CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"})
     if (const auto root = environment(variable)) roots.emplace_back(*root);
   if (const auto nvcc = find_on_path("nvcc")) roots.push_back(nvcc->parent_path().parent_path());

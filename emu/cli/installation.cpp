@@ -8,6 +8,8 @@
 namespace warpsan {
 namespace {
 
+bool is_conda_environment(const fs::path& prefix) { return is_present(prefix / "conda-meta"); }
+
 Installation find_installation() {
   Installation found{fs::read_symlink("/proc/self/exe")};
   for (const fs::path& part : {found.include, found.runtime, found.lower})
@@ -23,7 +25,7 @@ fs::path find_llvm_tools() {
   }
   // As in a conda environment, which may have moved since the build.
   if (const fs::path own = fs::read_symlink("/proc/self/exe").parent_path();
-      is_present(own / "../conda-meta") && is_present(own / "clang-" WARPSAN_LLVM_MAJOR))
+      is_conda_environment(own.parent_path()) && is_present(own / "clang-" WARPSAN_LLVM_MAJOR))
     return own;
   if (is_present(WARPSAN_LLVM_TOOLS "/clang++")) return WARPSAN_LLVM_TOOLS;
   if (const auto clang = find_on_path("clang++-" WARPSAN_LLVM_MAJOR)) return clang->parent_path();
@@ -41,6 +43,11 @@ const Installation& installation() {
 const fs::path& llvm_tools() {
   static const fs::path found = find_llvm_tools();
   return found;
+}
+
+std::optional<fs::path> conda_prefix() {
+  const fs::path prefix = llvm_tools().parent_path();
+  return is_conda_environment(prefix) ? std::optional(prefix) : std::nullopt;
 }
 
 std::optional<fs::path> find_on_path(const std::string& name, Links links) {

@@ -24,6 +24,9 @@ const Installation& installation();
 // The bin folder of the LLVM release that warpsan was built with; WARPSAN_LLVM names another copy of it.
 const fs::path& llvm_tools();
 
+// The conda environment that holds that LLVM, if one does.
+std::optional<fs::path> conda_prefix();
+
 enum class Links : bool { resolve, keep };
 
 // The first program of this name on PATH.

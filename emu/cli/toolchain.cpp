@@ -132,6 +132,8 @@ Words Toolchain::front_end(const Input& source, Side side) const {
   } else {
     append(words, {"-x", source.language == Language::c ? "c" : "c++"});
   }
+  // Both sides must agree, and on arm64 the host's `char` has no sign.
+  if (std::is_unsigned_v<char>) words.emplace_back("-funsigned-char");
   append(words, source_flags(source));
   // Their cleanups would make a step jump to the ends of scopes.
   if (build_.device_debug) append(words, {"-Xclang", "-disable-lifetime-markers"});
@@ -174,9 +176,9 @@ Words Toolchain::lowering() const {
                                  fs::path("/usr/include"), fs::path("/usr/lib/gcc")})
     append(words, {"--library-dir", folder});
   // A conda environment has its own C library.
-  if (is_present(llvm_tools().parent_path() / "conda-meta"))
+  if (const auto prefix = conda_prefix())
     for (const char* system : {"x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"})
-      append(words, {"--library-dir", llvm_tools().parent_path() / system});
+      append(words, {"--library-dir", *prefix / system});
   for (const fs::path& folder : cccl_.code_folders) append(words, {"--cccl-dir", absolute(folder)});
   for (const fs::path& folder : build_.system_folders) append(words, {"--dependency-dir", absolute(folder)});
   append(words, {"--lowering", time_of_lowering()});

@@ -6,6 +6,10 @@ set_target_properties(warpsan_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARP
 target_link_options(warpsan_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 target_include_directories(warpsan_runtime PUBLIC ${PROJECT_SOURCE_DIR}/emu)
 target_compile_options(warpsan_runtime PRIVATE -Wall -Wextra)
+# The libraries' results must not depend on the processor. x86-64 fuses nothing unless it is asked to.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(warpsan_runtime PRIVATE -ffp-contract=off)
+endif()
 # The public headers name one another as they are installed.
 foreach(folder . driver libraries numbers)
   target_compile_options(warpsan_runtime PRIVATE -iquote${PROJECT_SOURCE_DIR}/emu/include/${folder})
