@@ -49,48 +49,61 @@ constexpr bool can_be_summarised(std::uint32_t flags, std::uint64_t size, bool i
          (flags & (access::is_volatile | access::non_coherent | access::restricted_in_kernel)) == 0;
 }
 
-// What an access to whole words of shared memory makes of their cells, or 0 where this rule cannot pass it.
-// `Cells` is std::int64_t or a vector of them. `mine` is what a cell would be with only this access, and
-// `kind` is 0 or its summary::of_atomics. A volatile access counts as plain.
-template <class Cells>
-[[gnu::always_inline]] inline Cells screen_shared_words(const Block& block, Cells cell, Cells mine,
-                                                        bool writes, Cell kind) {
+// What an access to whole words of shared memory makes of their cells. Each cell is given as its epoch and
+// its low half, so that a vector holds twice as many. `Half` is std::int32_t or a vector of them. `mine` is
+// the low half that only this access would leave, and `kind` is 0 or its summary::of_atomics. A volatile
+// access counts as plain.
+//
+// Returns the new low half, whose epoch is `tick`, or 0 where this rule cannot pass the access.
+template <class Half>
+[[gnu::always_inline]] inline Half screen_shared_words(const Block& block, Half epoch, Half cell,
+                                                       std::uint32_t tick, Half mine, bool writes,
+                                                       Cell kind) {
   const auto all = [](Cell bits)
-                       __attribute__((always_inline)) { return Cells{} + static_cast<std::int64_t>(bits); };
+                       __attribute__((always_inline)) { return Half{} + static_cast<std::int32_t>(bits); };
   const auto is = [&](CellState state) __attribute__((always_inline)) {
-    return (cell & 15) == static_cast<std::int64_t>(state);
+    return (cell & 15) == static_cast<std::int32_t>(state);
   };
   constexpr Cell sites = make_cell(0, 0, max_sites - 1, {}), thread_on = ~Cell{0} << cell_thread_shift;
   constexpr Cell lane_bits = make_cell(0, warp_size - 1, 0, {}),
                  warp_bits = make_cell(0, max_block_threads - warp_size, 0, {});
-  const Cells bits = is(CellState::summary) ? cell & all(sites) : all(0);
+  const Half bits = is(CellState::summary) ? cell & all(sites) : all(0);
   const auto has = [&](Cell any_of) __attribute__((always_inline)) { return (bits & all(any_of)) != 0; };
 
-  // Ticks stay below 2^31, so whole cells compare as their epochs do.
-  const auto is_expired = cell >= all(Cell{block.settled_from} << cell_epoch_shift) &&
-                          cell < all(Cell{block.settled_from + block.settled_ticks} << cell_epoch_shift) &&
+  // Ticks stay below 2^31.
+  const auto is_expired = epoch >= all(block.settled_from) &&
+                          epoch < all(block.settled_from + block.settled_ticks) &&
                           (cell & all(static_cast<Cell>(CellState::pair))) == 0;
   const auto is_known = (is(CellState::read) || is(CellState::write) || is(CellState::summary)) &&
-                        !has(summary::bytes) && cell >= all(Cell{block.tick} << cell_epoch_shift);
+                        !has(summary::bytes) && epoch >= all(block.tick);
   const auto same_warp = is_known && ((cell ^ mine) & all(warp_bits)) == 0 && !has(summary::many_warps);
-  const auto same_tick = (cell ^ mine) >> cell_epoch_shift == 0;
+  const auto same_tick = epoch == all(tick);
   const auto same_thread = ((cell ^ mine) & all(lane_bits)) == 0 && !has(summary::many_lanes);
   const auto is_ordered = same_warp && (!same_tick || same_thread);
   if (writes) return (is_expired || is_ordered) ? mine : all(0);
 
-  const Cells as_summary = (mine & all(thread_on)) | all(static_cast<Cell>(CellState::summary) | kind);
-  const Cells as_write = (mine & all(~Cell{15})) | all(static_cast<Cell>(CellState::write));
-  const Cells alone = kind == 0 ? mine : as_summary;
+  const Half as_summary = (mine & all(thread_on)) | all(static_cast<Cell>(CellState::summary) | kind);
+  const Half as_write = (mine & all(~Cell{15})) | all(static_cast<Cell>(CellState::write));
+  const Half alone = kind == 0 ? mine : as_summary;
   const auto is_alike = !is(CellState::write) && (bits & all(summary::atomics | summary::wide)) == all(kind);
   // What its own thread did in this tick stays, as a write unless it was of the same kind.
-  const Cells after_own = is(CellState::write) ? cell : as_write;
-  const Cells after_other = (same_tick && !is_alike) ? after_own : as_summary | all(summary::hides_write);
-  const Cells after_ordered = (is_alike && !has(summary::hides_write)) ? alone : after_other;
-  const Cells beside_warp =
+  const Half after_own = is(CellState::write) ? cell : as_write;
+  const Half after_other = (same_tick && !is_alike) ? after_own : as_summary | all(summary::hides_write);
+  const Half after_ordered = (is_alike && !has(summary::hides_write)) ? alone : after_other;
+  const Half beside_warp =
       has(summary::hides_write) ? all(0) : as_summary | all(summary::many_lanes | summary::many_warps);
-  const Cells beside = same_warp ? as_summary | bits | all(summary::many_lanes) : beside_warp;
-  const Cells unordered = (is_known && is_alike) ? beside : all(0);
+  const Half beside = same_warp ? as_summary | bits | all(summary::many_lanes) : beside_warp;
+  const Half unordered = (is_known && is_alike) ? beside : all(0);
   return is_expired ? alone : is_ordered ? after_ordered : unordered;
+}
+
+// The same for one whole cell.
+[[gnu::always_inline]] inline Cell screen_shared_word(const Block& block, Cell cell, Cell mine, bool writes,
+                                                      Cell kind) {
+  const auto half = [](Cell bits) { return static_cast<std::int32_t>(bits); };
+  const auto low = static_cast<std::uint32_t>(
+      screen_shared_words(block, half(epoch_of(cell)), half(cell), epoch_of(mine), half(mine), writes, kind));
+  return low != 0 ? Cell{epoch_of(mine)} << cell_epoch_shift | low : 0;
 }
 
 // The same for a plain access to the bytes [from, to) of a word, in either memory. `cell` is 0 if it has
@@ -142,8 +155,7 @@ constexpr Cell as_reads(Cell cell) {
       cell = as_reads(cell) != 0 ? as_reads(cell) | summary::many_warps : cell;
     // A read of some bytes is taken for one of all.
     if (next == 0 && (to - from == 4 || (!writes && is_summary(cell))))
-      next = screen_shared_words<std::int64_t>(block, static_cast<std::int64_t>(cell),
-                                               static_cast<std::int64_t>(mine), writes, kind);
+      next = screen_shared_word(block, cell, mine, writes, kind);
     if (next == 0) return false;
     slot = next;
   }

@@ -89,8 +89,10 @@ const abi::Region* SharedMemory::region_at(const void* address) {
     for (const abi::SharedVariable& each : layout_->variables)
       regions_.push_back({reinterpret_cast<std::uintptr_t>(data_ + each.offset), each.size, cells_.data(),
                           nullptr, nullptr, true, false});
-  regions_[variable - layout_->variables.data()].holds_undefined = block_->shared_holds_undefined;
-  return &regions_[variable - layout_->variables.data()];
+  abi::Region& region = regions_[variable - layout_->variables.data()];
+  // A store would stall the caller, which copies the region at once.
+  if (region.holds_undefined != block_->shared_holds_undefined) region.holds_undefined ^= true;
+  return &region;
 }
 
 void SharedMemory::mark_written(std::size_t offset, std::size_t bytes) {

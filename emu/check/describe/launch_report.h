@@ -57,11 +57,11 @@ class LaunchReport {
     if (is_new && on_first_hit && !is_folded(entries_.back()))
       on_first_hit(entries_.back().finding, actor, earlier);
   }
-  // Counts a hit without a lock, if it has the cause of this worker's last one.
-  bool count_again(Kind kind, SiteId site, SiteId other) {
+  // Counts hits without a lock, if they have the cause of this worker's last one.
+  bool count_again(Kind kind, SiteId site, SiteId other, std::uint64_t hits = 1) {
     if (recent.report != id || recent.kind != kind || recent.site != site || recent.other != other)
       return false;
-    std::atomic_ref(*recent.hits).fetch_add(1, std::memory_order_relaxed);
+    std::atomic_ref(*recent.hits).fetch_add(hits, std::memory_order_relaxed);
     return true;
   }
   // Gives the picture that `draw` makes to the findings of these sites that describe this block and lack one.

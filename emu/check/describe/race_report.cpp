@@ -274,10 +274,11 @@ bool is_exempt_compaction(const LaunchReport& report, const Race& race) {
          is_exempt(Exemption::compaction_in_place, report.site(race.later.site));
 }
 
-// Threads that hold copies of one element all store it, and the kernel's author has no say in that.
-bool is_tritons_own_copy(const LaunchReport& report, const Race& race) {
+bool is_exempt_copy(const LaunchReport& report, const Race& race) {
+  if (race.kind != Kind::same_value_race) return false;
   const abi::SharedVariable* dynamic = report.launch().kernel->dynamic_shared;
-  return race.kind == Kind::same_value_race && dynamic != nullptr && dynamic->name == abi::triton_buffer &&
+  const bool is_tritons = dynamic != nullptr && dynamic->name == abi::triton_buffer;
+  return is_exempt(Exemption::copies_store_one_value, is_tritons ? Author::triton : Author::user) &&
          report.arena().find(race.address) == nullptr;
 }
 
@@ -292,14 +293,19 @@ void RaceReport::on_race(const Race& race) {
   if (screens_) return on_doubt();
   if (race.earlier.block != race.later.block && race.kind != Kind::same_value_race)
     depends_on_block_order_ = true;
-  if (is_exempt_compaction(report_, race) || is_tritons_own_copy(report_, race)) return;
-  if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
+  if (is_exempt_compaction(report_, race) || is_exempt_copy(report_, race)) return;
   if (report_.count_again(race.kind, race.later.site, race.earlier.site)) return;
+  if (is_deliberate(report_.site(race.earlier.site)) || is_deliberate(report_.site(race.later.site))) return;
   const EarlierAccess earlier{
       {race.earlier.block, race.earlier.thread, race.earlier.site}, race.earlier.tick, race.address};
   report_.add(
       race.kind, {race.later.block, race.later.thread, race.later.site}, race.earlier.site,
       [&](Finding& finding) { RaceDescription(report_, race, finding).write(); }, &earlier);
+}
+
+bool RaceReport::count_again(Kind kind, SiteId site, std::uint64_t races) {
+  return (kind == Kind::same_value_race || depends_on_block_order()) &&
+         report_.count_again(kind, site, site, races);
 }
 
 }  // namespace warpsan::check

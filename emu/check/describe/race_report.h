@@ -15,6 +15,7 @@ class RaceReport final : public RaceSink {
 
   void on_race(const Race& race) override;
   void on_doubt() override { has_doubt_ = true; }
+  bool count_again(Kind kind, SiteId site, std::uint64_t races) override;
   [[nodiscard]] bool has_doubt() const { return has_doubt_.load(std::memory_order_relaxed); }
   [[nodiscard]] bool has_data_race(SiteId a, SiteId b) override { return report_.has(Kind::data_race, a, b); }
 

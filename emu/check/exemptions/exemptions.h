@@ -1,7 +1,7 @@
-// What CCCL (CUB, Thrust and libcu++) may do that would be a finding in any other code.
+// What CCCL (CUB, Thrust and libcu++) and Triton may do that would be a finding in any other code.
 //
 // This table is the only place that says so: the compiler and the checkers ask is_exempt(), and never look at
-// whose code a site is in. docs/reference/limits.md lists the rows for users. Each has a test in
+// whose code a site is in. docs/reference/limits.md lists the rows for users. Each of CCCL's has a test in
 // tests/programs/exemptions/ that the same mistake in the user's code next to it is still found.
 #pragma once
 
@@ -21,14 +21,16 @@ enum class Exemption : std::uint8_t {
   atomic_read_of_unwritten_memory,
   read_of_partly_written_word,
   compaction_in_place,
-  blocks_start_in_index_order
+  blocks_start_in_index_order,
+  copies_store_one_value
 };
 
-// Whose code an instruction is. Each value is part of the one before: a CCCL kernel is CCCL code too.
+// Whose code an instruction is. A CCCL kernel is CCCL code too.
 enum class Author : std::uint8_t {
   user,
-  cccl,        // A CCCL function, such as cub::BlockScan called from the user's kernel.
-  cccl_kernel  // One of CCCL's own kernels, outside the user's functors.
+  cccl,         // A CCCL function, such as cub::BlockScan called from the user's kernel.
+  cccl_kernel,  // One of CCCL's own kernels, outside the user's functors.
+  triton        // A kernel that Triton has compiled.
 };
 
 struct ExemptionRule {
@@ -39,7 +41,7 @@ struct ExemptionRule {
   std::string_view reason;
 };
 
-inline constexpr std::array<ExemptionRule, 7> exemptions{{
+inline constexpr std::array<ExemptionRule, 8> exemptions{{
     {Exemption::uncached_access_is_relaxed, "uncached_access_is_relaxed", Author::cccl,
      "`ld.cg` and `st.cg` count as relaxed atomics of device scope",
      "Before sm_70, and in its older versions everywhere, CUB writes `.cg` for what PTX now calls "
@@ -63,10 +65,14 @@ inline constexpr std::array<ExemptionRule, 7> exemptions{{
     {Exemption::blocks_start_in_index_order, "blocks_start_in_index_order", Author::cccl,
      "A block may wait for those with a lower index",
      "CUB's scans rely on the order in which NVIDIA's GPUs start blocks, and NVIDIA maintains both"},
+    {Exemption::copies_store_one_value, "copies_store_one_value", Author::triton,
+     "Several threads may store the same value in shared memory",
+     "Threads that hold copies of one element all store it, and the kernel's author has no say in that"},
 }};
 
 constexpr bool is_exempt(Exemption exemption, Author author) {
-  return author >= exemptions[static_cast<std::size_t>(exemption)].applies_to;
+  const Author exempt = exemptions[static_cast<std::size_t>(exemption)].applies_to;
+  return author == exempt || (author == Author::cccl_kernel && exempt == Author::cccl);
 }
 
 constexpr bool is_exempt(Exemption exemption, const abi::Site& site) {

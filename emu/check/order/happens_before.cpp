@@ -179,8 +179,11 @@ void HappensBefore::on_warp_barrier(unsigned warp, LaneMask lanes) {
     const ThreadId any = thread_at(warp, std::countr_zero(lanes));
     advance(any);
     const std::uint32_t ahead = threads_[number(any)].ticks_ahead;
-    for_each_lane(lanes,
-                  [&](unsigned lane) { first[lane].ticks_ahead = std::max(ahead, first[lane].ticks_ahead); });
+    const auto catch_up = [&](unsigned lane) {
+      first[lane].ticks_ahead = std::max(ahead, first[lane].ticks_ahead);
+    };
+    if (lanes != ~LaneMask{0}) return for_each_lane(lanes, catch_up);
+    for (unsigned lane = 0; lane < abi::warp_size; ++lane) catch_up(lane);
     return;
   }
   Knowledge knowledge;

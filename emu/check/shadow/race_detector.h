@@ -33,15 +33,15 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
-#include <vector>
+#include <span>
 
 #include "abi/cell.h"
 #include "abi/screening.h"
 #include "check/order/happens_before.h"
 #include "check/shadow/epochs.h"
 #include "check/shadow/history.h"
+#include "check/shadow/history_pool.h"
 #include "model/clusters.h"
 #include "model/site_table.h"
 
@@ -63,27 +63,9 @@ class RaceSink {
   virtual void on_race(const Race& race) = 0;
   // In a screened launch, an access has met a summary that it may race with.
   virtual void on_doubt() = 0;
+  // Counts so many more races between blocks at one site, if this worker has just reported such a race.
+  virtual bool count_again(Kind /*kind*/, SiteId /*site*/, std::uint64_t /*races*/) { return false; }
   [[nodiscard]] virtual bool has_data_race(SiteId a, SiteId b) = 0;
-};
-
-// Owns the histories and byte cells that cells point to. Each worker has a pool for global memory, and each
-// block one for shared memory.
-class HistoryPool {
- public:
-  History& take_history();
-  abi::ByteCells& take_byte_cells();
-  // These may come from another pool of the same launch.
-  void give_back(History& history);
-  void give_back(abi::ByteCells& cells) { free_byte_cells_.push_back(&cells); }
-  void clear();
-
-  History scratch;  // For the accesses of one word while it is checked, if its cells point to no History.
-
- private:
-  std::deque<History> histories_;
-  std::vector<History*> free_histories_;
-  std::deque<abi::ByteCells> byte_cells_;
-  std::vector<abi::ByteCells*> free_byte_cells_;
 };
 
 // An access that is about to happen. `value` is as in abi/hooks.h.
@@ -114,6 +96,11 @@ class RaceDetector {
   void check_shared(const Access& access) const;
 
   void check_global(const Access& access, const abi::Region& region) const;
+
+  // For plain stores of `values` to whole words from `address` on, whose lines are expanded. If each races as
+  // those of a known finding did, it counts them, and they need no other check.
+  [[nodiscard]] bool repeats_race(const abi::Region& region, BlockId block, SiteId site,
+                                  std::uintptr_t address, std::span<const std::byte> values) const;
 
   // For asynchronous work, whose own accesses are kept elsewhere: visits the remembered accesses to the
   // `bytes` of the 64 at `line`, with an address of each. If it `overwrites` them, it stands for them from

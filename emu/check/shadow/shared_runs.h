@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -96,30 +97,36 @@ namespace warpsan::check {
 [[gnu::always_inline]] inline bool screen_shared_run(const abi::Thread* first, unsigned count,
                                                      std::uint64_t word, unsigned words_each, bool writes,
                                                      std::uint32_t site) {
-  using Cells = std::int64_t __attribute__((vector_size(64)));
-  constexpr unsigned width = sizeof(Cells) / sizeof(abi::Cell);
-  constexpr auto thread_step = std::int64_t{1} << abi::cell_thread_shift;
-  const abi::Block& block = *first->block;
+  using Halves = std::int32_t __attribute__((vector_size(32)));
+  using Threads = std::uint32_t __attribute__((vector_size(32)));
+  constexpr unsigned width = sizeof(Halves) / sizeof(std::int32_t);
+  const abi::Block block = *first->block;  // A copy, which stays in registers while cells are stored.
   abi::Cell* const cells = block.shared_cells + word;
   const unsigned words = count * words_each;
   if (words < width || !std::has_single_bit(words_each)) return false;
-  const auto own =
-      static_cast<std::int64_t>(abi::make_cell(block.tick + first->ticks_ahead, first->linear, site,
-                                               writes ? abi::CellState::write : abi::CellState::read));
-  Cells failed{};
+  const std::uint32_t tick = block.tick + first->ticks_ahead;
+  const auto own = static_cast<std::uint32_t>(
+      abi::make_cell(0, first->linear, site, writes ? abi::CellState::write : abi::CellState::read));
+  Halves failed{};
   // The last step may go over some words again, which changes nothing.
   for (unsigned next = 0; next < words; next += width) {
     const unsigned start = std::min(next, words - width);
-    Cells cell;
-    std::memcpy(&cell, cells + start, sizeof cell);
-    const Cells mine =
-        own + ((Cells{0, 1, 2, 3, 4, 5, 6, 7} + start) >> std::countr_zero(words_each)) * thread_step;
-    const Cells updated = abi::screen_shared_words(block, cell, mine, writes, 0);
+    std::array<Halves, 2> held;
+    std::memcpy(held.data(), cells + start, sizeof held);
+    // This order of the words takes the fewest instructions to part and to join.
+    const Threads threads = (Threads{0, 1, 4, 5, 2, 3, 6, 7} + start) >> std::countr_zero(words_each);
+    Halves low = __builtin_shufflevector(held[0], held[1], 0, 2, 8, 10, 4, 6, 12, 14);
+    Halves epoch = __builtin_shufflevector(held[0], held[1], 1, 3, 9, 11, 5, 7, 13, 15);
+    const auto mine = reinterpret_cast<Halves>(own + (threads << abi::cell_thread_shift));
+    const Halves updated = abi::screen_shared_words(block, epoch, low, tick, mine, writes, 0);
     failed |= updated == 0;
-    cell = updated == 0 ? cell : updated;
-    std::memcpy(cells + start, &cell, sizeof cell);
+    low = updated == 0 ? low : updated;
+    epoch = updated == 0 ? epoch : Halves{} + static_cast<std::int32_t>(tick);
+    held = {__builtin_shufflevector(low, epoch, 0, 8, 1, 9, 4, 12, 5, 13),
+            __builtin_shufflevector(low, epoch, 2, 10, 3, 11, 6, 14, 7, 15)};
+    std::memcpy(cells + start, held.data(), sizeof held);
   }
-  std::int64_t any = 0;
+  std::int32_t any = 0;
   for (unsigned n = 0; n < width; ++n) any |= failed[n];
   return any == 0;
 }

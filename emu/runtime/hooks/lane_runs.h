@@ -41,6 +41,7 @@ struct InUncheckedMemory {
   static bool holds(const LaneRun& /*run*/, bool /*writes*/) { return true; }
   static bool is_watched() { return false; }
   static bool passes_race_check(const LaneRun& /*run*/, bool /*writes*/) { return true; }
+  static bool repeats_race(const LaneRun& /*run*/, const std::byte* /*data*/) { return false; }
   static void before_write(const LaneRun& /*run*/, const std::byte* /*data*/) {}
 };
 
@@ -99,6 +100,8 @@ class InSharedMemory {
         return false;
     return true;
   }
+
+  static bool repeats_race(const LaneRun& /*run*/, const std::byte* /*data*/) { return false; }
 
   [[gnu::always_inline]] void before_write(const LaneRun& run, const std::byte* /*data*/) const {
     set_unshared_bits(marks_, run.address - window_, run.bytes());
@@ -162,6 +165,17 @@ class InGlobalMemory {
       if (!passes_in_words(run, writes, start + first, start + last + 1)) return false;
     }
     return true;
+  }
+
+  // For stores that have not passed. See check::RaceDetector::repeats_race.
+  [[nodiscard]] bool repeats_race(const LaneRun& run, const std::byte* data) const {
+    const BlockRun& owner = BlockRun::of(exec::Block::of(*warp_.block));
+    const Launch::State& launch = *owner.launch.load(std::memory_order_relaxed);
+    if ((run.address | run.size) % 4 != 0 || launch.has_async_checks || owner.recorder != nullptr)
+      return false;
+    launch.lines.expand(region_, run.address, run.bytes(), owner.worker->histories);
+    return launch.detector.repeats_race(region_, owner.engine->id(), SiteId{warp_.site_base + access_.site},
+                                        run.address, {data, run.bytes()});
   }
 
   // Marks that no poison needs still spare later loads a look at every byte.

@@ -194,8 +194,12 @@ class Transfer {
 
   template <class Memory>
   [[nodiscard, gnu::always_inline]] bool move(const Memory& memory, const LaneRun& run) const {
-    if (!is_valid(memory, run) || (memory.is_watched() && !memory.passes_race_check(run, writes)))
-      return false;
+    if (!is_valid(memory, run)) return false;
+    if (memory.is_watched() && !memory.passes_race_check(run, writes)) [[unlikely]] {
+      // Racing stores of several runs must be made in the seed's order of lanes.
+      if (!writes || lanes_of(run.lane, run.count) != lanes_ || !memory.repeats_race(run, data_of(run.lane)))
+        return false;
+    }
     auto* place = reinterpret_cast<std::byte*>(run.address);
     const ProgramsOwnAccess unseen;
     if (writes) memory.before_write(run, data_of(run.lane));

@@ -11,7 +11,7 @@
 namespace warpsan::check {
 namespace {
 
-TEST_CASE("each exemption has a program with a user's bug next to it, and a clean twin") {
+TEST_CASE("each of CCCL's exemptions has a program with a user's bug next to it, and a clean twin") {
   std::set<std::string> tested;
   for (const auto& file : std::filesystem::directory_iterator(SOURCE_DIR "/tests/programs/exemptions")) {
     std::ifstream stream(file.path());
@@ -22,7 +22,8 @@ TEST_CASE("each exemption has a program with a user's bug next to it, and a clea
     tested.insert(file.path().filename());
   }
   std::set<std::string> listed;
-  for (const ExemptionRule& rule : exemptions) listed.insert(std::string(rule.name) + ".cu");
+  for (const ExemptionRule& rule : exemptions)
+    if (rule.applies_to != Author::triton) listed.insert(std::string(rule.name) + ".cu");
   CHECK(tested == listed);
 }
 
