@@ -52,6 +52,15 @@ struct Traits {
 template <>
 struct Traits<precision::tf32> : Traits<float> {};
 
+// A loop that is unrolled before the checks go in. Fragments then stay in registers, and are known to be set.
+template <int Count, class Step>
+WARPSAN_DEVICE void repeat(const Step& step) {
+  if constexpr (Count > 0) {
+    repeat<Count - 1>(step);
+    step(Count - 1);
+  }
+}
+
 // Of each eight rows and columns of the result, a lane has one row and two columns. These number them.
 WARPSAN_DEVICE int lane() { return static_cast<int>(__warpsan_special(warpsan::Special::lane)); }
 WARPSAN_DEVICE int own_row(int index) { return index * 8 + lane() / 4; }
@@ -149,21 +158,21 @@ template <class Fragment>
 WARPSAN_DEVICE unsigned register_of(const Fragment& part, int index) {
   constexpr int together = Fragment::Where::together, size = sizeof part.x[0];
   unsigned whole = 0;
-  for (int n = 0; n < together; ++n) {
+  repeat<together>([&](int n) {
     unsigned bits = 0;
     __builtin_memcpy(&bits, &part.x[index * together + n], size);
     whole |= bits << n * 8 * size;
-  }
+  });
   return whole;
 }
 template <int Count, class Stored>
 WARPSAN_DEVICE void load_run(Stored* elements, const Stored* from) {
   typename std::conditional<sizeof(Stored) == 8, unsigned long long, unsigned>::type whole = 0;
   __builtin_memcpy(&whole, from, Count * sizeof(Stored));
-  for (int n = 0; n < Count; ++n) {
+  repeat<Count>([&](int n) {
     const auto bits = whole >> n * 8 * sizeof(Stored);
     __builtin_memcpy(&elements[n], &bits, sizeof(Stored));
-  }
+  });
 }
 
 template <class Number>
@@ -182,15 +191,15 @@ template <class Element, class Result, class A, class B, class Addend>
 WARPSAN_DEVICE void multiply(Result& result, const A& a, const B& b, const Addend& c, bool saturate) {
   constexpr int chunks = A::Where::chunks;
   constexpr bool has_32_lines = A::Where::count > 2 * chunks * A::Where::together;
-  for (int part = 0; part < 2; ++part) {
+  repeat<2>([&](int part) {
     unsigned left[4] = {}, right[2] = {};  // Bytes fill only half.
     decltype(widen(c.x[0])) sums[4];
-    for (int n = 0; n < 2 * chunks; ++n) left[n] = register_of(a, (has_32_lines ? 2 * chunks * part : 0) + n);
-    for (int n = 0; n < chunks; ++n) right[n] = register_of(b, (has_32_lines ? 0 : chunks * part) + n);
-    for (int n = 0; n < 4; ++n) sums[n] = widen(c.x[4 * part + n]);
+    repeat<2 * chunks>([&](int n) { left[n] = register_of(a, (has_32_lines ? 2 * chunks * part : 0) + n); });
+    repeat<chunks>([&](int n) { right[n] = register_of(b, (has_32_lines ? 0 : chunks * part) + n); });
+    repeat<4>([&](int n) { sums[n] = widen(c.x[4 * part + n]); });
     add_product(static_cast<Element*>(nullptr), sums, left, right, saturate);
-    for (int n = 0; n < 4; ++n) narrow(sums[n], result.x[4 * part + n]);
-  }
+    repeat<4>([&](int n) { narrow(sums[n], result.x[4 * part + n]); });
+  });
 }
 
 }  // namespace details
@@ -212,16 +221,16 @@ struct fragment {
 
 template <class Fragment, class Value>
 WARPSAN_DEVICE void fill_fragment(Fragment& part, const Value& value) {
-  for (auto& element : part.x) element = value;
+  details::repeat<Fragment::num_elements>([&](int element) { part.x[element] = value; });
 }
 
 template <class Fragment>
 WARPSAN_DEVICE void load_matrix_sync(Fragment& part, const typename Fragment::storage_element_type* matrix,
                                      unsigned stride, layout_t layout) {
   details::wait_for_warp();
-  for (int element = 0; element < Fragment::Where::count; ++element) {
+  details::repeat<Fragment::Where::count>([&](int element) {
     part.x[element] = matrix[details::offset<typename Fragment::Where>(element, stride, layout)];
-  }
+  });
 }
 
 template <class Use, int Rows, int Columns, int Depth, class Element, class Layout>
@@ -233,12 +242,12 @@ WARPSAN_DEVICE void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element
   constexpr bool by_rows = std::is_same<Layout, row_major>::value;
   constexpr int run = by_rows == std::is_same<Use, matrix_a>::value ? Where::together : 1;
   details::wait_for_warp();
-  for (int element = 0; element < Where::count; element += run) {
-    const size_t offset = details::offset<Where>(element, stride, by_rows ? mem_row_major : mem_col_major);
-    details::load_run<run>(&part.x[element], matrix + offset);
-  }
-  for (int element = Where::count; element < part.num_elements; ++element)
-    part.x[element] = part.x[element % Where::count];
+  details::repeat<Where::count / run>([&](int n) {
+    const size_t offset = details::offset<Where>(n * run, stride, by_rows ? mem_row_major : mem_col_major);
+    details::load_run<run>(&part.x[n * run], matrix + offset);
+  });
+  details::repeat<sizeof part.x / sizeof *matrix - Where::count>(
+      [&](int n) { part.x[Where::count + n] = part.x[n]; });
 }
 
 template <int Rows, int Columns, int Depth, class Element>
@@ -246,10 +255,9 @@ WARPSAN_DEVICE void store_matrix_sync(Element* matrix,
                                       const fragment<accumulator, Rows, Columns, Depth, Element>& part,
                                       unsigned stride, layout_t layout) {
   details::wait_for_warp();
-  for (int element = 0; element < part.num_elements; ++element) {
-    matrix[details::offset<details::Places<accumulator, Rows, Columns, Depth, Element>>(
-        element, stride, layout)] = part.x[element];
-  }
+  using Where = details::Places<accumulator, Rows, Columns, Depth, Element>;
+  details::repeat<Where::count>(
+      [&](int element) { matrix[details::offset<Where>(element, stride, layout)] = part.x[element]; });
 }
 
 // result = a * b + c. `saturate` clamps integer results, which otherwise wrap.
@@ -272,11 +280,11 @@ WARPSAN_DEVICE void mma_sync(fragment<accumulator, 8, 8, 4, double>& result,
                              const fragment<matrix_b, 8, 8, 4, double, LayoutOfB>& b,
                              const fragment<accumulator, 8, 8, 4, double>& c, bool = false) {
   details::wait_for_warp();
-  for (int element = 0; element < 2; ++element) {
+  details::repeat<2>([&](int element) {
     double sum = c.x[element];
-    for (int at = 0; at < 4; ++at) sum += a.x[at] * b.x[4 * element + at];
+    details::repeat<4>([&](int at) { sum += a.x[at] * b.x[4 * element + at]; });
     result.x[element] = sum;
-  }
+  });
 }
 
 // Operands of 4 bits and of 1 bit are packed in words. A row of A, like a column of B, is always four words.

@@ -61,6 +61,14 @@ WARPSAN_WIDEST_VECTORS bool vote_all(abi::Warp& warp, LaneMask lanes, WarpOp op)
   return true;
 }
 
+// The reductions that follow undefined values nearly always are of zeros, and then change nothing.
+WARPSAN_WIDEST_VECTORS bool holds_only_zeros(const abi::Warp& warp) {
+  std::uint32_t any = 0;
+  for (unsigned lane = 0; lane < abi::warp_size; ++lane)
+    any |= warp.low[lane] | warp.high[lane] | warp.taint[lane];
+  return any == 0;
+}
+
 }  // namespace
 
 bool all_in_every_mask(const abi::Warp& warp, LaneMask lanes) {
@@ -70,6 +78,7 @@ bool all_in_every_mask(const abi::Warp& warp, LaneMask lanes) {
 void exchange(abi::Warp& warp, LaneMask lanes, WarpOp op, std::uint32_t site) {
   if (op <= WarpOp::shuffle_xor) return shuffle_all(warp, lanes, op, site);
   if (op <= WarpOp::uniform && vote_all(warp, lanes, op)) return;
+  if ((op == WarpOp::reduce_or || op == WarpOp::reduce_max_unsigned) && holds_only_zeros(warp)) return;
   WarpCalls calls;
   for_each_lane(lanes, [&](unsigned lane) {
     calls[lane].op = op;

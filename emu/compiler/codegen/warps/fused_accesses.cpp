@@ -15,20 +15,22 @@ std::pair<const Value*, std::int64_t> split_constant_offset(const Value* pointer
   return {base, offset.getSExtValue()};
 }
 
-bool is_array_of_eight_byte_values(const Value* pointer) {
+// That of the first number in the local variable that the pointer is into, or 0.
+std::uint64_t element_size(const Value* pointer) {
   const auto* local = dyn_cast<AllocaInst>(getUnderlyingObject(pointer));
   Type* type = local != nullptr ? local->getAllocatedType() : nullptr;
   while (type != nullptr && type->getNumContainedTypes() > 0) type = type->getContainedType(0);
-  return type != nullptr && local->getDataLayout().getTypeAllocSize(type) == 8;
+  return type != nullptr ? local->getDataLayout().getTypeAllocSize(type) : 0;
 }
 
-// Short copies and fills become loads and stores.
+// Short copies and fills become loads and stores. A local lies in vectors only if all of those have one size.
 void expand(MemIntrinsic& whole) {
   auto* copy = dyn_cast<MemTransferInst>(&whole);
   const std::uint64_t size = constant_of(whole.getLength()).value_or(0);
-  const bool wide = is_array_of_eight_byte_values(whole.getRawDest()) ||
-                    (copy != nullptr && is_array_of_eight_byte_values(copy->getRawSource()));
-  const std::uint64_t piece = std::min<std::uint64_t>(size & -size, wide ? 8 : 4);
+  const std::uint64_t target = element_size(whole.getRawDest());
+  const bool wide = target == 8 || (copy != nullptr && element_size(copy->getRawSource()) == 8);
+  const bool narrow = target == 2 && copy == nullptr && size <= 2 * most_copied_pieces;
+  const std::uint64_t piece = std::min<std::uint64_t>(size & -size, wide ? 8 : narrow ? 2 : 4);
   if (size == 0 || size / piece > most_copied_pieces || whole.isVolatile()) return;
 
   IRBuilder<> builder(&whole);
