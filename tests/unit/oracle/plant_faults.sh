@@ -47,7 +47,7 @@ plant 'a fence ignores its scope' check/order/happens_before.cpp \
   'const bool block_scope = scope < Scope::device;' 'const bool block_scope = false;'
 plant 'an exit orders' check/order/happens_before.cpp \
   'if (live != live_) {' 'if (false) {'
-plant 'a store continues a release sequence' check/shadow/race_detector.cpp \
+plant 'a store continues a release sequence' check/shadow/exact_check.cpp \
   'write.has(abi::access::reads) && history.sequence' 'history.sequence'
 plant 'mixed sizes are morally strong' check/shadow/race_detector.cpp \
   '!= 0 ? site.size : 0' '!= 0 ? 4 : 0'
