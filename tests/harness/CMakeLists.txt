@@ -11,7 +11,7 @@ foreach(program IN LISTS programs)
   string(REGEX REPLACE "^tests/|\\.cu$" "" name ${program})
   add_test(NAME ${name} COMMAND check_program $<TARGET_FILE:warpsan> ${PROJECT_SOURCE_DIR}/${program})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
-  if(WARPSAN_LLVM_VERSION LESS 22 AND name MATCHES "^programs/(dynamic/|conformance/child_grids)")
-    set_tests_properties(${name} PROPERTIES DISABLED ON) # That clang has no launches from device code.
+  if(WARPSAN_LLVM_VERSION LESS 22 AND name MATCHES "^programs/(dynamic/|conformance/child_grids|ptx/unknown_instruction)")
+    set_tests_properties(${name} PROPERTIES DISABLED ON) # That clang has no launches from device code, and no sm_100.
   endif()
 endforeach()
