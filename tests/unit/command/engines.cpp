@@ -59,7 +59,8 @@ int main(int, char** words) {
   const auto counts = [&](const std::string& engine, const std::string& odd_one) {
     shell("warpsan run --seed 0 --jobs 1 --json found.json " + engine + " rows.cu -- " + odd_one);
     Counts found;
-    for (const Finding& finding : report().findings) found[finding.kind] += finding.count;
+    const Report stored = report();
+    for (const Entry& entry : stored.entries()) found[entry.finding.kind] += entry.finding.count;
     return found;
   };
   // The second block races with the first, and each later one with both.
