@@ -1,4 +1,4 @@
-// CUB selects in place, so its second block overwrites input that the first has read. The user's predicate,
+// CUB selects in place, so a later block overwrites input that the first has read. The user's predicate,
 // in the first block, reads a word of that array too, and nothing orders that read.
 // expect: data-race
 // env: WARPSAN_CCCL=system
@@ -8,7 +8,7 @@
 
 #include "../expect.h"
 
-constexpr int count = 3000;  // Several tiles.
+constexpr int count = 12000;  // Several tiles, in every version of CUB.
 
 // Drops the first 100 values, so that all others move down.
 struct IsLarge {
