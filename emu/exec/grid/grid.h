@@ -34,6 +34,8 @@ class BlockSource {
   // Where blocks take turns: all those of a cluster have finished, and none has been ended yet.
   virtual void finish_cluster(std::span<Block* const> /*blocks*/) {}
   virtual void end_block(unsigned worker, Block& block) = 0;
+  // All workers but one have left, for good.
+  virtual void on_last_worker() {}
   // Whether the launch will be run again, so that no more blocks need start.
   [[nodiscard]] virtual bool is_called_off() const { return false; }
 };

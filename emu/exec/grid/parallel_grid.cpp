@@ -106,6 +106,7 @@ void ParallelGrid::work(unsigned worker) {
     if (worker > 0 && self.waited > shortest_long_wait && 3 * self.waited > Clock::now() - start) break;
   }
   self.position = UINT64_MAX;
+  if (++departures_ + 1 == workers_.size()) source_.on_last_worker();
 }
 
 // Blocks after a failed one still run, so that the findings do not depend on the number of workers.

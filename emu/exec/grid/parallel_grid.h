@@ -50,6 +50,7 @@ class ParallelGrid final : public Grid {
   BlockOrder order_;
   std::vector<Worker> workers_;
   std::atomic<std::uint64_t> next_position_ = 0;
+  std::atomic<unsigned> departures_ = 0;  // Of workers.
   std::atomic<bool> failed_ = false;
   std::atomic<bool> needs_turns_ = false;  // In any order, a block waits.
   std::mutex standstill_mutex_;

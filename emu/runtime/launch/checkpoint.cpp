@@ -1,8 +1,11 @@
 #include "runtime/launch/checkpoint.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <new>
 #include <thread>
 #include <utility>
 
@@ -14,8 +17,23 @@ namespace {
 
 constexpr std::uint8_t unsaved = 0;
 constexpr std::uint8_t being_saved = 1;
+constexpr std::size_t first_slab_bytes = std::size_t{256} << 10;
+constexpr std::size_t later_slab_bytes = std::size_t{8} << 20;
 
 }  // namespace
+
+// Workers that take small pages by the thousand wait for each other in the system. So all slabs but the first
+// have huge ones.
+Checkpoint::Part& Checkpoint::Log::add() {
+  if (used == parts.size()) {
+    const std::size_t bytes = slabs.empty() ? first_slab_bytes : later_slab_bytes;
+    std::byte* slab = slabs.emplace_back(bytes).data();
+    if (bytes == later_slab_bytes) madvise(slab, bytes, MADV_HUGEPAGE);
+    for (std::size_t n = 0; n < bytes / sizeof(Part); ++n)
+      parts.push_back(new (slab + n * sizeof(Part)) Part);
+  }
+  return *parts[used++];
+}
 
 void Checkpoint::start(std::uint64_t launch, unsigned workers) {
   clear();
@@ -38,9 +56,7 @@ void Checkpoint::save(Allocation& allocation, std::size_t offset, std::size_t by
       while (state.load(std::memory_order_acquire) != abi::Region::saved) std::this_thread::yield();
       continue;
     }
-    Log& log = logs_[worker];
-    if (log.used == log.parts.size()) log.parts.emplace_back();
-    Part& part = log.parts[log.used++];
+    Part& part = logs_[worker].add();
     part.allocation = &allocation;
     part.offset = offset;
     part.size = std::min(abi::saved_part_size, allocation.size - offset);
@@ -57,7 +73,7 @@ void Checkpoint::restore() const {
   for (Allocation* allocation : all_defined_) allocation->forget_undefined();
   for (const Log& log : logs_)
     for (std::size_t n = 0; n < log.used; ++n) {
-      const Part& part = log.parts[n];
+      const Part& part = *log.parts[n];
       Allocation& allocation = *part.allocation;
       std::memcpy(allocation.data + part.offset, part.bytes.data(), part.size);
       if (!part.has_marks) {
@@ -73,7 +89,7 @@ void Checkpoint::clear() {
   all_defined_.clear();
   for (Log& log : logs_)
     for (; log.used > 0; --log.used) {
-      const Part& part = log.parts[log.used - 1];
+      const Part& part = *log.parts[log.used - 1];
       part.allocation->saved_parts[part.offset / abi::saved_part_size] = unsaved;
     }
 }

@@ -13,10 +13,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "memory/allocation.h"
+#include "memory/pages.h"
 
 namespace warpsan {
 
@@ -44,7 +44,10 @@ class Checkpoint {
   };
   // Parts are kept for the next launch, since fresh pages cost more than the copy does.
   struct alignas(abi::line_size) Log {
-    std::deque<Part> parts;
+    Part& add();
+
+    std::vector<Pages> slabs;
+    std::vector<Part*> parts;  // In the slabs.
     std::size_t used = 0;
   };
 

@@ -191,7 +191,7 @@ exec::Block& Launch::State::start_block(unsigned worker, BlockId block, std::uin
   abi::Block& state = run.engine->state();
   state.parameter_regions = parameter_regions.data();
   state.undefined_locals = 0;
-  state.shares_memory = plan.schedule.jobs > 1 || arena().has_host_visible();
+  state.shares_memory = has_several_workers || arena().has_host_visible();
   run.traced_turns_to_skip = 0;
   open_shared_memory(run);
   run.order.start(block, state, run.engine->threads());

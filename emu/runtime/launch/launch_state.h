@@ -140,6 +140,7 @@ struct Launch::State final : exec::BlockSource {
                            exec::Preemption preemption) override;
   void end_block(unsigned worker, exec::Block& block) override;
   void finish_cluster(std::span<exec::Block* const> blocks) override;
+  void on_last_worker() override { has_several_workers = false; }
   void open_shared_memory(BlockRun& run);
   [[nodiscard]] bool is_called_off() const override {
     return starts_over ||
@@ -189,6 +190,7 @@ struct Launch::State final : exec::BlockSource {
   std::unique_ptr<check::LaunchProfile> profile;  // Only with --profile.
 
   bool can_start_over;
+  std::atomic<bool> has_several_workers = plan.schedule.jobs > 1;
   std::atomic<bool> gave_up = false;  // The warp engine.
   std::atomic<bool> meets_undefined = false;
   std::atomic<bool> starts_over = false;
